@@ -1,0 +1,1 @@
+"""The built-in groups, shipped in the wheel as `scopeguard.policies`."""

@@ -1,0 +1,1 @@
+"""A merge gate that keeps a patch from passing by changing what judges it."""
