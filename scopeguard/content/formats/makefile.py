@@ -1,0 +1,164 @@
+"""Makefiles, as `targets`, `variables` and `settings`: the lines that bear on every recipe.
+
+Nothing is evaluated. A name that only make could work out is taken to match any target.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from scopeguard.content import Unreadable
+from scopeguard.content.formats import Document, Key
+from scopeguard.content.text import MAX_DEPTH, TOO_DEEP, decode
+
+MAX_BYTES = 2**20
+MAX_COMPUTED_NAMES = 1000
+MODIFIERS = r"((?:(?:export|override|private)\s+)*+)"
+ASSIGNMENT = re.compile(MODIFIERS + r"((?:[^\s:=+?!#]|[+?!](?!=))++)\s*+(?::{1,3}|[+?!])?=(.*)")
+DEFINE = re.compile(MODIFIERS + r"define\s+([^\s:=+?!]+)")
+CONDITION = re.compile(r"(ifn?eq|ifn?def|else|endif)(?![\w-])")
+DIRECTIVE = re.compile(r"(?:[-s]?include|export|unexport|undefine|vpath|-?load)(?:\s+[^\s:]|$)")
+RULE = re.compile(r"((?:\$\([^()]*+\)|[^:])++):(.*)")
+REFERENCE = re.compile(r"\$(?:\([^()]*+\)|\{[^{}]*+\}|\w)")
+# Variables that act on every recipe without being named in one.
+AMBIENT = re.compile(
+    r"SHELL|\.\w+|\w*MAKE\w*|V?PATH|HOME|CI|PYTHON[A-Z]+|GOFLAGS|RUSTFLAGS|NODE_OPTIONS|.*\$.*"
+)
+SPECIAL_TARGET = re.compile(r"\.(?!DEFAULT$)[A-Z_]+")
+
+
+class Makefile:
+    def __init__(self, text: str) -> None:
+        # Each entry lists its lines, and each line is led by the conditions that it stands under.
+        self.targets: dict[str, list[str]] = defaultdict(list)
+        self.variables: dict[str, list[str]] = defaultdict(list)
+        self.settings: list[str] = []
+        self.values: dict[str, list[str]] = defaultdict(list)
+        self.calls: dict[str, list[str]] = defaultdict(list)  # prerequisites and `$(MAKE)` goals
+        self.ambient: set[str] = set()
+        self.conditions: list[str] = []
+        self.rule: list[str] = []  # the targets whose recipe is being read
+        lines = iter(re.sub(r"(?<!\\)((?:\\\\)*+)\\\n[ \t]*", r"\1 ", text).split("\n"))
+        for line in lines:
+            if line.startswith("\t") and self.rule:
+                self.read_recipe(line.strip())
+            elif define := DEFINE.match(line.strip()):
+                self.assign(define, "\n".join([line, *_body(lines)]), "*")
+            elif line := " ".join(re.sub(r"(?<!\\)#.*", "", line).split()):
+                self.read(line)
+        if self.conditions:
+            raise Unreadable("It cannot be parsed as a Makefile: an `endif` is missing.")
+        self.computed = {name: self.expand(name) for name in self.targets if set(name) & {*"$%*"}}
+        if len(self.computed) > MAX_COMPUTED_NAMES:
+            raise Unreadable(f"It computes more than the limit of {MAX_COMPUTED_NAMES:,} names.")
+
+    def guarded(self, line: str) -> str:
+        return "; ".join([*self.conditions, line])
+
+    def read(self, line: str) -> None:
+        if assignment := ASSIGNMENT.match(line):
+            self.assign(assignment, line, assignment[3])
+        elif condition := CONDITION.match(line):
+            self.read_condition(condition[1], line)
+        elif not DIRECTIVE.match(line) and (rule := RULE.match(line)):
+            self.read_rule(rule[1], rule[2])
+        else:
+            self.settings.append(self.guarded(line))
+            self.rule = []
+        if re.search(r"\$[({]eval\b", line):
+            self.settings.append(self.guarded(line))
+
+    def assign(self, match: re.Match[str], line: str, value: str) -> None:
+        modifiers, name = match[1], match[2]
+        self.variables[name].append(self.guarded(line))
+        self.values[name].append(value)
+        if "export" in modifiers or AMBIENT.fullmatch(name):
+            self.ambient.add(name)
+        self.rule = []
+
+    def read_condition(self, word: str, line: str) -> None:
+        if word.startswith("if"):
+            self.conditions.append(line)
+            if len(self.conditions) > MAX_DEPTH:
+                raise Unreadable(TOO_DEEP)
+        elif not self.conditions:
+            raise Unreadable(f"It cannot be parsed as a Makefile: `{word}` has no `if`.")
+        elif word == "else":
+            self.conditions[-1] += f" {line}"
+        else:
+            self.conditions.pop()
+
+    def read_rule(self, names: str, rest: str) -> None:
+        self.rule = re.findall(r"(?:\$\([^()]*+\)|\S)+", names.removesuffix("&"))
+        for name in self.rule:
+            if name == ".PHONY":
+                # Without it, a directory named `test` makes `make test` do nothing.
+                for phony in rest.split():
+                    self.targets[phony].insert(0, self.guarded(".PHONY"))
+            elif SPECIAL_TARGET.fullmatch(name):
+                self.settings.append(self.guarded(f"{name}:{rest}"))
+            else:
+                self.targets[name].append(self.guarded(f"{name}:{rest}"))
+                self.calls[name].append(rest)
+
+    def read_recipe(self, line: str) -> None:
+        if not line or line.startswith("#"):
+            return
+        for name in self.rule:
+            self.targets[name].append(self.guarded(line))
+            self.calls[name] += re.findall(r"(?:\bmake|MAKE[)}])\s([^&|;]*)", line)
+
+    def expand(self, text: str) -> list[str]:
+        """The words of `text` as globs, with all the values that its variables are given."""
+
+        def values(reference: re.Match[str]) -> str:
+            return " ".join(self.values.get(reference[0].strip("$(){}"), ["*"]))[:10_000]
+
+        for _ in range(4):
+            text = REFERENCE.sub(values, text[:10_000])
+        return re.sub(r"\$.*|%", "*", text).split()
+
+    def uses(self, entry: Key) -> Iterator[Key]:
+        kind, name = entry[0], str(entry[-1])
+        if kind == "settings":
+            lines = self.settings
+            if any(re.search(r"\.EXPORT_ALL_VARIABLES|(?:^|; )export$", line) for line in lines):
+                yield ("variables",)
+            yield from (("variables", variable) for variable in self.ambient)
+        else:
+            lines = (self.targets if kind == "targets" else self.variables).get(name, [])
+        for word in set(re.findall(r"[\w.-]+", " ".join(lines))) & self.variables.keys():
+            yield "variables", word
+        if kind == "targets":
+            yield ("settings",)
+            for goal in {name, *self.expand(" ".join(self.calls.get(name, [])))}:
+                yield from (("targets", target) for target in self.rules_for(goal))
+
+    def rules_for(self, goal: str) -> Iterator[str]:
+        if "*" in goal:
+            yield from (target for target in self.targets if fnmatchcase(target, goal))
+        yield goal
+        for target, globs in self.computed.items():
+            if any(fnmatchcase(goal, glob) for glob in globs):
+                yield target
+
+
+def _body(lines: Iterator[str]) -> Iterator[str]:
+    """The lines up to the `endef` that closes a `define`."""
+    depth = 1
+    for line in lines:
+        if not line.startswith("\t"):
+            depth += bool(DEFINE.match(line.strip())) - bool(re.match(r"\s*endef(?!\S)", line))
+        if depth == 0:
+            return
+        yield line
+    raise Unreadable("It cannot be parsed as a Makefile: an `endef` is missing.")
+
+
+def documents(data: bytes) -> list[Document]:
+    makefile = Makefile(decode(data, MAX_BYTES))
+    tables = {"targets": dict(makefile.targets), "variables": dict(makefile.variables)}
+    entries = [(kind, name) for kind, table in tables.items() for name in table]
+    tree = {name: part for name, part in (tables | {"settings": makefile.settings}).items() if part}
+    return [Document(tree, entries, makefile.uses)]

@@ -1,0 +1,14 @@
+"""Vite's configuration is a program. If it also sets up Vitest, all of it is the key `test`."""
+
+import re
+
+from scopeguard.content.formats import Document
+from scopeguard.content.text import decode
+
+# Not `test: /\.css$/`, which is how bundlers select files.
+VITEST = r"""vitest|[{,\n][ \t]*+["']?test["']?\s*+(?:[,}]|:\s*+(?!/[^/*]))|\.test\s*+=(?!=)"""
+
+
+def documents(data: bytes) -> list[Document]:
+    text = decode(data)
+    return [Document({"test": text} if re.search(VITEST, text) else {})]
