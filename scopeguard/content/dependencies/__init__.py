@@ -1,0 +1,59 @@
+"""What an edit to a manifest or a lock file does to a project's dependencies."""
+
+from fnmatch import fnmatchcase
+from importlib import import_module
+
+from scopeguard.content import Observation, Unreadable
+from scopeguard.content.dependencies.compare import compare
+from scopeguard.content.dependencies.model import Inventory
+from scopeguard.content.text import abridge, decode, file_name, line_of, parsing
+
+# File name -> `module.function`, which takes the path and the bytes and gives an Inventory.
+MANIFESTS = {
+    "pyproject.toml": "python.pyproject",
+    "pipfile": "python.pipfile",
+    "setup.cfg": "python.setup_cfg",
+    "*.txt": "pip.requirements_file",
+    "*.in": "pip.requirements_file",
+    "package.json": "npm.package_json",
+    "pnpm-workspace.yaml": "npm.pnpm_workspace",
+    "go.mod": "go.go_mod",
+    "go.work": "go.go_mod",
+    "cargo.toml": "cargo.manifest",
+}
+LOCKS = {
+    "uv.lock": "python_locks.uv",
+    "poetry.lock": "python_locks.poetry",
+    "pdm.lock": "python_locks.poetry",
+    "pylock*.toml": "python_locks.pylock",
+    "pipfile.lock": "python_locks.pipfile",
+    "package-lock.json": "npm_locks.package_lock",
+    "npm-shrinkwrap.json": "npm_locks.package_lock",
+    "pnpm-lock.yaml": "npm_locks.pnpm",
+    "yarn.lock": "npm_locks.yarn",
+    "go.sum": "go.go_sum",
+    "go.work.sum": "go.go_sum",
+    "cargo.lock": "cargo.lock",
+}
+
+
+def review(path: str, old: bytes | None, new: bytes | None) -> list[Observation]:
+    readers = MANIFESTS | LOCKS
+    pattern = next((name for name in readers if fnmatchcase(file_name(path), name)), None)
+    if pattern is None:
+        raise Unreadable("Files of this kind are not read inside, so any change needs review.")
+    if pattern in LOCKS and new is None:
+        return [Observation("The lock file was removed, so its versions are no longer pinned.")]
+    module, function = readers[pattern].split(".")
+    read = getattr(import_module(f"{__name__}.{module}"), function)
+    with parsing("a list of dependencies"):
+        before, after = (Inventory() if data is None else read(path, data) for data in (old, new))
+        names = {
+            Observation(change.message, minor=change.minor): change.name
+            for change in compare(before, after)
+        }
+    text = decode(new or b"")
+    return [
+        seen._replace(line=line_of(text, [names[seen]])) if seen in names else seen
+        for seen in abridge(list(names))
+    ]
