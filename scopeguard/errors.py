@@ -2,4 +2,7 @@
 
 
 class CannotJudge(Exception):
-    """No verdict can be given (exit 2). The message names the cause and the remedy."""
+    """No verdict can be given (exit 2). Its arguments are lines that name the cause and remedy."""
+
+    def __str__(self) -> str:
+        return " ".join(self.args)

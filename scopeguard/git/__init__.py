@@ -1,0 +1,1 @@
+"""Everything that reads a repository. The only importer of pygit2."""

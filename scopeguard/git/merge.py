@@ -1,0 +1,81 @@
+"""The tree that a merge would land.
+
+Git does the merge: libgit2 follows fewer renames, and no renamed directory, so it would name
+paths that the real merge leaves alone and miss those it changes.
+"""
+
+from scopeguard.errors import CannotJudge
+from scopeguard.git.command import git, records
+from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import UNSHALLOW, history, is_ancestor, merge_base, tree_of
+from scopeguard.git.trees import NOTHING, Entry, Trees
+from scopeguard.model import TREE
+
+_SETTINGS = {
+    "merge.renames": "true",
+    "merge.directoryRenames": "conflict",
+    "merge.renormalize": "false",
+}
+
+
+def landing_tree(trees: Trees, baseline: str, candidate: str) -> str:
+    """The merge of two commits, with the candidate's content wherever they conflict."""
+    repo = trees.repo
+    if is_ancestor(repo, baseline, candidate):
+        return tree_of(repo, candidate)
+    _require_shared_history(repo, baseline, candidate)
+    # A driver is a program chosen by the candidate's attributes; `false` makes it a conflict.
+    drivers = dict.fromkeys(repo.settings(r"^merge\..*\.driver$"), "false")
+    try:
+        output = git(
+            *("merge-tree", "--write-tree", "-z", "--messages", baseline, candidate),
+            cwd=str(repo.git_dir),
+            env={**repo.scratch_env, "GIT_DIR": str(repo.git_dir)},
+            config=_SETTINGS | drivers,
+            accept=(0, 1),
+        )
+        merged, *details = records(output)
+    except (CannotJudge, ValueError) as error:
+        remedy = "Merging needs git 2.38 or later and intact objects; check with: git fsck"
+        raise CannotJudge(*map(str, error.args), remedy) from error
+    return trees.overlay(merged, _conflicts(trees, tree_of(repo, candidate), details))
+
+
+def _require_shared_history(repo: Repository, baseline: str, candidate: str) -> None:
+    if repo.shallow:
+        # A cut on either side may hide a newer merge base, and with it part of the change.
+        apart = [*history(repo, baseline, candidate), *history(repo, candidate, baseline)]
+        if any(commit.id in repo.shallow for commit in apart):
+            raise CannotJudge("The merge base is beyond the history that is here.", UNSHALLOW)
+    if merge_base(repo, baseline, candidate) is None:
+        raise CannotJudge(
+            "The baseline and the candidate have no merge base: their histories are unrelated.",
+            "Name another baseline, or join them with: git merge --allow-unrelated-histories",
+        )
+
+
+def _conflicts(trees: Trees, candidate_tree: str, details: list[str]) -> dict[str, Entry]:
+    """The candidate's side of each conflicted path, from the records of `git merge-tree -z`."""
+    end = details.index("") if "" in details else len(details)
+    theirs: dict[str, Entry] = {}
+    for record in details[:end]:
+        head, path = record.split("\t", 1)
+        mode, oid, stage = head.split()
+        theirs[path] = Entry(int(mode, 8), oid) if stage == "3" else theirs.get(path, NOTHING)
+
+    # Each message is a count, that many paths, a kind and a sentence.
+    messages = iter(details[end + 1 :])
+    for count in messages:
+        if not count.isdigit():
+            break
+        paths = [next(messages) for _ in range(int(count))]
+        kind, _ = next(messages), next(messages)
+        if not kind.startswith("CONFLICT"):
+            continue
+        for path in paths:
+            entry = trees.lookup(candidate_tree, path)
+            if entry != NOTHING and entry.mode != TREE:
+                theirs[path] = entry
+            elif any(path.startswith(other + "~") for other in paths):
+                theirs[path] = NOTHING  # a name that git made up to hold one side
+    return theirs

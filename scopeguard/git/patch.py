@@ -1,0 +1,139 @@
+"""A change as rules see it: its touches, and lazy read-only access to both sides."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scopeguard.git.blobs import pair_renames
+from scopeguard.git.changes import changes, touch_between
+from scopeguard.git.links import LinkExpansion
+from scopeguard.git.merge import landing_tree
+from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import Commit, Revision, history, is_ancestor, reference, tree_of
+from scopeguard.git.snapshot import Snapshot
+from scopeguard.git.survey import Survey
+from scopeguard.git.trees import Entry, Trees
+from scopeguard.model import LINK, SUBMODULE, Touch
+
+if TYPE_CHECKING:
+    from scopeguard.git.worktree import Edits
+
+
+class Patch:
+    """From the baseline's tree to the tree that would land."""
+
+    def __init__(
+        self,
+        reader: "Reader",
+        baseline: Revision,
+        tree: str,
+        head: str | None,
+        committed: bool = True,
+        hidden: Mapping[str, Entry] = {},
+    ) -> None:
+        self.repo = reader.repo
+        self.baseline = baseline
+        self.head = head  # the candidate's last commit
+        self.candidate = head if committed else None
+        self.old = reader.snapshot(baseline.commit)
+        self.new = Snapshot(reader.trees, tree)
+        self.direct = changes(self.repo, self.old.tree, tree)
+        self._survey = reader.survey
+        self._hidden = [
+            touch_between(path, self.old.entry(path), entry)._replace(reach="hidden")
+            for path, entry in hidden.items()
+            if entry != self.old.entry(path)
+        ]
+
+    @cached_property
+    def by_path(self) -> dict[str, Touch]:
+        return {touch[0]: touch for touch in self.direct}
+
+    @cached_property
+    def landmarks(self) -> list[tuple[str, Entry]]:
+        """The new tree's links, Markdown files and dot files."""
+        return self._survey.landmarks(self.new.tree) if self.direct or self._hidden else []
+
+    @cached_property
+    def _linked(self) -> dict[Touch, tuple[Touch, ...]]:
+        links = {path: entry.id for path, entry in self.landmarks if entry.mode == LINK}
+        self.repo.prefetch(links.values())
+        return LinkExpansion(self.old, self.new, self.by_path, links).touches()
+
+    @cached_property
+    def indirect(self) -> list[Touch]:
+        return [*self._linked, *self._hidden]
+
+    @cached_property
+    def touches(self) -> Sequence[Touch]:
+        if not self.indirect:
+            return self.direct
+        return sorted([*self.direct, *self.indirect], key=lambda t: (t.path, t.via or "", t.op))
+
+    def causes(self, touch: Touch) -> tuple[Touch, ...]:
+        """The changes behind a touch: itself, or the links and files behind another name."""
+        return self._linked[touch] if touch.via else (touch,)
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        return pair_renames(self.new.trees, self.direct)
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        """The candidate's own commits, newest first."""
+        return list(history(self.repo, self.head, self.baseline.commit)) if self.head else []
+
+    @cached_property
+    def _prefetched(self) -> Repository:
+        sides = ((t.old, t.new) for t in self.direct if SUBMODULE not in t.modes)
+        self.repo.prefetch(oid for pair in sides for oid in pair if oid)
+        return self.repo
+
+    def read(self, oid: str | None) -> bytes:
+        """One side of a touch; empty if that side is absent. May raise TooLarge."""
+        return self._prefetched.blob(oid) if oid else b""
+
+
+class Reader:
+    """Makes patches from one repository, and keeps what they can share."""
+
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self.trees = Trees(repo)
+        self.survey = Survey(repo)
+
+    def snapshot(self, commit: str | None) -> Snapshot:
+        return Snapshot(self.trees, tree_of(self.repo, commit))
+
+    def merging(self, baseline: Revision, candidate: str) -> Patch:
+        """What merging `candidate` into the baseline would change."""
+        if baseline.commit is None:
+            return self.replacing(baseline, candidate)
+        tree = landing_tree(self.trees, baseline.commit, candidate)
+        return Patch(self, baseline, tree, candidate)
+
+    def replacing(self, baseline: Revision, candidate: str) -> Patch:
+        """What moving a branch from the baseline to `candidate` would change."""
+        return Patch(self, baseline, tree_of(self.repo, candidate), candidate)
+
+    def staged(self, baseline: Revision) -> Patch:
+        from scopeguard.git.worktree import Checkout
+
+        head = reference(self.repo, "HEAD")
+        return self._uncommitted(baseline, head, Checkout(self.snapshot(head)).staged())
+
+    def work_tree(self, baseline: Revision, protects: Callable[[str], bool]) -> Patch:
+        """`protects` says whether a directory could hold protected files."""
+        from scopeguard.git.worktree import Checkout
+
+        head = reference(self.repo, "HEAD")
+        edits = Checkout(self.snapshot(head)).everything(self.snapshot(baseline.commit), protects)
+        return self._uncommitted(baseline, head, edits)
+
+    def _uncommitted(self, baseline: Revision, head: str | None, edits: "Edits") -> Patch:
+        tree = self.trees.overlay(tree_of(self.repo, head), edits.visible)
+        if head and baseline.commit and not is_ancestor(self.repo, baseline.commit, head):
+            merging = self.repo.git("rev-parse", "-q", "--verify", "MERGE_HEAD", accept=(0, 1))
+            pending = self.repo.write_commit(tree, [head, *merging.decode().split()])
+            tree = landing_tree(self.trees, baseline.commit, pending)
+        return Patch(self, baseline, tree, head, committed=False, hidden=edits.hidden)

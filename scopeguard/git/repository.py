@@ -1,0 +1,224 @@
+"""Opens a repository and reads its objects. Whatever we write goes to a scratch directory."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import pygit2
+from pygit2.enums import ObjectType, RepositoryOpenFlag
+
+from scopeguard.errors import CannotJudge
+from scopeguard.git.command import decode, git, records
+
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+MAX_BLOB_BYTES = 64 << 20
+LIBGIT2_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+
+
+class TooLarge(Exception):
+    """A blob past MAX_BLOB_BYTES."""
+
+
+class Repository:
+    """Found as git would find it, so a hook's environment applies. Use it in a `with`."""
+
+    def __init__(self, path: str | None = None) -> None:
+        self._cleanup = ExitStack()
+        self.directory = str(Path(path or ".").resolve())
+        try:
+            self.libgit2 = self._open()
+        except BaseException:
+            self._cleanup.close()
+            raise
+        self._odb = self.libgit2.odb
+        self._read_packed = self._pack_reader()
+        self._trees = {EMPTY_TREE: b""}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def _open(self) -> pygit2.Repository:
+        try:
+            start = os.environ.get("GIT_DIR") or self.directory
+            opened = pygit2.Repository(start, RepositoryOpenFlag.FROM_ENV)
+        except LIBGIT2_ERRORS:
+            return self._open_plain_view()
+        self._set_git_dir(Path(opened.path))
+        if (self.common_dir / "info/grafts").exists() or bool(self.shallow) != opened.is_shallow:
+            return self._open_plain_view()
+        return opened
+
+    def _set_git_dir(self, git_dir: Path) -> None:
+        self.git_dir = git_dir.resolve()
+        pointer = self.git_dir / "commondir"
+        self.common_dir = self.git_dir / (pointer.read_text().strip() if pointer.exists() else "")
+        objects = os.environ.get("GIT_OBJECT_DIRECTORY") or self.common_dir / "objects"
+        self.objects_dir = Path(objects).resolve()
+        cuts = self.common_dir / "shallow"
+        self.shallow = set(cuts.read_text().split()) if cuts.exists() else set()
+
+    def _open_plain_view(self) -> pygit2.Repository:
+        """The same objects and refs in a scratch repository, without reftable or grafts."""
+        try:
+            answer = self.git("rev-parse", "--show-object-format", "--absolute-git-dir")
+        except CannotJudge as error:
+            remedy = "Run scopeguard inside a git repository, or name one with -C DIR."
+            raise CannotJudge("Cannot open the repository:", *error.args[1:], remedy) from error
+        object_format, git_dir = decode(answer).removesuffix("\n").split("\n", 1)
+        if object_format != "sha1":
+            raise CannotJudge(
+                "This repository uses SHA-256 object ids, which libgit2 cannot read.",
+                "Judge a SHA-1 copy: git init --object-format=sha1 ../copy && "
+                "git fast-export --all | git -C ../copy fast-import",
+            )
+        self._set_git_dir(Path(git_dir))
+        view = self._temporary_directory()
+        pygit2.init_repository(view, bare=True)
+        refs = self.git("for-each-ref", "--format=%(objectname) %(refname)")
+        (view / "packed-refs").write_bytes(refs)
+        head = self.git("rev-parse", "--quiet", "--verify", "HEAD", accept=(0, 1))
+        (view / "HEAD").write_bytes(head or b"ref: refs/heads/scopeguard-unborn\n")
+        if self.shallow:
+            (view / "shallow").write_text("".join(f"{commit}\n" for commit in self.shallow))
+        opened = pygit2.Repository(str(view))
+        borrowed = os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(os.pathsep)
+        for directory in filter(None, [str(self.objects_dir), *borrowed]):
+            opened.odb.add_disk_alternate(directory)
+        return opened
+
+    def _pack_reader(self) -> Callable[[str], tuple[int, bytes]]:
+        # Twice as quick as the full database, whose cache a single pass has no use for.
+        return pygit2.OdbBackendPack(str(self.objects_dir)).read
+
+    def git(self, *arguments: str, stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> bytes:
+        return git(*arguments, cwd=self.directory, stdin=stdin, accept=accept)
+
+    @cached_property
+    def work_tree(self) -> Path | None:
+        """The root of the checkout; None in a bare repository."""
+        top = self.git("rev-parse", "--show-toplevel", accept=(0, 128))
+        return Path(decode(top).removesuffix("\n")) if top else None
+
+    def require_work_tree(self) -> Path:
+        if self.work_tree is None:
+            raise CannotJudge("This repository has no work tree. Run this command in a checkout.")
+        return self.work_tree
+
+    def settings(self, regex: str) -> dict[str, str]:
+        """The git configuration whose keys match."""
+        found = records(self.git("config", "-z", "--get-regexp", regex, accept=(0, 1)))
+        return {key: value for key, _, value in (entry.partition("\n") for entry in found)}
+
+    def tree(self, oid: str) -> bytes:
+        """The raw bytes of a tree."""
+        raw = self._trees.get(oid)
+        if raw is None:
+            raw = self._trees[oid] = self._read(oid, ObjectType.TREE)
+        return raw
+
+    def blob(self, oid: str) -> bytes:
+        try:
+            size = self._odb.read_header(oid)[1]
+        except LIBGIT2_ERRORS:
+            self._fetch_missing(oid)
+            size = self._odb.read_header(oid)[1]
+        if size > MAX_BLOB_BYTES:
+            raise TooLarge(f"it is larger than {MAX_BLOB_BYTES >> 20} MiB")
+        return self._read(oid, ObjectType.BLOB)
+
+    def _read(self, oid: str, expected: int) -> bytes:
+        try:
+            kind, data = self._read_packed(oid)
+        except LIBGIT2_ERRORS:
+            try:
+                kind, data = self._odb.read(oid)
+            except LIBGIT2_ERRORS:
+                kind, data = self._fetch_missing(oid)
+        if kind != expected:
+            raise CannotJudge(f"Object {oid} has the wrong type. Check it with: git fsck")
+        return data
+
+    def _fetch_missing(self, oid: str) -> tuple[int, bytes]:
+        self.git("cat-file", "-e", oid, accept=(0, 1, 128))  # a partial clone fetches it now
+        try:
+            return self._odb.read(oid)
+        except LIBGIT2_ERRORS as error:
+            raise CannotJudge(
+                f"Object {oid} is missing or corrupt.",
+                "Find the damage with `git fsck`, and mend it with `git fetch --refetch`.",
+            ) from error
+
+    def has(self, oid: str) -> bool:
+        return self._odb.exists(oid)
+
+    def obtain(self, oid: str) -> bool:
+        """Whether the object is here, once a partial clone has had the chance to fetch it."""
+        self.prefetch([oid])
+        return self.has(oid)
+
+    @cached_property
+    def _promisor(self) -> str | None:
+        if not any(self.objects_dir.glob("pack/*.promisor")):
+            return None
+        found = self.settings(r"^remote\..*\.promisor$|^extensions\.partialclone$")
+        names = (key[7:-9] if key.startswith("remote.") else value for key, value in found.items())
+        return next(names, None)
+
+    def prefetch(self, oids: Iterable[str]) -> None:
+        """In a partial clone, get these in one round trip. A failure shows when one is read."""
+        if self._promisor and (missing := [oid for oid in oids if not self.has(oid)]):
+            options = ["--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--stdin"]
+            git(
+                *("fetch", "--filter=blob:none", *options, "--", self._promisor),
+                cwd=self.directory,
+                stdin="\n".join(missing).encode(),
+                config={"fetch.negotiationAlgorithm": "noop", "maintenance.auto": "false"},
+                accept=range(256),
+            )
+
+    def _temporary_directory(self) -> Path:
+        import tempfile  # most runs never need it
+
+        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="scopeguard-")))
+
+    @cached_property
+    def scratch_dir(self) -> str:
+        """An object directory that we can read and write, gone when the repository closes."""
+        directory = self._temporary_directory()
+        (directory / "pack").mkdir()
+        self._odb.add_disk_alternate(str(directory))
+        return str(directory)
+
+    @property
+    def scratch_env(self) -> dict[str, str]:
+        """The environment in which git sees every object, and writes only to scratch."""
+        borrowed = [str(self.objects_dir), os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")]
+        return {
+            "GIT_OBJECT_DIRECTORY": self.scratch_dir,
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(filter(None, borrowed)),
+        }
+
+    @cached_property
+    def _scratch_odb(self) -> pygit2.Odb:
+        return pygit2.Odb(self.scratch_dir)
+
+    def write_blob(self, data: bytes) -> str:
+        return str(self._scratch_odb.write(ObjectType.BLOB, data))
+
+    def write_tree(self, raw: bytes) -> str:
+        return str(self._scratch_odb.write(ObjectType.TREE, raw))
+
+    def write_commit(self, tree: str, parents: Iterable[str]) -> str:
+        lines = [f"tree {tree}", *(f"parent {parent}" for parent in parents)]
+        lines += [f"{role} scopeguard <scopeguard> 0 +0000" for role in ("author", "committer")]
+        return str(self._scratch_odb.write(ObjectType.COMMIT, "\n".join([*lines, "", ""]).encode()))
+
+
+def blob_id(data: bytes) -> str:
+    return str(pygit2.hash(data))

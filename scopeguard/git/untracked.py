@@ -1,0 +1,64 @@
+"""Sorts the files that git does not track into visible, hidden and skipped."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from scopeguard.git.command import decode
+from scopeguard.git.ignore import IgnoreRules
+from scopeguard.git.snapshot import Snapshot
+from scopeguard.git.trees import MAX_DEPTH, too_deep
+
+
+class Untracked:
+    """Walks the disk itself, since git stops at a nested `.git` and obeys any ignore rule."""
+
+    def __init__(self, root: Path, baseline: Snapshot, protects: Callable[[str], bool]) -> None:
+        repo = baseline.trees.repo
+        self._root = root
+        self._protects = protects
+        config_home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+        def excludes_file(*scope: str) -> bytes | None:
+            query = ("config", *scope, "--includes", "--path", "core.excludesFile")
+            named = decode(repo.git(*query, accept=(0, 1, 128))).removesuffix("\n")
+            return _read(root / named if named else config_home / "git/ignore")
+
+        self._trusted = IgnoreRules(baseline.read, [excludes_file("--global")])
+        local = [_read(repo.common_dir / "info/exclude"), excludes_file()]
+        self._current = IgnoreRules(lambda path: _read(root / path), local)
+
+    def files(self, paths: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        """Each file at or below these paths that counts, and whether it is hidden from git."""
+        for path in paths:
+            yield from self._walk(path.removesuffix("/"))
+
+    def _walk(self, path: str) -> Iterator[tuple[str, bool]]:
+        place = self._root / path
+        directory = place.is_dir() and not place.is_symlink()
+        if place.name == ".git" or self._trusted.ignores(path, directory):
+            return
+        if not directory:
+            yield path, self._current.ignores(path, False)
+        elif self._protects(path) or self._shows_anything(path, True):
+            for name, _ in self._listing(path):
+                yield from self._walk(name)
+
+    def _shows_anything(self, path: str, directory: bool) -> bool:
+        if self._current.ignores(path, directory):
+            return False
+        return not directory or any(self._shows_anything(*child) for child in self._listing(path))
+
+    def _listing(self, path: str) -> list[tuple[str, bool]]:
+        if path.count("/") > MAX_DEPTH:
+            raise too_deep()
+        with os.scandir(self._root / path) as entries:
+            return [
+                (f"{path}/{entry.name}", entry.is_dir(follow_symlinks=False))
+                for entry in entries
+                if entry.name != ".git"
+            ]
+
+
+def _read(file: Path) -> bytes | None:
+    return file.read_bytes() if file.is_file() else None

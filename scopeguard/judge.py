@@ -1,0 +1,73 @@
+"""A patch, its policy and its approvals become a Report. Every gate comes through here."""
+
+from collections.abc import Iterable, Sequence
+
+from scopeguard.approvals.coverage import Membership, apply_approvals
+from scopeguard.approvals.owners import Owners
+from scopeguard.errors import CannotJudge
+from scopeguard.git.patch import Patch
+from scopeguard.model import LEVELS, Approval, Finding, Report
+from scopeguard.policy.terms import DIRECTORY, Policy
+from scopeguard.rules.case import Case
+from scopeguard.rules.registry import run_rules
+
+
+def judge(
+    patch: Patch,
+    policy: Policy,
+    reviews: Sequence[Approval] = (),
+    is_member: Membership | None = None,
+) -> Report:
+    """Signed approvals are found in the patch's own commits; `reviews` come from the host."""
+    _require_usable(policy, patch)
+    owners = Owners(policy, patch.old)
+    findings = [
+        finding._replace(owners=owners.of(finding)) if finding.level == "review" else finding
+        for finding in _in_order(run_rules(Case(patch, policy)))
+    ]
+    if any(finding.level == "review" for finding in findings):
+        approvals = [*reviews, *_signed_approvals(patch, policy)]
+        findings = apply_approvals(findings, approvals, patch, is_member) if approvals else findings
+    return Report(
+        baseline=patch.baseline.commit,
+        candidate=patch.candidate,
+        tree=patch.new.tree,
+        baseline_name=patch.baseline.name,
+        touched=patch.touches,
+        findings=findings,
+        policy=policy.origin,
+        policy_id=policy.id,
+        task=policy.task,
+        tests="not-verified" if policy.checks else None,
+        renames=patch.renames,
+    )
+
+
+def _require_usable(policy: Policy, patch: Patch) -> None:
+    """Under a broken policy only its repair can be judged, or the gate could never reopen."""
+    if not policy.broken:
+        return
+    repairs = {touch.via for touch in patch.indirect if _is_policy(touch.path)}
+    if not patch.direct or not all(_is_policy(t.path) or t.path in repairs for t in patch.direct):
+        remedy = (
+            f"The baseline's policy is broken. First merge a change that only mends {DIRECTORY}/."
+        )
+        raise CannotJudge(*policy.broken, remedy)
+
+
+def _is_policy(path: str) -> bool:
+    return path.partition("/")[0] == DIRECTORY
+
+
+def _in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(
+        findings, key=lambda f: (f.path or "", -LEVELS.index(f.level), f.rule, f.line or 0)
+    )
+
+
+def _signed_approvals(patch: Patch, policy: Policy) -> Iterable[Approval]:
+    if not policy.signers:
+        return ()
+    from scopeguard.approvals.signatures import signed_approvals  # most runs never need it
+
+    return signed_approvals((commit.message for commit in patch.commits), policy.signers)

@@ -1,0 +1,110 @@
+"""The values that flow from revisions to touches to findings to a report. Frozen; no I/O."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+Op = Literal["add", "modify", "delete", "mode", "type", "link"]
+Level = Literal["off", "note", "review", "block"]
+Verdict = Literal["ready", "needs-approval", "blocked"]
+LEVELS: tuple[Level, ...] = ("off", "note", "review", "block")
+
+# How a change reaches a path:
+#   direct  the path itself changes
+#   target  a new or retargeted link points at it
+#   alias   it is another name, through a link, for something that changes
+#   hidden  it changes out of git's sight: newly ignored, or staged and then edited again
+Reach = Literal["direct", "target", "alias", "hidden"]
+
+# Git's modes. ABSENT is the missing side of an add or a delete.
+ABSENT, TREE, FILE, EXECUTABLE, LINK, SUBMODULE = 0, 0o40000, 0o100644, 0o100755, 0o120000, 0o160000
+REGULAR = (FILE, EXECUTABLE)
+
+
+class Touch(NamedTuple):
+    """One path that a change reaches, with the object ids and modes on both sides."""
+
+    path: str
+    op: Op
+    old: str | None
+    new: str | None
+    old_mode: int
+    new_mode: int
+    via: str | None = None
+    reach: Reach = "direct"
+
+    @property
+    def ops(self) -> set[Op]:
+        """An edit that also changes the mode must be permitted as both."""
+        if self.op == "modify" and self.old_mode != self.new_mode:
+            return {"modify", "mode"}
+        return {self.op}
+
+    @property
+    def modes(self) -> set[int]:
+        return {self.old_mode, self.new_mode} - {ABSENT}
+
+    @property
+    def is_file(self) -> bool:
+        """Whether every side that exists is a regular file, whose content can be read."""
+        return self.op != "link" and self.modes.issubset(REGULAR)
+
+
+class Finding(NamedTuple):
+    rule: str
+    level: Level
+    path: str | None  # None for the patch as a whole
+    message: str
+    remedy: str  # what to do next, short of asking for approval
+    basis: str | None = None  # the deciding pattern or limit, and where it is written
+    line: int | None = None
+    causes: tuple[Touch, ...] = ()  # the direct touches that an approval binds to
+    owners: tuple[str, ...] = ()  # who may approve; empty means anyone with write permission
+    approved_by: tuple[str, ...] = ()
+
+    @property
+    def fails(self) -> bool:
+        return self.level != "note" and not self.approved_by
+
+
+class Grant(NamedTuple):
+    """Leave for one rule at one path, for exactly these changes."""
+
+    rule: str
+    path: str | None
+    causes: tuple[Touch, ...]
+
+
+class Approval(NamedTuple):
+    by: str  # "@login"
+    since: str  # the baseline commit that the approver saw
+    grants: tuple[Grant, ...]
+
+
+class Brief(NamedTuple):
+    """What a task declares, for the reviewer."""
+
+    name: str | None
+    intent: str
+    exclusions: tuple[str, ...]
+
+
+class Report(NamedTuple):
+    baseline: str | None  # None before the first commit
+    candidate: str | None  # None for the index or the work tree
+    tree: str  # the tree that would land
+    baseline_name: str  # as the caller spelt it
+    touched: Sequence[Touch]
+    findings: Sequence[Finding]
+    policy: str  # where the policy came from, in words
+    policy_id: str | None  # the policy file's blob id; None under the built-in defaults
+    task: Brief | None = None
+    tests: Literal["not-verified", "passed", "failed"] | None = None  # None without checks
+    notices: tuple[str, ...] = ()  # what a gate has to add, such as a team it cannot read
+    renames: Mapping[str, str] = {}  # old path to new path
+    restorable: frozenset[str] = frozenset()  # paths with no uncommitted work to lose
+    in_subdirectory: bool = False  # pasted commands need paths from the root
+
+    @property
+    def verdict(self) -> Verdict:
+        levels = {finding.level for finding in self.findings if finding.fails}
+        return "blocked" if "block" in levels else "needs-approval" if levels else "ready"

@@ -1,0 +1,196 @@
+"""Gitignore patterns in which doubt resolves toward review.
+
+pathspec translates each pattern, and RE2 matches a whole list in one linear pass. The last
+match is picked here, because pathspec's own backends disagree about `!`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+import re2
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+from scopeguard.spelling import PatternError, readings
+
+Name = TypeVar("Name")
+
+_OR_BELOW = "(?:(?P<ps_d>/)|$)"  # how pathspec ends a pattern that also covers a directory
+_REGEX_MEMORY = 512 << 20
+
+
+class Pattern(NamedTuple):
+    text: str  # as written, with its `!`
+    restricts: bool
+    regexes: tuple[str, ...]
+    source: str = ""  # the file or option that holds it
+    key: tuple[str, ...] = ()
+
+    @property
+    def negated(self) -> bool:
+        return self.text.startswith("!")
+
+
+def fold(text: str) -> str:
+    """The spelling that names share if a macOS or Windows checkout would confuse them."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+
+
+def restricting(text: str, source: str = "", key: tuple[str, ...] = ()) -> Pattern:
+    """An entry of a list that protects, where `!` permits."""
+    return _parse(text, not text.startswith("!"), source, key)
+
+
+def permitting(text: str, source: str = "", key: tuple[str, ...] = ()) -> Pattern:
+    """An entry of a list that allows, where `!` restricts."""
+    return _parse(text, text.startswith("!"), source, key)
+
+
+def _parse(text: str, restricts: bool, source: str, key: tuple[str, ...]) -> Pattern:
+    globs = readings(text.removeprefix("!"), restricts)
+    regexes = [_regex(fold(glob)) if restricts else _narrow_regex(glob) for glob in globs]
+    return Pattern(text, restricts, tuple(regexes), source, key)
+
+
+def _narrow_regex(glob: str) -> str:
+    names = glob.split("/")
+    if names[0] and not re.search(r"(?<!\\)[*?[]", names[0]):
+        glob = "/" + glob
+    regex = _regex(glob)
+    if "*" in names[-1] and names[-1] != "**" and regex.endswith(_OR_BELOW):
+        return regex.removesuffix(_OR_BELOW) + "$"
+    return regex
+
+
+def _regex(glob: str) -> str:
+    try:
+        regex, included = GitIgnoreSpecPattern.pattern_to_regex(glob)
+    except ValueError as error:
+        raise PatternError("it is not a valid gitignore pattern") from error
+    if regex is None or not included:
+        raise PatternError(r"it can match nothing; write a literal [, ! or # as \[, \! or \#")
+    if "[" in glob:
+        regex = re.sub(r"(?<!\\)\[\^(?!/)(-?\]?)", r"[^\1/", regex)  # [!x] must not match a slash
+        try:
+            re2.compile(regex, _options())
+        except re2.error as error:
+            raise PatternError("its [...] is not a valid character class") from error
+    return str(regex)
+
+
+def _options() -> re2.Options:
+    options = re2.Options()
+    options.dot_nl = options.never_capture = True
+    options.log_errors = False
+    options.max_mem = _REGEX_MEMORY
+    return options
+
+
+def _encode(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+class _RegexSet(Generic[Name]):
+    def __init__(self, labelled: Iterable[tuple[Name, Sequence[str]]]) -> None:
+        self._labels: list[Name] = []
+        self._set = re2.Set.SearchSet(_options())
+        for label, regexes in labelled:
+            self._labels.append(label)
+            self._set.Add(_encode("|".join(regexes)))
+        self._set.Compile()
+
+    def matching(self, path: str) -> list[Name]:
+        return [self._labels[index] for index in self._set.Match(_encode(path)) or ()]
+
+    def sift(self, lines: str) -> list[bool]:
+        """For each NUL-separated path, whether anything matches it."""
+        return list(map(bool, map(self._set.Match, _encode(lines).split(b"\0"))))
+
+
+class Matcher(Generic[Name]):
+    """Several named pattern lists, matched together. In each list the last match wins."""
+
+    def __init__(self, lists: Mapping[Name, Sequence[Pattern]]) -> None:
+        self._lists = lists
+
+    def _set(self, restricts: bool) -> _RegexSet[tuple[int, Name]]:
+        return _RegexSet(
+            ((position, name), pattern.regexes)
+            for name, patterns in self._lists.items()
+            for position, pattern in enumerate(patterns)
+            if pattern.restricts == restricts
+        )
+
+    @cached_property
+    def _restricting(self) -> _RegexSet[tuple[int, Name]]:
+        return self._set(True)
+
+    @cached_property
+    def _permitting(self) -> _RegexSet[tuple[int, Name]]:
+        return self._set(False)
+
+    def match(self, path: str, directory: bool = False) -> dict[Name, Pattern]:
+        """Each list's deciding pattern. A link or submodule counts as a `directory` too."""
+        hits = []
+        for spelling in (path, path + "/") if directory else (path,):
+            hits += self._restricting.matching(fold(spelling))
+            hits += self._permitting.matching(spelling)
+        hits.sort(key=lambda hit: hit[0])
+        return {name: self._lists[name][position] for position, name in hits}
+
+    def restricted(self, paths: Sequence[str]) -> list[bool]:
+        """A quick first pass over many paths: whether any restricting pattern matches each."""
+        return self._restricting.sift(fold("\0".join(paths))) if paths else []
+
+    def permitted(self, paths: Sequence[str]) -> list[bool]:
+        """The same for permitting patterns."""
+        return self._permitting.sift("\0".join(paths)) if paths else []
+
+
+def parents(pattern: Pattern) -> Iterator[Pattern]:
+    """The directories that a restricting pattern names on its way: `db/` for `db/migrations/`."""
+    for glob in readings(pattern.text, True):
+        names = glob.rstrip("/").split("/")
+        for depth in range(1, len(names)):
+            if names[depth - 1].strip("*"):
+                regex = _regex(fold("/" + "/".join(names[:depth]).lstrip("/")))
+                yield pattern._replace(regexes=(regex.removesuffix(_OR_BELOW) + "/$",))
+
+
+class IgnoreFile:
+    """A .gitignore or a file like it, read as git reads it: no braces, and bad lines skipped."""
+
+    def __init__(self, text: str) -> None:
+        labelled = []
+        for number, line in enumerate(text.split("\n")):
+            try:
+                regex = _regex(line.removesuffix("\r").removeprefix("!"))
+            except PatternError:
+                continue
+            labelled.append(((number, not line.startswith("!")), [_entry_regex(line, regex)]))
+        self._set = _RegexSet(labelled)
+
+    def ignores(self, path: str, directory: bool) -> bool | None:
+        """What the last matching line says of this very entry, not of its parents."""
+        hits = self._set.matching(path + "/" if directory else path)
+        return max(hits)[1] if hits else None
+
+
+def _entry_regex(line: str, regex: str) -> str:
+    if regex.endswith(_OR_BELOW):
+        return regex.removesuffix(_OR_BELOW) + "/?$"
+    if line.rstrip().endswith("/"):
+        return regex + "$"
+    return regex + "." if regex.endswith("/") else regex
+
+
+def codeowners_pattern(text: str) -> Pattern:
+    """A CODEOWNERS pattern: exact in case, with no classes, and `docs/*` only one level deep."""
+    regex = _regex(text.replace("\\[", "[").replace("[", "\\["))
+    if text.endswith("/*") and regex.endswith(_OR_BELOW):
+        regex = regex.removesuffix(_OR_BELOW) + "$"
+    return Pattern(text, False, (regex,))

@@ -1,0 +1,1 @@
+"""The standing rules and one job's task: their shape, and how they are read."""

@@ -1,0 +1,165 @@
+"""From the text of a policy or a task to its terms. Every mistake is refused, by line."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
+
+from scopeguard.errors import CannotJudge
+from scopeguard.git.repository import blob_id
+from scopeguard.model import Brief, Level
+from scopeguard.patterns import Pattern, permitting, restricting
+from scopeguard.policy.source import Source, shipped
+from scopeguard.policy.terms import (
+    BUILT_IN_GROUPS,
+    DEFAULT_LEVELS,
+    Check,
+    Group,
+    Limit,
+    Policy,
+    Scope,
+    Task,
+)
+from scopeguard.schema import nearest
+from scopeguard.spelling import PatternError
+
+
+@cache
+def defaults() -> Policy:
+    """The policy of a repository that has none."""
+    sources = [Source(f"built-in {name}.toml", shipped(f"{name}.toml")) for name in BUILT_IN_GROUPS]
+    groups = {
+        name: _extend(Group(), name, table, source)
+        for source in sources
+        for name, table in source.document["protect"].items()
+    }
+    for source in sources:
+        source.raise_mistakes()
+    levels: dict[str, Level] = {**DEFAULT_LEVELS, **dict.fromkeys(groups, "review")}
+    return Policy(groups, levels, {source.name: source for source in sources})
+
+
+def parse_policy(name: str, data: bytes, origin: str) -> Policy:
+    source = Source(name, data)
+    source.validate("policy")
+    document, built_in = source.document, defaults()
+    groups = dict(built_in.groups)
+    for group, table in document.get("protect", {}).items():
+        _check_group(group, table, source)
+        groups[group] = _extend(groups.get(group, Group()), group, table, source)
+    levels: dict[str, Level] = {**dict.fromkeys(groups, "review"), **built_in.levels}
+    policy = Policy(
+        groups=groups,
+        levels=levels | _levels(source, levels),
+        sources={**built_in.sources, name: source},
+        origin=origin,
+        id=blob_id(data),
+        scopes=_scopes(source),
+        owners=tuple(document.get("owners", ())),
+        limits=_limits(source),
+        signers=document.get("signers", {}),
+        checks={n: _check(n, table, source) for n, table in document.get("check", {}).items()},
+    )
+    source.raise_mistakes()
+    return policy
+
+
+def parse_task(task: str | None, name: str, data: bytes, policy: Policy) -> Task:
+    source = Source(name, data)
+    source.validate("task")
+    document = source.document
+    exclusions = document.get("exclusions", [])
+    exclusions = [exclusions] if isinstance(exclusions, str) else exclusions
+    parsed = Task(
+        brief=Brief(task, document["intent"], tuple(exclusions)),
+        source=source,
+        scopes=_scopes(source),
+        unprotect=source.patterns(permitting, ("unprotect",), document.get("unprotect", ())),
+        levels=_levels(source, policy.levels),
+        limits=_limits(source),
+        branches=tuple(document.get("branches", ())),
+        authors=tuple(document.get("authors", ())),
+    )
+    source.raise_mistakes()
+    return parsed
+
+
+def narrow(policy: Policy, allow: Sequence[str], place: str = "--allow") -> Policy:
+    """The policy with one more `allow` list, given on the command line."""
+    if not allow:
+        return policy
+    patterns: list[Pattern] = []
+    for text in allow:
+        try:
+            if text.startswith("!") and not patterns:
+                raise PatternError("there is nothing before it to subtract from")
+            patterns.append(permitting(text, place))
+        except PatternError as error:
+            raise CannotJudge(f"{place} cannot use '{text}': {error}.") from error
+    return policy._replace(scopes=(*policy.scopes, Scope(tuple(patterns), place)))
+
+
+def _check_group(name: str, table: dict[str, Any], source: Source) -> None:
+    key = ("protect", name)
+    if name in DEFAULT_LEVELS:
+        source.complain(key, "has the name of a rule that is not a group. Give it another name.")
+    elif name == "policy" and (fixed := set(table) - {"owners", "reason"}):
+        source.complain((*key, min(fixed)), "is fixed. This group takes only owners and reason.")
+    elif name not in BUILT_IN_GROUPS and not any(map(table.get, ("paths", "always", "keys"))):
+        hint = nearest(name, BUILT_IN_GROUPS)
+        source.complain(key, f"has no paths, always or keys, and is no built-in group. {hint}")
+    for file, keys in table.get("keys", {}).items():
+        from scopeguard.content.keys import key_problem
+
+        if not keys or file.startswith("!"):
+            source.complain((*key, "keys", file), "must be a file pattern with at least one key.")
+        for inner in keys:
+            if problem := key_problem(file, inner):
+                source.complain((*key, "keys", file), f"cannot use '{inner}': {problem}.", inner)
+
+
+def _extend(group: Group, name: str, table: dict[str, Any], source: Source) -> Group:
+    key = ("protect", name)
+    keys = tuple(
+        (pattern, tuple(inner))
+        for file, inner in table.get("keys", {}).items()
+        for pattern in source.patterns(restricting, (*key, "keys"), [file])
+    )
+    return Group(
+        paths=source.patterns(restricting, (*key, "paths"), table.get("paths", ()), group.paths),
+        always=source.patterns(
+            restricting, (*key, "always"), table.get("always", ()), group.always
+        ),
+        keys=group.keys + keys,
+        permit=frozenset(table.get("permit", group.permit)),
+        owners=tuple(table.get("owners", group.owners)),
+        reason=table.get("reason", group.reason),
+    )
+
+
+def _scopes(source: Source) -> tuple[Scope, ...]:
+    if "allow" not in source.document:
+        return ()
+    patterns = source.patterns(permitting, ("allow",), source.document["allow"])
+    return (Scope(patterns, source.place(("allow",))),)
+
+
+def _levels(source: Source, rules: Collection[str]) -> dict[str, Level]:
+    levels: dict[str, Level] = source.document.get("levels", {})
+    for rule in levels:
+        if rule == "policy":
+            source.complain(("levels", rule), "is fixed at review. Remove the line.")
+        elif rule not in rules:
+            source.complain(("levels", rule), f"is not a rule. {nearest(rule, rules)}")
+    return levels
+
+
+def _limits(source: Source) -> dict[str, Limit]:
+    limits = source.document.get("limits", {})
+    return {name: Limit(value, source.place(("limits", name))) for name, value in limits.items()}
+
+
+def _check(name: str, table: dict[str, Any], source: Source) -> Check:
+    if table.get("require") and "{junit}" not in table["run"]:
+        source.complain(("check", name, "run"), "must write a report to {junit}, for `require`.")
+    check = Check(**table)
+    return check._replace(require=tuple(check.require), env=tuple(check.env))

@@ -1,0 +1,92 @@
+"""Which groups protect a path, and by which pattern."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import Any, NamedTuple
+
+from scopeguard.model import LINK, SUBMODULE, TREE, Touch
+from scopeguard.patterns import Matcher, Pattern, parents
+from scopeguard.policy.terms import Group, Patterns, Policy
+
+DIRECTORY_LIKE = frozenset({LINK, SUBMODULE, TREE})
+
+
+class Cover(NamedTuple):
+    """How one group covers one path."""
+
+    pattern: Pattern
+    always: bool = False
+    keys: tuple[str, ...] = ()  # if any, only these keys inside the file are protected
+    excepted: bool = False  # the pattern is a `!`, so the group leaves the path alone
+
+
+def suspects(matcher: Matcher[Any], touches: Sequence[Touch]) -> Iterator[Touch]:
+    """The touches that some restricting pattern matches: few, of what may be very many."""
+    # A trailing slash only adds matches, so one pass serves files and links alike.
+    return compress(touches, matcher.restricted([touch[0] + "/" for touch in touches]))
+
+
+class Protection:
+    def __init__(self, groups: tuple[tuple[str, Group], ...], unprotect: Patterns) -> None:
+        self._groups = dict(groups)
+        self._lists: dict[tuple[str, str | int], Patterns] = {}
+        for name, group in groups:
+            self._lists[name, "paths"], self._lists[name, "always"] = group.paths, group.always
+            self._lists |= {(name, n): (file,) for n, (file, _) in enumerate(group.keys)}
+        self._matcher = Matcher(self._lists)
+        self._unprotect = Matcher({"unprotect": unprotect}) if unprotect else None
+
+    def covers(self, path: str, directory: bool = False) -> dict[str, Cover]:
+        """By group, exceptions included."""
+        matched = self._matcher.match(path, directory)
+        covers = {}
+        for name in dict.fromkeys(name for name, _ in matched):
+            always, whole = matched.get((name, "always")), matched.get((name, "paths"))
+            keyed = [n for group, n in matched if group == name and isinstance(n, int)]
+            if always and not always.negated:
+                covers[name] = Cover(always, always=True)
+            elif whole:
+                covers[name] = Cover(whole, excepted=whole.negated)
+            elif keyed:
+                keys = tuple(key for n in sorted(keyed) for key in self._groups[name].keys[n][1])
+                covers[name] = Cover(matched[name, max(keyed)], keys=keys)
+        return covers
+
+    def unprotected(self, path: str) -> bool:
+        lifted = self._unprotect and self._unprotect.match(path).get("unprotect")
+        return bool(lifted and not lifted.negated)
+
+    def hits(self, touches: Sequence[Touch]) -> Iterator[tuple[str, Touch, Cover]]:
+        """Each touch that a group covers, with that group's name."""
+        for touch in suspects(self._matcher, touches):
+            directory = not DIRECTORY_LIKE.isdisjoint(touch.modes)
+            for name, cover in self.covers(touch.path, directory).items():
+                if not cover.excepted and (name == "policy" or not self.unprotected(touch.path)):
+                    yield name, touch, cover
+
+    def files_of(self, group: str, paths: Sequence[str]) -> Iterator[str]:
+        for path in compress(paths, self._matcher.restricted(paths)):
+            if (cover := self.covers(path).get(group)) and not cover.excepted:
+                yield path
+
+    def reaches_into(self, directory: str) -> bool:
+        """Whether a directory is protected, or is on the way to something that is."""
+        covers = self.covers(directory, directory=True).values()
+        return any(not cover.excepted for cover in covers) or bool(
+            self._ways.match(directory, True)
+        )
+
+    @cached_property
+    def _ways(self) -> Matcher[str]:
+        nested = (p for found in self._lists.values() for p in found if "/" in p.text[1:-1])
+        return Matcher({"ways": [way for p in nested if p.restricts for way in parents(p)]})
+
+
+_shared = lru_cache(maxsize=8)(Protection)
+
+
+def protection(policy: Policy) -> Protection:
+    """Compiled once for each set of groups, however many patches are judged."""
+    groups = tuple(item for item in policy.groups.items() if policy.levels[item[0]] != "off")
+    return _shared(groups, policy.unprotect)

@@ -1,0 +1,107 @@
+"""What a policy and a task say, once they are read."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scopeguard.model import LEVELS, Brief, Level, Op
+from scopeguard.patterns import Pattern
+from scopeguard.policy.source import Source
+
+DIRECTORY = ".scopeguard"
+POLICY_PATH = f"{DIRECTORY}/policy.toml"
+TASKS_DIRECTORY = f"{DIRECTORY}/tasks"
+
+BUILT_IN_GROUPS = ("tests", "agent-config", "ci", "checks", "dependencies", "policy")
+# The rules that are not groups. Every group starts at "review".
+DEFAULT_LEVELS: Mapping[str, Level] = {
+    "scope": "review",
+    "size": "review",
+    "unsafe-link": "review",
+    "unsafe-path": "review",
+    "suppression": "note",
+    "network": "note",
+    "oscillation": "note",
+    "evidence": "block",
+}
+
+Patterns = tuple[Pattern, ...]
+
+
+class Group(NamedTuple):
+    paths: Patterns = ()
+    always: Patterns = ()
+    keys: tuple[tuple[Pattern, tuple[str, ...]], ...] = ()  # a file pattern and its keys
+    permit: frozenset[Op] = frozenset()
+    owners: tuple[str, ...] = ()
+    reason: str = ""
+
+
+class Scope(NamedTuple):
+    """One `allow` list. A path must satisfy every scope."""
+
+    patterns: Patterns
+    place: str
+
+
+class Limit(NamedTuple):
+    value: int
+    place: str
+
+
+class Check(NamedTuple):
+    run: str
+    setup: str = ""
+    require: tuple[str, ...] = ()
+    timeout: int = 1800
+    env: tuple[str, ...] = ()
+
+
+class Task(NamedTuple):
+    brief: Brief
+    source: Source
+    scopes: tuple[Scope, ...]
+    unprotect: Patterns
+    levels: Mapping[str, Level]
+    limits: Mapping[str, Limit]
+    branches: tuple[str, ...]
+    authors: tuple[str, ...]
+
+
+class Policy(NamedTuple):
+    groups: Mapping[str, Group]
+    levels: Mapping[str, Level]  # has every rule
+    sources: Mapping[str, Source]
+    origin: str = "built-in defaults"
+    id: str | None = None
+    scopes: tuple[Scope, ...] = ()
+    owners: tuple[str, ...] = ()
+    limits: Mapping[str, Limit] = {}
+    signers: Mapping[str, str] = {}
+    checks: Mapping[str, Check] = {}
+    task: Brief | None = None
+    unprotect: Patterns = ()
+    # The mistakes in the baseline's policy, when these are the defaults standing in for it.
+    broken: tuple[str, ...] = ()
+
+    def under(self, task: Task, may_widen: bool) -> "Policy":
+        """Narrowed to a task. `may_widen` only if the candidate did not choose the task."""
+        levels = {
+            rule: max(level, task.levels.get(rule, level), key=LEVELS.index)
+            for rule, level in self.levels.items()
+        }
+        limits = dict(self.limits)
+        for name, limit in task.limits.items():
+            limits[name] = min(limit, limits.get(name, limit))
+        return self._replace(
+            task=task.brief,
+            scopes=self.scopes + task.scopes,
+            levels=levels,
+            limits=limits,
+            unprotect=self.unprotect + task.unprotect if may_widen else self.unprotect,
+            sources={**self.sources, task.source.name: task.source},
+        )
+
+    def place(self, pattern: Pattern) -> str:
+        """Where a pattern is written."""
+        source = self.sources.get(pattern.source)
+        return source.place(pattern.key, pattern.text) if source else pattern.source
