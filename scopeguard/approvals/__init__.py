@@ -1,0 +1,1 @@
+"""Who may approve, and what an approval covers. Reviews arrive here as data."""

@@ -1,0 +1,49 @@
+"""`scopeguard diff`."""
+
+from pathlib import Path
+
+import click
+
+from scopeguard.cli.output import show
+from scopeguard.gates.local import patch_for, terms_for, with_undo_commands
+from scopeguard.git.patch import Reader
+from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import split_range
+from scopeguard.judge import judge
+from scopeguard.report import FORMATS, render
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("diff")
+@click.argument("revisions", nargs=-1, metavar="[BASELINE[..CANDIDATE]]")
+@click.option("--staged", "--cached", is_flag=True, help="Judge the index, not the work tree.")
+@click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True)
+@click.option("--allow", multiple=True, metavar="PATTERN", help="Narrow the scope. Repeatable.")
+@click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
+@click.option("--policy", type=FILE, help="Use this policy, which you vouch for.")
+def command(
+    revisions: tuple[str, ...],
+    staged: bool,
+    format: str,
+    allow: tuple[str, ...],
+    task: str | None,
+    policy: Path | None,
+) -> int:
+    """Judge what merging CANDIDATE into BASELINE would change, under BASELINE's policy.
+
+    With no candidate, the work tree is judged. With no baseline, it is the started task's,
+    else origin/HEAD, else main or master.
+    """
+    baseline, candidate = split_range(revisions)
+    with Repository() as repo:
+        reader = Reader(repo)
+        terms = terms_for(reader, baseline, task, allow, policy)
+        patch = patch_for(reader, terms, candidate, staged)
+        report = judge(patch, terms.policy)
+        show(
+            render(
+                with_undo_commands(report, reader, patch) if format == "text" else report, format
+            )
+        )
+    return int(report.verdict != "ready")

@@ -1,0 +1,89 @@
+"""The report for people: grouped by file, with the reason and the next step."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from click import style
+
+from scopeguard.model import Finding, Report
+from scopeguard.report import words
+from scopeguard.report.escape import printable
+from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold
+
+MAX_MESSAGES = 8  # for one rule in one file
+
+COLOURS = {
+    **dict.fromkeys(("block", "blocked"), "red"),
+    **dict.fromkeys(("review", "needs-approval"), "yellow"),
+    **dict.fromkeys(("approved", "ready"), "green"),
+    "note": "cyan",
+}
+
+
+def render(report: Report) -> str:
+    listed, folds = fold(report.findings)
+    remarks = _remarks(report) if listed else {}
+    sections = [[printable(line) for line in words.task_lines(report)]]
+    for path, group in groupby(listed, key=lambda finding: finding.path):
+        heading = style(printable(path or "The whole patch"), bold=True)
+        if path in remarks:
+            heading += "  " + style(printable(remarks[path]), dim=True)
+        sections.append([heading, *_file(report, list(group))])
+    sections += [list(_fold(report, each)) for each in folds]
+    verdict = style(words.verdict(report), fg=COLOURS[report.verdict], bold=True)
+    summary = f"{verdict}: {words.tally(report)}. Policy: {printable(report.policy)}."
+    sections.append([summary, *map(printable, words.closing_lines(report))])
+    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+
+def _remarks(report: Report) -> dict[str | None, str]:
+    remarks: dict[str | None, str] = {
+        touch.path: words.how_reached(touch) for touch in report.touched if touch.reach != "direct"
+    }
+    for old, new in report.renames.items():
+        remarks[old], remarks[new] = f"renamed to {new}", f"renamed from {old}"
+    return remarks
+
+
+def _label(finding: Finding) -> str:
+    return "approved" if finding.approved_by else finding.level
+
+
+def _file(report: Report, findings: Sequence[Finding]) -> Iterator[str]:
+    widths = max(len(_label(f)) for f in findings), max(len(f.rule) for f in findings)
+    for _, group in groupby(findings, key=lambda f: (_label(f), f.rule, f.basis, f.remedy)):
+        same = list(group)
+        messages = [f"Line {f.line}: {f.message}" if f.line else f.message for f in same]
+        if len(messages) > MAX_MESSAGES:
+            messages[MAX_MESSAGES - 1 :] = [f"And {len(messages) - MAX_MESSAGES + 1:,} more."]
+        yield from _entry(same[0], messages, words.next_step(report, same[0]), widths)
+
+
+def _entry(
+    finding: Finding, messages: list[str], steps: list[str], widths: tuple[int, int]
+) -> Iterator[str]:
+    label = style(_label(finding).ljust(widths[0]), fg=COLOURS[_label(finding)])
+    yield f"  {label}  {finding.rule.ljust(widths[1])}  {printable(messages[0])}"
+    indent = " " * (sum(widths) + 6)
+    yield from (indent + printable(message) for message in messages[1:])
+    if finding.basis:
+        yield indent + style(printable(finding.basis), dim=True)
+    yield from (indent + printable(step) for step in steps)
+
+
+def _fold(report: Report, folded: Fold) -> Iterator[str]:
+    first = folded.findings[0]
+    total = sum(len(paths) for _, paths in folded.directories)
+    heading = style(words.count(total, "path"), bold=True)
+    yield f"{heading}  {style('folded by directory; --format json lists each', dim=True)}"
+    shown = folded.directories[:MAX_DIRECTORIES]
+    width = max(len(printable(directory)) for directory, _ in shown)
+    for directory, paths in shown:
+        example = printable(paths[0].removeprefix(directory)) + (", ..." if paths[1:] else "")
+        yield f"  {len(paths):>7,}  {printable(directory):{width}}  {style(example, dim=True)}"
+    if rest := folded.directories[MAX_DIRECTORIES:]:
+        yield f"  {sum(len(paths) for _, paths in rest):>7,}  in {len(rest):,} other directories"
+    alike = all(finding.message == first.message for finding in folded.findings)
+    message = first.message if alike else f"For example, {first.path}: {first.message}"
+    steps = words.next_step(report, first)[:1]
+    yield from _entry(first, [message], steps, (len(_label(first)), len(first.rule)))

@@ -1,0 +1,84 @@
+"""The sentences that every format shares. They are not yet escaped for any of them."""
+
+from scopeguard.model import SUBMODULE, Finding, Report, Touch
+from scopeguard.report.escape import shell_word
+
+_VERDICTS = {"ready": "Ready for review", "needs-approval": "Needs approval", "blocked": "Blocked"}
+_TESTS = {
+    "not-verified": "Tests were not verified; `scopeguard verify` runs the baseline's checks.",
+    "passed": "Tests: verified by the given evidence.",
+    "failed": "Tests: the given evidence does not hold.",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def verdict(report: Report) -> str:
+    return _VERDICTS[report.verdict]
+
+
+def tally(report: Report) -> str:
+    """`2 findings, 1 note in 3 touched paths`."""
+    failing = sum(finding.fails for finding in report.findings)
+    approved = sum(bool(finding.approved_by) for finding in report.findings)
+    notes = len(report.findings) - failing - approved
+    parts = [count(failing, "finding") if failing else "no open findings"]
+    parts += [f"{approved:,} approved"] if approved else []
+    parts += [count(notes, "note")] if notes else []
+    paths = len({touch[0] for touch in report.touched})
+    return f"{', '.join(parts)} in {count(paths, 'touched path')}"
+
+
+def task_lines(report: Report) -> list[str]:
+    if report.task is None:
+        return []
+    name = f" {report.task.name}" if report.task.name else ""
+    return [
+        f"Task{name}: {report.task.intent}",
+        *(f"Excluded: {e}" for e in report.task.exclusions),
+    ]
+
+
+def closing_lines(report: Report) -> list[str]:
+    """What stands beside the verdict: whether tests were verified, and a gate's notices."""
+    return [*([_TESTS[report.tests]] if report.tests else []), *report.notices]
+
+
+def how_reached(touch: Touch) -> str:
+    if touch.reach == "target":
+        return f"reached by the link {touch.via}"
+    if touch.reach == "alias":
+        return f"changed through a link, by {touch.via}"
+    return "out of git's sight: ignored, or only staged" if touch.reach == "hidden" else ""
+
+
+def next_step(report: Report, finding: Finding) -> list[str]:
+    """One or two sentences. A command, if there is one, ends the last."""
+    if finding.approved_by:
+        return [f"Approved by {', '.join(finding.approved_by)}."]
+    if not finding.remedy:
+        return []
+    owners = " or ".join(finding.owners) or "a maintainer"
+    ask = f", or ask {owners} to approve" if finding.level == "review" else ""
+    command = _command(report, finding) if finding.fails else None
+    return [f"{finding.remedy}{ask}.", *([command] if command else [])]
+
+
+def _command(report: Report, finding: Finding) -> str | None:
+    undoes = finding.remedy.startswith(("Restore", "Revert", "Remove it"))
+    if not undoes or len(finding.causes) != 1 or report.baseline is None:
+        return None
+    cause = finding.causes[0]
+    baseline, path = shell_word(report.baseline_name), _pathspec(cause.path, report)
+    if cause.path in report.restorable and SUBMODULE not in cause.modes:
+        return f"To undo: git {'rm' if cause.op == 'add' else f'checkout {baseline}'} -- {path}"
+    # The file may hold uncommitted work, so offer only to show it.
+    return None if cause.op == "add" else f"To see it: git diff {baseline} -- {path}"
+
+
+def _pathspec(path: str, report: Report) -> str:
+    magic = ["top"] if report.in_subdirectory else []
+    magic += ["literal"] if path.startswith(":") or set(path) & set("*?[\\") else []
+    return shell_word(f":({','.join(magic)}){path}" if magic else path)

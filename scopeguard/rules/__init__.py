@@ -1,0 +1,1 @@
+"""One file a rule: each turns a Case into findings, and prints nothing."""

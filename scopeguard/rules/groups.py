@@ -1,0 +1,99 @@
+"""Protected groups: by path, by keys inside a file, or through a reader of the group's own."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from scopeguard.content import Observation, Unreadable
+from scopeguard.git.repository import TooLarge
+from scopeguard.model import SUBMODULE, Finding, Touch
+from scopeguard.policy.protection import Cover
+from scopeguard.rules.case import Case
+
+# Says what a touch did inside a file, or None to leave the touch to its path and op.
+Reader = Callable[[Case, Touch], list[Observation] | None]
+
+_VERBS = {
+    "add": "was added",
+    "modify": "was changed",
+    "delete": "was removed",
+    "mode": "had its executable bit changed",
+    "type": "was replaced by a file of another type",
+    "link": "is the target of a new or changed link",
+}
+
+
+def check_group(
+    case: Case, name: str, noun: str = "A protected file", reader: Reader | None = None
+) -> Iterator[Finding]:
+    for touch, cover in case.covered(name):
+        basis = describe_cover(case, name, cover)
+        yield from findings(
+            case, name, touch, _observe(case, name, touch, cover, noun, reader), basis
+        )
+
+
+def findings(
+    case: Case, rule: str, touch: Touch, observations: Iterable[Observation], basis: str
+) -> Iterator[Finding]:
+    for seen in observations:
+        remedy = "Remove it" if touch.op == "add" else "Restore it"
+        if touch.reach != "direct":
+            remedy = f"Revert {touch.via}" if touch.via else "Undo that change"
+        finding = case.finding(rule, touch, seen.message, remedy, basis, seen.line)
+        yield finding._replace(level="note", remedy="") if seen.minor else finding
+
+
+def describe_cover(case: Case, name: str, cover: Cover) -> str:
+    place = case.policy.place(cover.pattern)
+    return f"Protected by {cover.pattern.text} ({place})"
+
+
+def by_path(noun: str, touch: Touch, why: str = "") -> list[Observation]:
+    """What can be said of a touch without reading the file."""
+    noun = "A submodule" if touch.modes == {SUBMODULE} else noun
+    verb = "was changed, and so was its executable bit" if len(touch.ops) > 1 else _VERBS[touch.op]
+    return [Observation(f"{noun} {verb}.{why and ' '}{why}")]
+
+
+def unreadable(noun: str, touch: Touch, error: Exception) -> list[Observation]:
+    return by_path(noun, touch, f"It needs review because {_clause(str(error))}.")
+
+
+def _clause(reason: str) -> str:
+    reason = reason.removesuffix(".")
+    return reason[0].lower() + reason[1:] if reason[1:2].islower() or reason[1:2] == " " else reason
+
+
+def _observe(
+    case: Case, name: str, touch: Touch, cover: Cover, noun: str, reader: Reader | None
+) -> list[Observation]:
+    if cover.always:
+        return by_path("A file that is loaded unasked" if name == "tests" else noun, touch)
+    group = case.policy.groups[name]
+    permitted = touch.ops <= group.permit
+    try:
+        if cover.keys:
+            return [] if permitted else _changed_keys(case, touch, cover.keys)
+        seen = reader(case, touch) if reader else None
+    except (Unreadable, TooLarge) as error:
+        return unreadable(noun, touch, error)
+    if seen is not None:
+        return seen
+    # A user's own reason says what the file is; the built-in nouns already do.
+    own_reason = group.reason if not cover.pattern.source.startswith("built-in") else ""
+    return [] if permitted else by_path(noun, touch, own_reason)
+
+
+def _changed_keys(case: Case, touch: Touch, keys: tuple[str, ...]) -> list[Observation]:
+    from scopeguard.content.keys import changed_keys
+
+    if touch.op in ("link", "mode"):
+        return []
+    if not touch.is_file:
+        raise Unreadable("its protected keys now lie, or lay, behind a link")
+    return changed_keys(touch.path, *sides(case, touch), keys)
+
+
+def sides(case: Case, touch: Touch) -> tuple[bytes | None, bytes | None]:
+    """The old and the new content of a file; None where it is absent."""
+    read = case.patch.read
+    return read(touch.old) if touch.old else None, read(touch.new) if touch.new else None

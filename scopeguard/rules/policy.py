@@ -1,0 +1,35 @@
+"""`policy`: anything under .scopeguard/. A patch that breaks a file there is blocked."""
+
+from collections.abc import Iterator
+
+from scopeguard.model import Finding
+from scopeguard.policy.load import stored_policy, stored_task, task_names
+from scopeguard.policy.source import InvalidPolicy
+from scopeguard.policy.terms import POLICY_PATH, TASKS_DIRECTORY
+from scopeguard.rules.case import Case
+from scopeguard.rules.groups import check_group
+
+
+def check(case: Case) -> Iterator[Finding]:
+    yield from check_group(case, "policy", "A policy file")
+    touches = {touch.path: touch for touch, _ in case.covered("policy") if touch.reach != "hidden"}
+    if not touches:
+        return
+    for path, error in _mistakes(case):
+        touch = touches.get(path) or touches.get(POLICY_PATH) or next(iter(touches.values()))
+        message = f"This would stop every later check. {error}"
+        remedy = "Mend it; `scopeguard explain` checks the policy as you edit"
+        yield case.finding("policy", touch, message, remedy)._replace(level="block")
+
+
+def _mistakes(case: Case) -> Iterator[tuple[str, InvalidPolicy]]:
+    try:
+        policy = stored_policy(case.patch.new, "the candidate")
+    except InvalidPolicy as error:
+        yield POLICY_PATH, error
+        return
+    for name in task_names(case.patch.new):
+        try:
+            stored_task(case.patch.new, name, policy)
+        except InvalidPolicy as error:
+            yield f"{TASKS_DIRECTORY}/{name}.toml", error

@@ -1,0 +1,63 @@
+"""`size`: a patch past `[limits]`."""
+
+from collections.abc import Iterator
+
+from scopeguard.git.blobs import changed_lines
+from scopeguard.git.patch import Patch
+from scopeguard.git.repository import TooLarge
+from scopeguard.git.revisions import tree_of
+from scopeguard.model import SUBMODULE, Finding
+from scopeguard.rules.case import Case
+
+_ENOUGH_LINES = 100_000  # this far past the limit, the exact figure is not worth the wait
+
+
+def check(case: Case) -> Iterator[Finding]:
+    counters = {"files": _files, "lines": _lines, "commits": _commits}
+    for name, count in counters.items():
+        limit = case.policy.limits.get(name)
+        if limit and (excess := count(case.patch, limit.value)):
+            yield Finding(
+                rule="size",
+                level=case.policy.levels["size"],
+                path=None,
+                message=f"The patch {excess}; the limit is {limit.value:,}.",
+                remedy="Squash its commits" if name == "commits" else "Split it",
+                basis=f"Set by limits.{name} ({limit.place})",
+                causes=tuple(case.patch.direct),
+            )
+
+
+def _files(patch: Patch, limit: int) -> str | None:
+    if len(patch.direct) <= limit:
+        return None
+    files = len(patch.direct) - len(patch.renames)
+    return f"changes {files:,} files" if files > limit else None
+
+
+def _lines(patch: Patch, limit: int) -> str | None:
+    targets, total = set(patch.renames.values()), 0
+    for touch in patch.direct:
+        if touch.path in targets:
+            continue
+        after = patch.by_path[patch.renames.get(touch.path, touch.path)]
+        old = None if touch.old_mode == SUBMODULE else touch.old
+        new = None if after.new_mode == SUBMODULE else after.new
+        try:
+            total += changed_lines(patch.read(old), patch.read(new)) if old != new else 0
+        except TooLarge:
+            return f"changes {touch.path}, whose lines are too many to count"
+        if total > limit + _ENOUGH_LINES:
+            return f"changes at least {total:,} lines"
+    return f"changes {total:,} lines" if total > limit else None
+
+
+def _commits(patch: Patch, limit: int) -> str | None:
+    """An empty commit, such as an approval, does not count."""
+    if len(patch.commits) <= limit:
+        return None
+    commits = sum(
+        len(commit.parents) != 1 or commit.tree != tree_of(patch.repo, commit.parents[0])
+        for commit in patch.commits
+    )
+    return f"has {commits:,} commits" if commits > limit else None

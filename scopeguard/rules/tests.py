@@ -1,0 +1,44 @@
+"""`tests`: an existing test may change only in ways that provably leave it as it was."""
+
+from collections.abc import Iterator
+
+from scopeguard.content import Observation, Unreadable, testcode
+from scopeguard.git.repository import TooLarge
+from scopeguard.model import REGULAR, Finding, Touch
+from scopeguard.rules.case import Case
+from scopeguard.rules.groups import check_group, findings, unreadable
+
+
+def check(case: Case) -> Iterator[Finding]:
+    yield from check_group(case, "tests", "A test file", _read_test_file)
+    yield from _check_inline_tests(case)
+
+
+def _read_test_file(case: Case, touch: Touch) -> list[Observation] | None:
+    permit = case.policy.groups["tests"].permit
+    if "add" not in permit:  # where new tests need review, so do additions to old ones
+        return None
+    if touch.op == "add" and touch.is_file:
+        return testcode.review_new(touch.path, case.patch.read(touch.new))
+    if touch.ops == {"modify"} and touch.is_file and "modify" not in permit:
+        read = case.patch.read
+        return testcode.review_edit(touch.path, read(touch.old), read(touch.new))
+    return None
+
+
+def _check_inline_tests(case: Case) -> Iterator[Finding]:
+    """Tests that live inside source files, which no path pattern can name."""
+    for touch in case.patch.touches:
+        if not touch[0].endswith(testcode.INLINE_SUFFIXES) or touch.old_mode not in REGULAR:
+            continue
+        exempt = touch.old == touch.new or touch.op in case.policy.groups["tests"].permit
+        if exempt or case.protection.unprotected(touch.path):
+            continue
+        if "tests" in case.protection.covers(touch.path):
+            continue
+        try:
+            new = case.patch.read(touch.new) if touch.new_mode in REGULAR else b""
+            seen = testcode.review_inline(touch.path, case.patch.read(touch.old), new)
+        except (Unreadable, TooLarge) as error:
+            seen = unreadable("A source file with tests in it", touch, error)
+        yield from findings(case, "tests", touch, seen, "Tests inside a source file are protected")
