@@ -172,3 +172,10 @@ def _broken_history(error: Exception) -> CannotJudge:
 def current_branch(repo: Repository) -> str | None:
     """The full name of the branch that HEAD is on, born or not; None if it is detached."""
     return decode(repo.git("symbolic-ref", "--quiet", "HEAD", accept=(0, 1))).strip() or None
+
+
+def final_name(repo: Repository, ref: str) -> str:
+    """The ref at the end of a chain of symbolic refs."""
+    if not ref.startswith("refs/heads/"):
+        return ref
+    return decode(repo.git("symbolic-ref", "--quiet", ref, accept=(0, 1))).strip() or ref

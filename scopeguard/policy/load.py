@@ -1,5 +1,6 @@
 """Finds the policy and its tasks: in a commit, or in a file that the caller vouches for."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from scopeguard.errors import CannotJudge
@@ -36,21 +37,33 @@ def stored_policy(snapshot: Snapshot, at: str) -> Policy:
     data = _read(snapshot, POLICY_PATH)
     if data is not None:
         return parse_policy(POLICY_PATH, data, f"{POLICY_PATH} at {at}")
-    for name in snapshot.names_in(DIRECTORY):
+    _refuse_near_misses(snapshot.names_in(DIRECTORY))
+    return defaults()._replace(origin=f"built-in defaults, as {at} has none")
+
+
+def _refuse_near_misses(names: Iterable[str]) -> None:
+    for name in names:
         if fold(name) in (f"{stem}{end}" for stem in ("policy", "config") for end in _NEAR_MISSES):
             raise InvalidPolicy(f"{DIRECTORY}/{name} would not be read. Name it {POLICY_PATH}.")
-    return defaults()._replace(origin=f"built-in defaults, as {at} has none")
 
 
 def file_policy(file: Path, name: str) -> Policy:
     return parse_policy(name, file.read_bytes(), name)
 
 
-def work_tree_policy(root: Path | None) -> Policy:
+def work_tree_policy(root: Path) -> Policy:
     """For commands that help to write a policy. It never judges a candidate."""
-    if root is None or not (root / POLICY_PATH).exists():
+    if not (root / POLICY_PATH).exists():
+        _refuse_near_misses(file.name for file in (root / DIRECTORY).glob("*"))
         return defaults()
     return file_policy(root / POLICY_PATH, POLICY_PATH)
+
+
+def work_tree_tasks(root: Path, policy: Policy) -> list[Task]:
+    return [
+        parse_task(file.stem, f"{TASKS_DIRECTORY}/{file.name}", file.read_bytes(), policy)
+        for file in sorted((root / TASKS_DIRECTORY).glob("*.toml"))
+    ]
 
 
 def task_names(snapshot: Snapshot) -> list[str]:

@@ -1,0 +1,63 @@
+"""Runs the manual: every ```console block of a page, in order, in one shell.
+
+`$` starts a command and `>` continues it. The lines after are its output, in which `...`
+stands for any text. Object ids are masked. A page starts in an empty directory.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import Repo, environment
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+END = "--- end of command ---"
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def steps(page):
+    for block in blocks(page, "console"):
+        for step in re.split(r"(?m)^\$ ", block)[1:]:
+            command, output = re.fullmatch(r"(.*\n(?:>.*\n)*)((?s:.*))", step).groups()
+            yield re.sub(r"(?m)^> ?", "", command), output
+
+
+def masked(text):
+    text = re.sub(r"\b[0-9a-f]{7,64}\b", "<id>", text)
+    return re.sub(r"(?m)[ \t]+$", "", text).strip()
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_commands_print_what_the_page_shows(page, tmp_path):
+    shown = list(steps(page))
+    # The marker keeps each command's exit code, for a following `echo $?`.
+    marker = f'code=$?; echo "{END}"; (exit $code)\n'
+    (tmp_path / "page.sh").write_text("exec 2>&1\n" + "".join(c + marker for c, _ in shown))
+    (tmp_path / "empty").mkdir()
+    done = Repo(tmp_path / "empty", environment(tmp_path)).call("bash", tmp_path / "page.sh")
+    outputs = done.stdout.split(END + "\n")[:-1]
+    assert len(outputs) == len(shown), done.stdout
+    for (command, expected), output in zip(shown, outputs, strict=True):
+        pattern = ".*".join(map(re.escape, masked(expected).split("...")))
+        if not re.fullmatch(pattern, masked(output), re.DOTALL):
+            assert masked(output) == masked(expected), command
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "toml")], ids=lambda p: p.name)
+def test_policies_and_tasks_shown_are_valid(page, repo):
+    for block in blocks(page, "toml"):
+        name = "tasks/shown.toml" if re.search(r"(?m)^intent\b", block) else "policy.toml"
+        repo.write({f".scopeguard/{name}": block})
+        done = repo.run("explain")
+        assert done.returncode == 0, done.stderr
+        repo.write({f".scopeguard/{name}": None})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
