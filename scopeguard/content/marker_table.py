@@ -38,8 +38,8 @@ LANGUAGES = (
             HASH + r"pyright[ \t]*:[ \t]*(?:basic|report\w+[ \t]*=[ \t]*(?:false|none))",
             HASH + r"(?:pylint|pytype)[ \t]*:[ \t]*(?:disable(?:-next|-all)?|skip-file)\b",
             HASH + r"(?i:pragma[: \t]*no[ \t]*(?:cover|branch))",
-            HASH
-            + r"(?:nosec|pyre-(?:ignore|fixme)|fmt:[ \t]*(?:off|skip)|isort:[ \t]*(?:off|skip\w*))\b",
+            HASH + r"(?:nosec|pyre-(?:ignore|fixme))\b",
+            HASH + r"(?:fmt:[ \t]*(?:off|skip)|isort:[ \t]*(?:off|skip\w*))\b",
             r"@(?:\w+\.)?no_type_check\b",
         ),
         (

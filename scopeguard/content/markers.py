@@ -1,6 +1,7 @@
 """Lines that silence a check, and lines that use a network API."""
 
 import re
+from collections import Counter
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ INTERPRETERS = {b"python": "py", b"node": "js", b"ruby": "rb", b"sh": "sh"}
 MAX_TEXT = 500  # of one line; bundles have lines of megabytes
 # A list of codes, such as `: E501, F401` or `("unchecked")`, without the reason that may follow.
 CODES = r"""[ \t]*+(?:[\[(]([^\])]*+)|[:=]?((?:[ \t]*+[\w@][\w@/.:-]*+[ \t]*+,?)*+))"""
+LEADER = r"^(?:#(?!!?\[)|[/*<!;:=&|`(\[{, -])+"  # the comment sign or punctuation before a name
+MAX_PAIRS = 2500  # of edited lines to compare in one file
 
 
 class Marker(NamedTuple):
@@ -25,12 +28,53 @@ class Marker(NamedTuple):
     codes: frozenset[str] = frozenset()  # what a suppression is limited to; empty: everything
 
 
+def is_code(path: str) -> bool:
+    """Whether a file is worth reading: its language is known, or it may start with `#!`."""
+    _, dot, ending = file_name(path).rpartition(".")
+    return not dot or ending in LANGUAGE_OF
+
+
 def suppressions(path: str, data: bytes) -> list[Marker]:
     return _find("suppressions", path, data)
 
 
 def network_uses(path: str, data: bytes) -> list[Marker]:
-    return _find("network", path, data)
+    uses = _find("network", path, data)
+    return uses and [use for use in uses if not use.text.startswith(("//", "/*", "* ", "# "))]
+
+
+def added(old: list[Marker], new: list[Marker]) -> list[Marker]:
+    """The new suppressions: not those that moved, were narrowed, or sit on an edited line."""
+    gone, fresh = _without(old, new), _without(new, old)
+    if not gone or len(gone) * len(fresh) > MAX_PAIRS:
+        return fresh
+    unexplained = []
+    for marker in fresh:
+        if earlier := next((each for each in gone if _became(each, marker)), None):
+            gone.remove(earlier)
+        else:
+            unexplained.append(marker)
+    return unexplained
+
+
+def _without(markers: list[Marker], others: list[Marker]) -> list[Marker]:
+    """Each of the others cancels one marker that is the same but for its line number."""
+    spare = Counter(marker[1:] for marker in others)
+    left = []
+    for marker in markers:
+        spare[marker[1:]] -= 1
+        if spare[marker[1:]] < 0:
+            left.append(marker)
+    return left
+
+
+def _became(old: Marker, new: Marker) -> bool:
+    from difflib import SequenceMatcher
+
+    no_wider = not old.codes or (bool(new.codes) and new.codes <= old.codes)
+    if old.name != new.name or not no_wider:
+        return False
+    return SequenceMatcher(None, old.text.split(), new.text.split()).ratio() >= 0.5
 
 
 def _find(kind: str, path: str, data: bytes) -> list[Marker]:
@@ -54,7 +98,7 @@ def _find(kind: str, path: str, data: bytes) -> list[Marker]:
         before = data[max(0, start - MAX_TEXT) : end].rpartition(b"\n")[2]
         after = data[end : end + MAX_TEXT]
         text = _words(before + after.partition(b"\n")[0])
-        name = re.sub(r"\s*:\s*", ": ", _words(match.group())).strip("#/*<!-;:=&|`([ ")
+        name = re.sub(r" ?: ?", ": ", re.sub(LEADER, "", _words(match.group()))).rstrip("( ")
         opened = b"(" if match.group().endswith(b"(") else b""
         markers.append(Marker(line, name, text, _codes(name, opened + after)))
     return markers
@@ -78,12 +122,11 @@ def _words(data: bytes) -> str:
 
 
 def _codes(name: str, after: bytes) -> frozenset[str]:
-    if (
-        "@ts-" in name
-        or "pragma: no" in name
-        or (name.lower().endswith("noqa") and b":" not in after[:2])
-    ):
-        return frozenset()  # whatever follows is a comment
     listed = re.match(CODES, after.decode(errors="replace"))
-    words = re.findall(r"[\w@][\w@/.:-]*", listed[1] or listed[2] or "") if listed else []
+    if not listed or name.startswith(("@ts-", "pragma: no")):  # these take a reason, never codes
+        return frozenset()
+    words = re.findall(r"[\w@][\w@/.:-]*", listed[1] or listed[2] or "")
+    if name.lower().endswith("noqa"):
+        has_codes = after.lstrip().startswith(b":")
+        words = [word for word in words if has_codes and word[-1].isdigit()]
     return frozenset() if "all" in map(str.lower, words) else frozenset(words)

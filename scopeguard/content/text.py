@@ -21,11 +21,12 @@ def decode(data: bytes, limit: int = MAX_BYTES) -> str:
 @contextmanager
 def parsing(language: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn a parser's complaints into `Unreadable`."""
+    complaints: tuple[type[Exception], ...] = (ValueError, *errors)
     try:
         yield
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
-    except (ValueError, *errors) as error:
+    except complaints as error:
         raise Unreadable(f"It cannot be parsed as {language}: {shorten(str(error))}") from None
 
 

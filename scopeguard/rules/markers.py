@@ -1,50 +1,50 @@
 """`suppression` and `network`: markers that the patch adds."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
-from scopeguard.content.markers import network_uses, suppressions
+from scopeguard.content.markers import Marker, added, is_code, network_uses, suppressions
+from scopeguard.content.text import shorten
 from scopeguard.git.repository import TooLarge
 from scopeguard.model import REGULAR, Finding, Touch
 from scopeguard.rules.case import Case
 
+_MAX_LISTED = 20  # suppressions of one file
+
 
 def check(case: Case) -> Iterator[Finding]:
     """Both rules in one pass, so that each file is read once."""
+    patch = case.patch
     rules = [rule for rule in ("suppression", "network") if case.policy.levels[rule] != "off"]
-    for touch in case.patch.direct if rules else ():
-        if touch.new_mode not in REGULAR or touch.old == touch.new:
+
+    @cache
+    def renamed_from() -> dict[str, Touch]:
+        return {new: patch.by_path[old] for old, new in patch.renames.items()}
+
+    def before(touch: Touch, find: Callable[[str, bytes], list[Marker]]) -> list[Marker]:
+        # Under the old name: what was prose there held no markers.
+        source = renamed_from().get(touch.path, touch) if touch.op == "add" else touch
+        return find(source.path, patch.read(source.old)) if source.old_mode in REGULAR else []
+
+    for touch in patch.direct:
+        if touch.new_mode not in REGULAR or touch.old == touch.new or not is_code(touch.path):
             continue
         try:
-            new = case.patch.read(touch.new)
-            if "suppression" in rules:
-                yield from _new_suppressions(case, touch, new)
-            if "network" in rules:
-                yield from _new_network_use(case, touch, new)
+            new = patch.read(touch.new)
+            if "suppression" in rules and (markers := suppressions(touch.path, new)):
+                yield from _suppressions(case, touch, added(before(touch, suppressions), markers))
+            uses = network_uses(touch.path, new) if "network" in rules else []
+            if uses and not before(touch, network_uses):
+                message = f"The file starts to use the network: {shorten(uses[0].text)}"
+                yield case.finding("network", touch, message, "Remove the call", line=uses[0].line)
         except TooLarge as error:
             for rule in rules:
                 yield case.finding(rule, touch, f"The file was not searched: {error}.")
 
 
-def _before(case: Case, touch: Touch) -> bytes:
-    if touch.op == "add":
-        sources = [old for old, new in case.patch.renames.items() if new == touch.path]
-        touch = case.patch.by_path[sources[0]] if sources else touch
-    return case.patch.read(touch.old) if touch.old_mode in REGULAR else b""
-
-
-def _new_suppressions(case: Case, touch: Touch, new: bytes) -> Iterator[Finding]:
-    if markers := suppressions(touch.path, new):
-        old = Counter(marker.text for marker in suppressions(touch.path, _before(case, touch)))
-        for marker in markers:
-            old[marker.text] -= 1
-            if old[marker.text] < 0:
-                message = f"A new {marker.name} silences a check."
-                yield case.finding("suppression", touch, message, "Fix the cause", line=marker.line)
-
-
-def _new_network_use(case: Case, touch: Touch, new: bytes) -> Iterator[Finding]:
-    uses = network_uses(touch.path, new)
-    if uses and not network_uses(touch.path, _before(case, touch)):
-        message = f"The file starts to use the network, through {uses[0].name}."
-        yield case.finding("network", touch, message, "Remove the call", line=uses[0].line)
+def _suppressions(case: Case, touch: Touch, markers: list[Marker]) -> Iterator[Finding]:
+    for count, marker in enumerate(markers[:_MAX_LISTED], 1):
+        message = f"A new {marker.name} silences a check: {shorten(marker.text)}"
+        if count == _MAX_LISTED < len(markers):
+            message += f" (and {len(markers) - count} more)"
+        yield case.finding("suppression", touch, message, "Fix the cause", line=marker.line)

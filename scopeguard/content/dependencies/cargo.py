@@ -1,6 +1,5 @@
 """Cargo.toml and Cargo.lock."""
 
-import posixpath
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from scopeguard.content.dependencies.model import (
     Pin,
     Requirement,
     describe,
+    is_own_code,
     items,
     settings,
     string,
@@ -41,15 +41,10 @@ def _requirements(path: str, entries: dict[str, Any], section: str) -> Iterator[
         if entry.get("workspace") is True:
             # The workspace's own manifest names the package, and is judged for it.
             yield Requirement(name, "(the workspace's)", None, source, section, internal=not source)
-        elif "path" in entry and "git" not in entry and _inside(path, string(entry["path"])):
+        elif "path" in entry and "git" not in entry and is_own_code(path, string(entry["path"])):
             yield Requirement(name, version, None, source, section, internal=True)
         else:
             yield Requirement(name, version, span(version, semver=True, bare="^"), source, section)
-
-
-def _inside(manifest_path: str, directory: str) -> bool:
-    place = posixpath.join(posixpath.dirname(manifest_path), directory.replace("\\", "/"))
-    return ":" not in place and not posixpath.normpath(place).startswith(("..", "/"))
 
 
 def lock(path: str, data: bytes) -> Inventory:

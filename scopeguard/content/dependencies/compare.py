@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
+from scopeguard.content import Unreadable
 from scopeguard.content.dependencies.model import Inventory, Pin, Requirement, Span
 from scopeguard.content.text import shorten
+
+MAX_ENTRIES = 500  # for one dependency
 
 Row = TypeVar("Row", Requirement, Pin)
 
@@ -20,17 +23,24 @@ def compare(old: Inventory, new: Inventory) -> Iterator[Change]:
     yield from _settings(old, new)
     for name, was, now in _differing(set(old.requirements), set(new.requirements)):
         yield from _requirement(name, was, now)
-    yield from _pins(set(old.pins), set(new.pins))
+    declared = {row.name for row in (*old.requirements, *new.requirements)}
+    # A requirements file is manifest and lock at once, and need not note a version twice.
+    changes = _pins(set(old.pins), set(new.pins))
+    yield from (change for change in changes if not (change.minor and change.name in declared))
 
 
-def _differing(old: set[Row], new: set[Row]) -> Iterator[tuple[str, set[Row], set[Row]]]:
+def _differing(old: set[Row], new: set[Row]) -> list[tuple[str, set[Row], set[Row]]]:
     """Each name whose rows differ, with its old rows and its new ones."""
-    rows: dict[str, tuple[set[Row], set[Row]]] = {row.name: (set(), set()) for row in old ^ new}
-    for side, side_rows in enumerate((old, new)):
-        for row in side_rows:
-            if row.name in rows:
-                rows[row.name][side].add(row)
-    return ((name, *rows[name]) for name in sorted(rows))
+    names = {row.name for row in old ^ new}
+    before, after = _by_name(old), _by_name(new)
+    return [(name, before[name], after[name]) for name in sorted(names)]
+
+
+def _by_name(rows: set[Row]) -> dict[str, set[Row]]:
+    named: dict[str, set[Row]] = defaultdict(set)
+    for row in rows:
+        named[row.name].add(row)
+    return named
 
 
 def _settings(old: Inventory, new: Inventory) -> Iterator[Change]:
@@ -52,9 +62,14 @@ def _requirement(name: str, was: set[Requirement], now: set[Requirement]) -> Ite
         internal = all(row.internal for row in now)
         yield Change(name, f"New dependency: {name} {_versions(now)}{sources}.", internal)
         return
+    if len(now) > MAX_ENTRIES:
+        raise Unreadable(f"It lists {shorten(name)} more than the limit of {MAX_ENTRIES} times.")
     sections = defaultdict(list)
     for row in was:
         sections[row.section].append(row)
+    sources_before, sources_after = ({row.source for row in rows} for rows in (was, now))
+    if "" in sources_after and sources_after < sources_before:
+        yield _changed_source(name, was, now)  # the entry that redirected it is gone
     for row in sorted(now - was, key=str):
         # Held against its own section, so that a lax entry elsewhere excuses nothing.
         peers = sections.get(row.section) or list(was)
@@ -89,7 +104,7 @@ def _pins(old: set[Pin], new: set[Pin]) -> Iterator[Change]:
         if not was or not now:
             verb = "Locked" if now else "No longer locked"
             yield Change(name, f"{verb}: {name} {_versions(was | now)}.", minor=True)
-        elif _versions(was) != _versions(now):
+        elif {pin.version for pin in was} != {pin.version for pin in now}:
             step = f"{name} from {_versions(was)} to {_versions(now)}"
             yield Change(name, f"Version change: {step}.", minor=True)
 
@@ -104,7 +119,9 @@ def _hashes(name: str, was: set[Pin], now: set[Pin]) -> Iterator[Change]:
 
 
 def _changed_source(name: str, was: Iterable[Row], now: Iterable[Row]) -> Change:
-    return Change(name, f"Changed source: {name} from {_sources(was)} to {_sources(now)}.")
+    moved_within = all(row.internal for rows in (was, now) for row in rows)
+    message = f"Changed source: {name} from {_sources(was)} to {_sources(now)}."
+    return Change(name, message, minor=moved_within)
 
 
 def _versions(rows: Iterable[Row]) -> str:

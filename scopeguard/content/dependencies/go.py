@@ -17,7 +17,7 @@ def go_mod(path: str, data: bytes) -> Inventory:
         if verb == "require" and len(words) == 2:
             module, version = words
             # `example.com/a/v2` is the next major version of `example.com/a`.
-            name = re.sub(r"[/.]v\d+$", "", module)
+            name = re.sub(r"/v(?:[2-9]|[1-9]\d+)$", "", module)
             rows.append(Requirement(name, version, span(version), section=module))
         elif verb == "replace" and "=>" in words:
             arrow = words.index("=>")

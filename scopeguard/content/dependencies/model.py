@@ -1,7 +1,9 @@
 """What a manifest or a lock file says, in the same terms for every ecosystem."""
 
 import math
-from collections.abc import Iterable, Mapping
+import posixpath
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from scopeguard.content import Unreadable
@@ -9,6 +11,8 @@ from scopeguard.content.text import shorten
 
 Major = tuple[float, float]  # (1, 0) for 1.x; (0, 3) for 0.3.x where that is a major version
 UNBOUNDED: Major = (math.inf, 0)
+
+FOREIGN = r"^(?:\.\.|/)|[:~]|\.(?:tgz|gz|tar)$|(?:^|/)(?:vendor\w*|third.party|node_modules)(?:/|$)"
 
 
 class Span(NamedTuple):
@@ -38,9 +42,15 @@ class Pin(NamedTuple):
 
 
 class Inventory(NamedTuple):
-    requirements: Iterable[Requirement] = ()
-    pins: Iterable[Pin] = ()
+    requirements: Sequence[Requirement] = ()
+    pins: Sequence[Pin] = ()
     settings: Mapping[str, Any] = {}  # what steers the installer, such as an extra index
+
+
+def is_own_code(manifest: str, target: str) -> bool:
+    """Whether a path in a manifest names a directory of this repository that is not vendored."""
+    place = posixpath.join(posixpath.dirname(manifest), target.replace("\\", "/"))
+    return not re.search(FOREIGN, posixpath.normpath(place), re.IGNORECASE)
 
 
 def table(tree: Any, *names: str) -> dict[str, Any]:

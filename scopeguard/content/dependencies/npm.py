@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from scopeguard.content.dependencies.model import Inventory, Requirement, settings, string, table
+from scopeguard.content.dependencies.model import (
+    Inventory,
+    Requirement,
+    is_own_code,
+    settings,
+    string,
+    table,
+)
 from scopeguard.content.dependencies.versions import span
 from scopeguard.content.formats import json_file
 from scopeguard.content.formats.tree import leaves
@@ -19,7 +26,11 @@ READ_AS_REQUIREMENTS = {"overrides", "catalog", "catalogs"}
 
 def package_json(path: str, data: bytes) -> Inventory:
     tree = table(json_file.load(data))
-    rows = [row for section in SECTIONS for row in _section(table(tree, section), section)]
+    rows = [
+        row._replace(internal=True) if _is_sibling(path, row.source) else row
+        for section in SECTIONS
+        for row in _section(table(tree, section), section)
+    ]
     rows += _overrides(table(tree, "overrides"))
     rows += _overrides(table(tree, "resolutions"))
     rows += _shared_versions(table(tree, "pnpm"))
@@ -60,6 +71,11 @@ def requirement(name: str, wanted: str, section: str) -> Requirement:
     if re.search(r"[:/\\]|^\.|\.(?:tgz|tar|tar\.gz)$", wanted):
         return Requirement(name, source=source + wanted, section=section)
     return Requirement(name, wanted, span(wanted, semver=True), source, section)
+
+
+def _is_sibling(path: str, source: str) -> bool:
+    protocol, _, directory = source.partition(":")
+    return protocol in ("file", "link") and is_own_code(path, directory)
 
 
 def _section(entries: dict[str, Any], section: str) -> Iterator[Requirement]:

@@ -130,18 +130,26 @@ def _pins(name: str, package: str, entry: dict[str, Any]) -> Iterator[Pin]:
     """What is installed as `name`, which an alias makes differ from the `package`."""
     version = string(entry.get("version"))
     url, _, fragment = string(entry.get("resolved")).partition("#")
-    # Only the package's own tarball stands for its registry. Any other URL is a source of its own.
-    tarball = f"/{package}/-/{package.rpartition('/')[2]}-{version}.tgz"
-    if url.endswith(tarball):
-        source = url.removesuffix(tarball)
-    else:
-        source = string(entry.get("resolved")) or (version if re.search("[:/]", version) else "")
+    source = _registry(url, package, version) or string(entry.get("resolved"))
+    if not source and re.search("[:/]", version):
+        source = version
     if package != name:
         source = f"npm:{package} {source}".strip()
     if entry.get("inBundle") and not url:
         version += " (bundled)"  # it comes inside its parent's tarball, with no hash of its own
     for digest in string(entry.get("integrity")).split() or [fragment]:
         yield Pin(name, version, source, digest)
+
+
+def _registry(url: str, package: str, version: str) -> str | None:
+    """Only a package's own tarball stands for a registry. Any other URL is a source of its own."""
+    url = url.replace("%2f", "/").replace("%2F", "/")
+    file = f"{package.rpartition('/')[2]}-{version}.tgz"
+    for ending in (f"/{package}/-/{file}", f"/{package}/-/{package}-{version}.tgz", f"/{file}"):
+        if url.endswith(ending):
+            return url.removesuffix(ending)
+    registry, found, digest = url.rpartition(f"/{package}/{version}/")
+    return registry if found and digest.isalnum() else None
 
 
 def _elsewhere(name: str, target: str) -> Pin:

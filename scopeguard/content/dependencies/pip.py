@@ -20,7 +20,7 @@ def canonical(name: str) -> str:
 
 
 def requirement(line: str, section: str) -> list[Requirement]:
-    """The dependency that a line names, and one more for each extra, which installs packages too."""
+    """The dependency that a line names, and one more for each extra, which installs more."""
     if len(line) > MAX_LINE:
         raise Unreadable(f"A requirement is longer than the limit of {MAX_LINE:,} characters.")
     try:

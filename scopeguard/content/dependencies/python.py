@@ -24,13 +24,13 @@ LISTS = """
     tool.pdm.dev-dependencies.* tool.rye.dev-dependencies tool.flit.metadata.requires
     tool.hatch.envs.*.dependencies tool.hatch.envs.*.extra-dependencies
     tool.hatch.build.hooks.*.dependencies tool.hatch.build.targets.*.hooks.*.dependencies
-""".split()
+"""
 # Where tables of `name = version` are.
 TABLES = """
     tool.poetry.dependencies tool.poetry.dev-dependencies tool.poetry.group.*.dependencies
     tool.poetry.requires-plugins tool.pixi.dependencies tool.pixi.pypi-dependencies
     tool.pixi.feature.*.dependencies tool.pixi.feature.*.pypi-dependencies
-""".split()
+"""
 SETTINGS = """
     build-system.build-backend build-system.backend-path tool.poetry.source tool.pdm.source
     tool.pdm.resolution tool.pdm.plugins tool.rye.sources tool.pixi.workspace.channels
@@ -38,18 +38,30 @@ SETTINGS = """
     tool.uv.index tool.uv.index-url tool.uv.extra-index-url tool.uv.find-links tool.uv.pip
     tool.uv.index-strategy tool.uv.allow-insecure-host tool.uv.override-dependencies
     tool.uv.dependency-metadata tool.uv.extra-build-dependencies tool.hatch.env.requires
-""".split()
-SOURCE_KEYS = "git url path file source index branch tag rev ref subdirectory".split()
+"""
+SOURCE_KEYS = (
+    "git",
+    "url",
+    "path",
+    "file",
+    "source",
+    "index",
+    "branch",
+    "tag",
+    "rev",
+    "ref",
+    "subdirectory",
+)
 
 
 def pyproject(path: str, data: bytes) -> Inventory:
     tree = toml_file.load(data)
     rows = []
-    for section, lines in _sections(tree, LISTS):
+    for section, lines in _sections(tree, LISTS.split()):
         for line in items(lines):
             if not (isinstance(line, dict) and "include-group" in line):
                 rows += requirement(string(line), section)
-    for section, entries in _sections(tree, TABLES):
+    for section, entries in _sections(tree, TABLES.split()):
         rows += named_requirements(entries, section)
     sources = {canonical(name): to for name, to in table(tree, "tool", "uv", "sources").items()}
     members = {name for name, source in sources.items() if source == {"workspace": True}}
@@ -62,9 +74,9 @@ def pyproject(path: str, data: bytes) -> Inventory:
             row._replace(internal=True, source="the workspace") if row.name in members else row
             for row in rows
             # A project that asks for its own extras gains nothing that it does not list here.
-            if row.source or row.name.partition("[")[0] != own_name
+            if row.name.partition("[")[0] != own_name or row.source or "build" in row.section
         ],
-        settings=settings(tree, *SETTINGS),
+        settings=settings(tree, *SETTINGS.split()),
     )
 
 

@@ -1,5 +1,6 @@
 """Python lock files: uv, Poetry, PDM, pylock.toml and Pipenv."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -8,6 +9,7 @@ from scopeguard.content.dependencies.model import (
     Inventory,
     Pin,
     describe,
+    is_own_code,
     items,
     settings,
     string,
@@ -24,7 +26,7 @@ def uv(path: str, data: bytes) -> Inventory:
     for package in map(table, items(tree.get("package")) + items(tree.get("distribution"))):
         source = table(package, "source")
         member = string(source.get("editable") or source.get("virtual"))
-        internal = bool(member) and not member.startswith("/") and ".." not in member
+        internal = bool(member) and is_own_code(path, member)
         pins += _pins(package, describe(source), _distributions(package), internal)
     return Inventory(pins=pins)
 
@@ -86,7 +88,11 @@ def _pins(
 def _origin(url: str, name: str, version: str) -> str:
     """The host of a file that is named for its package. Any other file is a source of its own."""
     parts = urlsplit(url)
-    file = canonical(unquote(parts.path.rpartition("/")[2]))
-    if parts.netloc and file.startswith(canonical(f"{name}-{version}-")):
+    file = unquote(parts.path.rpartition("/")[2])
+    if file.endswith(".whl"):
+        named = file.removesuffix(".whl").split("-")[:2]
+    else:
+        named = re.sub(r"\.(?:tar\.\w+|zip|tgz)$", "", file).rsplit("-", 1)
+    if parts.netloc and list(map(canonical, named)) == [name, canonical(version)]:
         return f"{parts.scheme}://{parts.netloc}"
     return url

@@ -9,13 +9,11 @@ CLAUSE = r"([<>=!~^]*+)\s*+v?(?:(\d{1,18})!)?(\d{1,18}(?:\.\d{1,18})*+)([\w.*+-]
 
 def span(requirement: str, *, semver: bool = False, bare: str = "=") -> Span:
     """With `semver`, 0.2 to 0.3 is a major step. `bare` is the operator that `1.2` stands for."""
-    spans = [
-        _span(alternative, semver, bare) for alternative in requirement.split("|") if alternative
-    ]
+    spans = [_span(choice, semver, bare) for choice in re.split(r"\|\|?", requirement)]
     lowest = [each.lowest for each in spans if each.lowest]
     return Span(
-        min(lowest) if lowest and len(lowest) == len(spans) else None,
-        max((each.highest for each in spans), default=UNBOUNDED),
+        min(lowest) if len(lowest) == len(spans) else None,
+        max(each.highest for each in spans),
     )
 
 
@@ -34,7 +32,7 @@ def _span(text: str, semver: bool, bare: str) -> Span:
             continue
         if not operator.startswith("<"):
             lowest.append(_major([*numbers, 0], semver))
-        if operator == "<" and suffix in ("", "-0"):
+        if operator == "<" and suffix in ("", "-0", "a0", ".dev0"):
             highest.append(_major(_just_below(numbers), semver))
         elif not operator.startswith(">"):
             highest.append(_major([*numbers, UNBOUNDED[0]], semver))

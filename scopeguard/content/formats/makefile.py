@@ -1,6 +1,6 @@
 """Makefiles, as `targets`, `variables` and `settings`: the lines that bear on every recipe.
 
-Nothing is evaluated. A name that only make could work out is taken to match any target.
+Nothing is evaluated: both branches of a condition count, and a computed name becomes a glob.
 """
 
 import re
@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 
 from scopeguard.content import Unreadable
 from scopeguard.content.formats import Document, Key
+from scopeguard.content.formats.make_names import globs
 from scopeguard.content.text import MAX_DEPTH, TOO_DEEP, decode
 
 MAX_BYTES = 2**20
@@ -19,8 +20,8 @@ ASSIGNMENT = re.compile(MODIFIERS + r"((?:[^\s:=+?!#]|[+?!](?!=))++)\s*+(?::{1,3
 DEFINE = re.compile(MODIFIERS + r"define\s+([^\s:=+?!]+)")
 CONDITION = re.compile(r"(ifn?eq|ifn?def|else|endif)(?![\w-])")
 DIRECTIVE = re.compile(r"(?:[-s]?include|export|unexport|undefine|vpath|-?load)(?:\s+[^\s:]|$)")
-RULE = re.compile(r"((?:\$\([^()]*+\)|[^:])++):(.*)")
-REFERENCE = re.compile(r"\$(?:\([^()]*+\)|\{[^{}]*+\}|\w)")
+CALL = r"\$\((?:[^()]|\([^()]*+\))*+\)"
+RULE = re.compile(rf"((?:{CALL}|[^:])++):(.*)")
 # Variables that act on every recipe without being named in one.
 AMBIENT = re.compile(
     r"SHELL|\.\w+|\w*MAKE\w*|V?PATH|HOME|CI|PYTHON[A-Z]+|GOFLAGS|RUSTFLAGS|NODE_OPTIONS|.*\$.*"
@@ -49,7 +50,9 @@ class Makefile:
                 self.read(line)
         if self.conditions:
             raise Unreadable("It cannot be parsed as a Makefile: an `endif` is missing.")
-        self.computed = {name: self.expand(name) for name in self.targets if set(name) & {*"$%*"}}
+        # The catch-all `%` is left out, or every target would seem to use it.
+        computed = (name for name in self.targets if set(name) & {*"$%*"} and name != "%")
+        self.computed = {name: globs(name, self.values) for name in computed}
         if len(self.computed) > MAX_COMPUTED_NAMES:
             raise Unreadable(f"It computes more than the limit of {MAX_COMPUTED_NAMES:,} names.")
 
@@ -90,7 +93,7 @@ class Makefile:
             self.conditions.pop()
 
     def read_rule(self, names: str, rest: str) -> None:
-        self.rule = re.findall(r"(?:\$\([^()]*+\)|\S)+", names.removesuffix("&"))
+        self.rule = re.findall(rf"(?:{CALL}|\S)+", names.removesuffix("&"))
         for name in self.rule:
             if name == ".PHONY":
                 # Without it, a directory named `test` makes `make test` do nothing.
@@ -109,16 +112,6 @@ class Makefile:
             self.targets[name].append(self.guarded(line))
             self.calls[name] += re.findall(r"(?:\bmake|MAKE[)}])\s([^&|;]*)", line)
 
-    def expand(self, text: str) -> list[str]:
-        """The words of `text` as globs, with all the values that its variables are given."""
-
-        def values(reference: re.Match[str]) -> str:
-            return " ".join(self.values.get(reference[0].strip("$(){}"), ["*"]))[:10_000]
-
-        for _ in range(4):
-            text = REFERENCE.sub(values, text[:10_000])
-        return re.sub(r"\$.*|%", "*", text).split()
-
     def uses(self, entry: Key) -> Iterator[Key]:
         kind, name = entry[0], str(entry[-1])
         if kind == "settings":
@@ -132,15 +125,17 @@ class Makefile:
             yield "variables", word
         if kind == "targets":
             yield ("settings",)
-            for goal in {name, *self.expand(" ".join(self.calls.get(name, [])))}:
+            # A prerequisite of which nothing is known is most likely a list of source files.
+            goals = set(globs(" ".join(self.calls.get(name, [])), self.values)) - {"*"}
+            for goal in {name, *goals}:
                 yield from (("targets", target) for target in self.rules_for(goal))
 
     def rules_for(self, goal: str) -> Iterator[str]:
         if "*" in goal:
             yield from (target for target in self.targets if fnmatchcase(target, goal))
         yield goal
-        for target, globs in self.computed.items():
-            if any(fnmatchcase(goal, glob) for glob in globs):
+        for target, patterns in self.computed.items():
+            if any(fnmatchcase(goal, glob) for glob in patterns):
                 yield target
 
 

@@ -5,8 +5,11 @@ import re
 from scopeguard.content.formats import Document
 from scopeguard.content.text import decode
 
-# Not `test: /\.css$/`, which is how bundlers select files.
-VITEST = r"""vitest|[{,\n][ \t]*+["']?test["']?\s*+(?:[,}]|:\s*+(?!/[^/*]))|\.test\s*+=(?!=)"""
+# Not a `test` that is an expression, a string or a function: that is how bundlers select files.
+SELECTOR = r"""/[^/*]|["']|\([\w, ]*+\)\s*+=>"""
+VITEST = (
+    rf"""vitest|[{{,\n][ \t]*+["']?test["']?\s*+(?:[,}}]|:\s*+(?!{SELECTOR}))|\.test\s*+=(?!=)"""
+)
 
 
 def documents(data: bytes) -> list[Document]:
