@@ -1,6 +1,7 @@
 """A patch, its policy and its approvals become a Report. Every gate comes through here."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from scopeguard.approvals.coverage import Membership, apply_approvals
 from scopeguard.approvals.owners import Owners
@@ -10,6 +11,9 @@ from scopeguard.model import LEVELS, Approval, Finding, Report
 from scopeguard.policy.terms import DIRECTORY, Policy
 from scopeguard.rules.case import Case
 from scopeguard.rules.registry import run_rules
+
+if TYPE_CHECKING:
+    from scopeguard.rules.evidence import Fault
 
 
 def judge(
@@ -41,6 +45,14 @@ def judge(
         tests="not-verified" if policy.checks else None,
         renames=patch.renames,
     )
+
+
+def with_evidence(report: Report, policy: Policy, faults: Sequence["Fault"]) -> Report:
+    """Evidence can add findings and never lifts one: tests do not make up for scope."""
+    from scopeguard.rules import evidence  # most runs never need it
+
+    findings = _in_order([*report.findings, *evidence.check(faults, policy)])
+    return report._replace(findings=findings, tests="failed" if faults else "passed")
 
 
 def _require_usable(policy: Policy, patch: Patch) -> None:

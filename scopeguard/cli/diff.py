@@ -22,6 +22,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--allow", multiple=True, metavar="PATTERN", help="Narrow the scope. Repeatable.")
 @click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
 @click.option("--policy", type=FILE, help="Use this policy, which you vouch for.")
+@click.option("--evidence", type=FILE, help="Weigh this record from `scopeguard verify`.")
+@click.option("--packet", type=FILE, help="Also write a hand-off packet. Never overwrites.")
+@click.option("--decision", multiple=True, metavar="TEXT", help="An open question for the packet.")
 def command(
     revisions: tuple[str, ...],
     staged: bool,
@@ -29,18 +32,30 @@ def command(
     allow: tuple[str, ...],
     task: str | None,
     policy: Path | None,
+    evidence: Path | None,
+    packet: Path | None,
+    decision: tuple[str, ...],
 ) -> int:
     """Judge what merging CANDIDATE into BASELINE would change, under BASELINE's policy.
 
     With no candidate, the work tree is judged. With no baseline, it is the started task's,
     else origin/HEAD, else main or master.
     """
+    if decision and not packet:
+        raise click.UsageError("--decision is recorded in a packet. Add --packet FILE.")
     baseline, candidate = split_range(revisions)
     with Repository() as repo:
         reader = Reader(repo)
         terms = terms_for(reader, baseline, task, allow, policy)
         patch = patch_for(reader, terms, candidate, staged)
-        report = judge(patch, terms.policy)
+        if evidence or packet:
+            from scopeguard.handoff.packet import Claims, hand_off  # most runs never need it
+
+            starts = terms.started.starts if terms.started else ()
+            claims = Claims(task, allow, starts, policy is not None, decision)
+            report = hand_off(reader, patch, terms.policy, claims, evidence, packet)
+        else:
+            report = judge(patch, terms.policy)
         show(
             render(
                 with_undo_commands(report, reader, patch) if format == "text" else report, format

@@ -1,0 +1,75 @@
+"""`scopeguard verify`."""
+
+import os
+import signal
+from pathlib import Path
+
+import click
+
+from scopeguard.cli.output import say
+from scopeguard.errors import CannotJudge
+from scopeguard.files import write_atomically
+from scopeguard.gates.local import committed_range
+from scopeguard.git.patch import Patch, Reader
+from scopeguard.git.repository import Repository
+from scopeguard.handoff.documents import as_text
+from scopeguard.handoff.plan import Plan
+from scopeguard.handoff.verify import gather, require_checks, require_unprivileged
+from scopeguard.handoff.weigh import faults
+from scopeguard.judge import judge
+from scopeguard.model import Report
+from scopeguard.policy.terms import Policy
+from scopeguard.report.words import count
+
+
+@click.command("verify")
+@click.argument("revisions", nargs=-1, metavar="[BASELINE[..CANDIDATE]]")
+@click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the evidence here."
+)
+@click.option(
+    "--logs", type=click.Path(file_okay=False, path_type=Path), help="Keep each run's log here."
+)
+@click.option("--regression", is_flag=True, help="Also try the new tests on the baseline's code.")
+@click.option("--task", metavar="NAME", help="Verify under one of the baseline's tasks.")
+def command(
+    revisions: tuple[str, ...],
+    output: Path | None,
+    logs: Path | None,
+    regression: bool,
+    task: str | None,
+) -> int:
+    """Run BASELINE's checks and tests on a temporary copy of CANDIDATE (by default HEAD).
+
+    This runs the candidate's code with your rights. It is not a sandbox.
+    """
+    require_unprivileged()
+    signal.signal(signal.SIGHUP, signal.default_int_handler)  # a closed terminal ends the checks
+    if output and not output.resolve().parent.is_dir():
+        raise CannotJudge(f"Cannot write {output}: its directory does not exist. Make it first.")
+    with Repository() as repo:
+        reader = Reader(repo)
+        terms, patch = committed_range(reader, revisions, task)
+        require_checks(terms.policy)
+        plan = Plan(patch, terms.policy, _judged(reader, patch, terms.policy))
+        if logs:
+            logs.mkdir(parents=True, exist_ok=True)
+        evidence = gather(plan, regression, logs, say)
+        found = faults(evidence, plan)
+    if output:
+        write_atomically(output, as_text(evidence.as_document()))
+    checks = count(len(terms.policy.checks), "check")
+    verdict = f"Not verified: {count(len(found), 'fault')} in" if found else "Verified: passed"
+    subject = f"commit {(patch.candidate or '')[:7]}"
+    say(["", *(fault.sentence for fault in found)])
+    say([f"{verdict} {checks} on {subject}. Policy: {terms.policy.origin}."])
+    return int(bool(found))
+
+
+def _judged(reader: Reader, patch: Patch, policy: Policy) -> Report:
+    """On GitHub, a change that a review has approved is not put back."""
+    if not os.environ.get("GITHUB_ACTIONS"):
+        return judge(patch, policy)
+    from scopeguard.gates.github.workflow import judge_with_reviews
+
+    return judge_with_reviews(reader, patch, policy)

@@ -1,0 +1,60 @@
+"""Lays a throwaway virtual environment over the user's Python: `python_layer.py LAYER REDIRECT`.
+
+The layer sees every installed package and takes every new one, so `pip install .` in a check's
+`setup` leaves the user's environment as it was. This file runs in the project's Python, not in
+ours, so it uses the standard library only.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import site
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+
+def build(layer: Path, redirect: str) -> None:
+    venv.EnvBuilder(symlinks=True).create(layer)
+    packages = site.getsitepackages()
+    scripts = {Path(sys.executable).parent, Path(sysconfig.get_path("scripts"))}
+    if site.ENABLE_USER_SITE:
+        packages.insert(0, site.getusersitepackages())
+        scripts.add(Path(site.getuserbase(), "bin"))
+    lines = [f"import site; site.addsitedir({directory!a})" for directory in packages]
+    # Not through PYTHONPATH alone, which a check's command may well replace.
+    lines.append(f"import sys; sys.path.insert(0, {redirect!a})")
+    # These files are read in order of name, and what `setup` installs must come first.
+    (next(layer.glob("lib/*/site-packages")) / "zzz-scopeguard.pth").write_text("\n".join(lines))
+
+    for directory in filter(Path.is_dir, scripts):
+        for script in filter(_starts_this_python, directory.iterdir()):
+            if shutil.which(script.name) == str(script):
+                _command(layer, script.name, str(script))
+    for name in ("pip", "pip3"):
+        _command(layer, name, "-I", "-m", "pip")
+
+
+def _starts_this_python(script: Path) -> bool:
+    if not script.is_file() or not os.access(script, os.R_OK):
+        return False
+    with script.open("rb") as stream:
+        head = os.fsdecode(stream.read(1000))
+    # Where its path is long or has a space, the interpreter is named on the second line.
+    start = " ".join(head.splitlines()[:2])
+    return head.startswith("#!") and str(Path(sys.executable).parent / "python") in start
+
+
+def _command(layer: Path, name: str, *arguments: str) -> None:
+    file = layer / "bin" / name
+    if not file.is_symlink():  # those are the interpreter itself
+        words = shlex.join([str(layer / "bin/python"), *arguments])
+        file.write_bytes(os.fsencode(f'#!/bin/sh\nexec {words} "$@"\n'))
+        file.chmod(0o755)
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), sys.argv[2])
