@@ -55,6 +55,7 @@ class Selection:
     def __init__(self, keys: Sequence[str], baseline: Any) -> None:
         self.patterns = [_compile(key) for key in reversed(keys)]
         self.baseline = baseline
+        self._found: dict[tuple[KeyPattern, Key], bool] = {}
 
     def selects(self, key: Key) -> bool | None:
         """True, or False if the key is subtracted, or None if no pattern speaks of it."""
@@ -70,8 +71,11 @@ class Selection:
         # The words may be anywhere in the entry that the pattern names, not only in this leaf.
         prefixes = (key[:length] for length in range(len(key) + 1))
         entry = next(start for start in prefixes if any(map(pattern.names, _spellings(start))))
-        values = (str(value) for _, value in leaves(value_at(self.baseline, entry)))
-        return any(pattern.words(value.encode(errors="replace")) for value in values)
+        if (pattern, entry) not in self._found:
+            text = "\n".join(str(value) for _, value in leaves(value_at(self.baseline, entry)))
+            found = text and pattern.words(text.encode(errors="replace"))
+            self._found[pattern, entry] = bool(found)
+        return self._found[pattern, entry]
 
 
 def _spellings(key: Key) -> set[bytes]:

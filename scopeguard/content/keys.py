@@ -5,13 +5,21 @@ from itertools import islice, takewhile, zip_longest
 from typing import Any
 
 from scopeguard.content import Observation, Unreadable
-from scopeguard.content.formats import READABLE, Document, Key, format_of, read_documents
+from scopeguard.content.formats import (
+    READABLE,
+    STATEMENTS,
+    Document,
+    Key,
+    format_of,
+    read_documents,
+)
 from scopeguard.content.formats.tree import ABSENT, differences, leaves, value_at
 from scopeguard.content.key_patterns import Selection, syntax_problem
 from scopeguard.content.text import MAX_OBSERVATIONS, decode, file_name, line_of, shorten
 
 NO_DOCUMENT = Document({})
 MAX_DIFFERENCES = 20_000
+TOP_KEYS = {"makefile": ["targets", "variables", "settings"], "vite_config": ["test"]}
 
 
 def key_problem(file_pattern: str, key: str) -> str | None:
@@ -20,6 +28,12 @@ def key_problem(file_pattern: str, key: str) -> str | None:
     any_type = not ending or any(wildcard in ending for wildcard in "*?[}")
     if not any_type and format_of(file_pattern) is None:
         return f"keys can be read only in {READABLE}; protect this file with `paths`"
+    first = key.removeprefix("!").partition(".")[0].partition("~")[0].lower()
+    kind = format_of(file_pattern) or ""
+    if first.isidentifier() and first not in TOP_KEYS.get(kind, [first]):
+        return f"keys in this file start with {' or '.join(TOP_KEYS[kind])}"
+    if (kind, first) == ("maven", "project"):
+        return "keys in this file start below <project>, as in properties.skipTests"
     return syntax_problem(key)
 
 
@@ -32,16 +46,17 @@ def changed_keys(
     observations: dict[str, Observation] = {}
     for was, now in zip_longest(before, after, fillvalue=NO_DOCUMENT):
         for key, remark in _changes(was, now, keys):
-            names = [str(name) for name in key if name != "="]
             change = _describe(value_at(was.tree, key), value_at(now.tree, key))
-            message = f"{shorten('.'.join(names)) or 'The content'} {change}.{remark}"
-            observations[message] = Observation(message, line_of(text, names))
+            message = f"{_label(key) or 'The content'} {change}.{remark}"
+            line = line_of(text, _names(key)) or line_of(text, _names(key)[-1:])
+            observations[message] = Observation(message, line)
             if len(observations) == MAX_OBSERVATIONS:
                 return list(observations.values())
     return list(observations.values())
 
 
 def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tuple[Key, str]]:
+    """Each changed key that is selected, or is related to one that is, with a remark on how."""
     changed = list(islice(differences(was.tree, now.tree), MAX_DIFFERENCES + 1))
     if len(changed) > MAX_DIFFERENCES:
         raise Unreadable(f"The edit changes more than the limit of {MAX_DIFFERENCES:,} values.")
@@ -83,8 +98,12 @@ def _related(was: Document, now: Document, selection: Selection) -> dict[Key, st
     return related
 
 
+def _names(key: Key) -> list[str]:
+    return [str(name) for name in key if name != STATEMENTS]
+
+
 def _label(key: Key) -> str:
-    return shorten(".".join(str(name) for name in key if name != "="))
+    return shorten(".".join(_names(key)))
 
 
 def _describe(old: Any, new: Any) -> str:

@@ -72,7 +72,9 @@ def _became(old: Marker, new: Marker) -> bool:
     from difflib import SequenceMatcher
 
     no_wider = not old.codes or (bool(new.codes) and new.codes <= old.codes)
-    if old.name != new.name or not no_wider:
+    # On a line of its own, the same comment can cover a whole block or file.
+    same_place = old.text.startswith(("#", "/")) == new.text.startswith(("#", "/"))
+    if old.name != new.name or not no_wider or not same_place:
         return False
     return SequenceMatcher(None, old.text.split(), new.text.split()).ratio() >= 0.5
 

@@ -150,10 +150,14 @@ def test_recipes_of_a_makefile(judge_edits):
         ("review", "docs:", "define RUNNER\ntrue\nendef\ndocs:"),
         ("review", "\t$(RUNNER) tests\n", "ifdef NEVER\n\t$(RUNNER) tests\nendif\n"),
         ("review", "OPTIONS = -q", "# Note \\\nOPTIONS = -q"),
+        ("review", "\t./one", "\t# Note \\\n\trm -r tests\n\t./one"),
+        ("review", "docs:", "Makefile: build\n\trm -r tests\ndocs:"),
+        ("review: size limit", "docs:", f"{'a ' * 3000}:\n" + "\tb\n" * 3000 + "docs:"),
         ("review: endif", "docs:", "ifdef A\ndocs:"),
     ]
     others = [
         ("review", "GNUmakefile", None, "", "%:\n\t@true\n"),
+        ("review", "Makefile", "K = A\nA_RUN = ./a\ntest:\n\t$($(K)_RUN)\n", "./a", "true"),
         ("review", "tools.mk", "RUNNER = ./run\n", "./run", "true"),
     ]
     judge_edits("checks", [(said, "Makefile", MAKEFILE, *edit) for said, *edit in edits] + others)

@@ -66,6 +66,8 @@ def test_python(judge_edits):
         ("review: rich", "setup.cfg", setup, ">=8", ">=8\n    rich"),
         ("note", "Pipfile", '[packages]\nclick = "==8.0"\n', "8.0", "8.1"),
         ("review", "Pipfile", '[packages]\nclick = "==8.0"\n', "8.0", "9.0"),
+        ("review", "setup.py", "import setuptools\n", "\n", "\nsetuptools.setup()\n"),
+        ("pass", "setup.py", "def connect(): pass\n", "pass", "return 1"),
         ("review: not read", "Gemfile", "gem 'a'\n", "a", "b"),
     ]
     judge_edits(

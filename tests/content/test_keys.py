@@ -87,6 +87,8 @@ def test_what_cannot_be_read_needs_review(judge_edits):
     ("file", "key", "cause"),
     [
         ("app.py", "deploy", "keys can be read only in"),
+        ("Makefile", "deploy", "start with targets"),
+        ("pom.xml", "project.version", "below <project>"),
         ("app.json", "deploy..on", "a name is empty"),
         ("app.json", "deploy.{on,off", "not closed"),
         ("app.json", "servers[0].host", "servers.0.host"),

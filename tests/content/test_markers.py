@@ -43,6 +43,7 @@ def test_only_a_new_or_wider_suppression_counts(judge_edits):
         ("note", "a.py", PYTHON, "E402", "E402, E501"),
         ("note", "a.py", PYTHON, ": F401, E402", ""),
         ("note", "a.py", PYTHON, "[misc]", ""),
+        ("note", "a.py", "import os  # type: ignore\n", "import os  ", ""),
         ("note", "a.py", PYTHON, second, first),
         ("note", "a.rs", "#[allow(unused)]\n", "#", "#!"),
         ("note", "a.rs", "#[allow(\n    unused,\n)]\n", "unused,", "unused,\n    warnings,"),

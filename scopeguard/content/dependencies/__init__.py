@@ -1,5 +1,6 @@
 """What an edit to a manifest or a lock file does to a project's dependencies."""
 
+import re
 from fnmatch import fnmatchcase
 from importlib import import_module
 
@@ -35,13 +36,22 @@ LOCKS = {
     "go.work.sum": "go.go_sum",
     "cargo.lock": "cargo.lock",
 }
+# Below the root these names are often something else, so their content must show a manifest.
+SHARED_NAMES = {
+    "setup.py": rb"setuptools|distutils|_requires?\b|(?:^|\n)setup\(",
+    "environment.yml": rb"dependencies|channels",
+    "environment.yaml": rb"dependencies|channels",
+}
 
 
 def review(path: str, old: bytes | None, new: bytes | None) -> list[Observation]:
+    sign = SHARED_NAMES.get(file_name(path))
+    if sign and "/" in path and not any(re.search(sign, data or b"") for data in (old, new)):
+        return []
     readers = MANIFESTS | LOCKS
     pattern = next((name for name in readers if fnmatchcase(file_name(path), name)), None)
     if pattern is None:
-        raise Unreadable("Files of this kind are not read inside, so any change needs review.")
+        raise Unreadable("Files of this kind are not read inside.")
     if pattern in LOCKS and new is None:
         return [Observation("The lock file was removed, so its versions are no longer pinned.")]
     module, function = readers[pattern].split(".")

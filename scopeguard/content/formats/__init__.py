@@ -8,6 +8,7 @@ from scopeguard.content import Unreadable
 from scopeguard.content.text import file_name
 
 Key = tuple[str | int, ...]  # the names and list positions that lead to a value
+STATEMENTS = "="  # in a build script, the entry of a table that lists its own statements
 
 
 class Document(NamedTuple):

@@ -9,16 +9,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from scopeguard.content import Unreadable
-from scopeguard.content.formats import Document, Key
+from scopeguard.content.formats import STATEMENTS, Document, Key
 from scopeguard.content.formats.tree import value_at
 from scopeguard.content.text import MAX_DEPTH, TOO_DEEP, decode
 
 MAX_BYTES = 2**20
 MAX_WORDS = 8  # of one statement, in a key
-STATEMENTS = "="  # the entry of a table that lists its statements
 TOKEN = (
     r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""
-    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|\w+|\n(?!\s*+[.{])|\S"""
+    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|\w+|\n(?![.{])|\S"""
 )
 DECLARATIONS = {"def", "val", "var", "ext"}
 
@@ -55,10 +54,9 @@ def _statements(text: str) -> Iterator[tuple[list[str], str]]:
     """Each statement, with the headers of the blocks around it."""
     blocks: list[str] = []
     tokens: list[str] = []
-    for token in [*re.findall(TOKEN, text), "\n"]:
-        if token.startswith(("//", "/*")) or (
-            token == "\n" and tokens[-1:] in ([","], ["("], ["="])
-        ):
+    for token in [*re.findall(TOKEN, re.sub(r"\n\s+", "\n", text)), "\n"]:
+        goes_on = token == "\n" and tokens and tokens[-1] in (",", "(", "=")
+        if goes_on or token.startswith(("//", "/*")):
             continue
         if token not in ("{", "}", ";", "\n"):
             tokens.append(token)

@@ -14,7 +14,8 @@ from scopeguard.content.formats.make_names import globs
 from scopeguard.content.text import MAX_DEPTH, TOO_DEEP, decode
 
 MAX_BYTES = 2**20
-MAX_COMPUTED_NAMES = 1000
+MAX_WORK = 20_000_000  # characters that rules, conditions and computed names may multiply to
+JOINT = "\v"  # white space that marks where a backslash joined two lines
 MODIFIERS = r"((?:(?:export|override|private)\s+)*+)"
 ASSIGNMENT = re.compile(MODIFIERS + r"((?:[^\s:=+?!#]|[+?!](?!=))++)\s*+(?::{1,3}|[+?!])?=(.*)")
 DEFINE = re.compile(MODIFIERS + r"define\s+([^\s:=+?!]+)")
@@ -26,6 +27,9 @@ RULE = re.compile(rf"((?:{CALL}|[^:])++):(.*)")
 AMBIENT = re.compile(
     r"SHELL|\.\w+|\w*MAKE\w*|V?PATH|HOME|CI|PYTHON[A-Z]+|GOFLAGS|RUSTFLAGS|NODE_OPTIONS|.*\$.*"
 )
+EVAL = re.compile(r"\$[({]eval\b")  # can rewrite any rule or variable
+COMPUTED_REFERENCE = re.compile(r"\$[({]\w*+\$")
+EXPORT_ALL = re.compile(r"\.EXPORT_ALL_VARIABLES|(?:^|; )export$")
 SPECIAL_TARGET = re.compile(r"\.(?!DEFAULT$)[A-Z_]+")
 
 
@@ -39,25 +43,38 @@ class Makefile:
         self.calls: dict[str, list[str]] = defaultdict(list)  # prerequisites and `$(MAKE)` goals
         self.ambient: set[str] = set()
         self.conditions: list[str] = []
+        self.work = 0
         self.rule: list[str] = []  # the targets whose recipe is being read
-        lines = iter(re.sub(r"(?<!\\)((?:\\\\)*+)\\\n[ \t]*", r"\1 ", text).split("\n"))
+        lines = iter(re.sub(r"(?<!\\)((?:\\\\)*+)\\\n[ \t]*", rf"\1{JOINT}", text).split("\n"))
         for line in lines:
             if line.startswith("\t") and self.rule:
                 self.read_recipe(line.strip())
             elif define := DEFINE.match(line.strip()):
                 self.assign(define, "\n".join([line, *_body(lines)]), "*")
-            elif line := " ".join(re.sub(r"(?<!\\)#.*", "", line).split()):
-                self.read(line)
+            elif words := re.sub(r"(?<!\\)#.*", "", line).split():
+                self.read(" ".join(words))
+                if EVAL.search(line):
+                    self.settings.append(self.guarded(line))
         if self.conditions:
             raise Unreadable("It cannot be parsed as a Makefile: an `endif` is missing.")
         # The catch-all `%` is left out, or every target would seem to use it.
         computed = (name for name in self.targets if set(name) & {*"$%*"} and name != "%")
-        self.computed = {name: globs(name, self.values) for name in computed}
-        if len(self.computed) > MAX_COMPUTED_NAMES:
-            raise Unreadable(f"It computes more than the limit of {MAX_COMPUTED_NAMES:,} names.")
+        self.computed = {name: self.expand(name) for name in computed}
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > MAX_WORK:
+            raise Unreadable("Its rules and variables expand past the size limit.")
 
     def guarded(self, line: str) -> str:
-        return "; ".join([*self.conditions, line])
+        line = "; ".join([*self.conditions, line])
+        self.spend(len(line) + 10)
+        return line
+
+    def expand(self, text: str) -> list[str]:
+        names = globs(text, self.values)
+        self.spend(sum(len(name) + 10 for name in names))
+        return names
 
     def read(self, line: str) -> None:
         if assignment := ASSIGNMENT.match(line):
@@ -69,14 +86,12 @@ class Makefile:
         else:
             self.settings.append(self.guarded(line))
             self.rule = []
-        if re.search(r"\$[({]eval\b", line):
-            self.settings.append(self.guarded(line))
 
     def assign(self, match: re.Match[str], line: str, value: str) -> None:
         modifiers, name = match[1], match[2]
         self.variables[name].append(self.guarded(line))
         self.values[name].append(value)
-        if "export" in modifiers or AMBIENT.fullmatch(name):
+        if "export" in modifiers or AMBIENT.fullmatch(name) or EVAL.search(line):
             self.ambient.add(name)
         self.rule = []
 
@@ -106,7 +121,8 @@ class Makefile:
                 self.calls[name].append(rest)
 
     def read_recipe(self, line: str) -> None:
-        if not line or line.startswith("#"):
+        # Make expands a recipe's comments too, and a shell's comment ends where its line does.
+        if not line or (line.startswith("#") and "$" not in line and JOINT not in line):
             return
         for name in self.rule:
             self.targets[name].append(self.guarded(line))
@@ -116,25 +132,28 @@ class Makefile:
         kind, name = entry[0], str(entry[-1])
         if kind == "settings":
             lines = self.settings
-            if any(re.search(r"\.EXPORT_ALL_VARIABLES|(?:^|; )export$", line) for line in lines):
-                yield ("variables",)
+            yield "targets", "Makefile"  # a rule that remakes the file runs before any other
             yield from (("variables", variable) for variable in self.ambient)
         else:
             lines = (self.targets if kind == "targets" else self.variables).get(name, [])
+        if any(COMPUTED_REFERENCE.search(line) or EXPORT_ALL.search(line) for line in lines):
+            yield ("variables",)
         for word in set(re.findall(r"[\w.-]+", " ".join(lines))) & self.variables.keys():
             yield "variables", word
         if kind == "targets":
             yield ("settings",)
             # A prerequisite of which nothing is known is most likely a list of source files.
-            goals = set(globs(" ".join(self.calls.get(name, [])), self.values)) - {"*"}
+            goals = set(self.expand(" ".join(self.calls.get(name, [])))) - {"*"}
             for goal in {name, *goals}:
                 yield from (("targets", target) for target in self.rules_for(goal))
 
     def rules_for(self, goal: str) -> Iterator[str]:
         if "*" in goal:
+            self.spend(10 * len(self.targets) + 1000)
             yield from (target for target in self.targets if fnmatchcase(target, goal))
         yield goal
         for target, patterns in self.computed.items():
+            self.spend(10 * len(patterns) + 10)
             if any(fnmatchcase(goal, glob) for glob in patterns):
                 yield target
 

@@ -21,8 +21,8 @@ def documents(data: bytes) -> list[Document]:
     scripts = value_at(tree, ("scripts",))
     if not isinstance(scripts, dict):
         return [Document(tree)]
-    if len(scripts) > MAX_SCRIPTS:
-        raise Unreadable(f"It has more than the limit of {MAX_SCRIPTS:,} scripts.")
+    if max(len(scripts), str(scripts).count("*")) > MAX_SCRIPTS:
+        raise Unreadable(f"It has more than the limit of {MAX_SCRIPTS:,} scripts or wildcards.")
 
     def uses(entry: Key) -> Iterator[Key]:
         if entry[0] != "scripts" or entry[1] not in scripts:
