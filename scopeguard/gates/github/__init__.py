@@ -1,0 +1,1 @@
+"""The merge gate on GitHub: finds the revisions and reviews, calls judge, posts the verdict."""

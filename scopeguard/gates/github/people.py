@@ -1,0 +1,46 @@
+"""Who may write to the repository, and who is in a team."""
+
+from urllib.parse import quote
+
+from scopeguard.gates.github.api import Denied, NotFound
+from scopeguard.gates.github.job import Job
+
+
+def can_write(job: Job, person: str) -> bool:
+    try:
+        answer = job.api.get(f"{job.path}/collaborators/{quote(person[1:])}/permission")
+    except NotFound:
+        return False
+    return answer["permission"] in ("admin", "write")
+
+
+class Teams:
+    def __init__(self, job: Job) -> None:
+        self._api = job.wide_api
+        self._answers: dict[tuple[str, str], bool] = {}
+        self.notices: dict[str, str] = {}  # by the owner that could not be looked up
+
+    def is_member(self, person: str, owner: str) -> bool:
+        if not owner.startswith("@"):
+            self.notices[owner] = f"A review cannot be matched to {owner}. Name a login instead."
+            return False
+        if "/" in owner and (person, owner) not in self._answers:
+            self._answers[person, owner] = self._ask(person, owner)
+        return self._answers.get((person, owner), False)
+
+    def _ask(self, person: str, team: str) -> bool:
+        organisation, name = (quote(part, safe="") for part in team[1:].split("/", 1))
+        path = f"/orgs/{organisation}/teams/{name}"
+        try:
+            try:
+                membership = self._api.get(f"{path}/memberships/{quote(person[1:])}")
+            except NotFound:
+                self._api.get(path)  # tells "not a member" from "not visible to this token"
+                return False
+        except Denied:
+            self.notices[team] = (
+                f"The token cannot read the team {team}, so its members' approvals do not count. "
+                "Check its name, and give the Action a read-token with Members: read."
+            )
+            return False
+        return bool(membership["state"] == "active")

@@ -1,0 +1,71 @@
+"""Pull requests and their reviews, read live: an event's copy may be hours old."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from scopeguard.gates.github.job import Job
+
+
+class Pull(NamedTuple):
+    number: int
+    is_open: bool
+    author: str
+    opened: datetime
+    head: str
+    head_branch: str
+    head_repository: str | None  # None if the fork is gone
+    base_branch: str
+    default_branch: str
+
+
+class Review(NamedTuple):
+    by: str
+    time: datetime
+    commit: str | None  # GitHub may move this to a head that the reviewer never saw
+
+
+def login(user: dict[str, Any] | None) -> str:
+    """`@name`, in lower case as logins ignore it. A deleted account is `@ghost`."""
+    return f"@{user['login'].lower() if user else 'ghost'}"
+
+
+def read_pull(job: Job, number: int) -> Pull:
+    return _pull(job.api.get(f"{job.path}/pulls/{number}"))
+
+
+def open_pulls(job: Job) -> list[Pull]:
+    listed = map(_pull, job.api.items(f"{job.path}/pulls", state="open"))
+    pulls = {pull.number: pull for pull in listed}
+    if number := job.event.get("pull_request", {}).get("number"):
+        pulls[number] = read_pull(job, number)  # the list can miss one that has only just changed
+    return sorted(pull for pull in pulls.values() if pull.is_open and job.guards(pull.base_branch))
+
+
+def _pull(data: dict[str, Any]) -> Pull:
+    head, base = data["head"], data["base"]
+    return Pull(
+        number=data["number"],
+        is_open=data["state"] == "open",
+        author=login(data["user"]),
+        opened=datetime.fromisoformat(data["created_at"]),
+        head=head["sha"],
+        head_branch=head["ref"],
+        head_repository=head["repo"] and head["repo"]["full_name"],
+        base_branch=base["ref"],
+        default_branch=base["repo"]["default_branch"],
+    )
+
+
+def standing_approvals(job: Job, pull: Pull) -> list[Review]:
+    """Each person's last word, if that is an approval. A comment or a draft is no last word."""
+    last = {}
+    reviews = job.api.items(f"{job.path}/pulls/{pull.number}/reviews")
+    decided = (r for r in reviews if r["user"] and r["state"] not in ("COMMENTED", "PENDING"))
+    # They are listed in the order in which they were begun, and a draft can be submitted late.
+    for review in sorted(decided, key=lambda review: review["submitted_at"]):
+        last[login(review["user"])] = review
+    return [
+        Review(person, datetime.fromisoformat(review["submitted_at"]), review["commit_id"])
+        for person, review in last.items()
+        if review["state"] == "APPROVED"
+    ]

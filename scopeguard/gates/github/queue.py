@@ -1,0 +1,47 @@
+"""The merge queue: a chain of commits on the base, with a temporary branch at each entry."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scopeguard.errors import CannotJudge
+from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import history
+
+
+class Place(NamedTuple):
+    """What the name of a queue branch says."""
+
+    base_branch: str
+    number: int
+
+
+class Entry(NamedTuple):
+    number: int
+    before: str
+    after: str
+
+
+def place_in_queue(branch: str) -> Place | None:
+    found = re.fullmatch(r"(?:refs/heads/)?gh-readonly-queue/(.+)/pr-(\d+)-[0-9a-f]+", branch)
+    return Place(found[1], int(found[2])) if found else None
+
+
+def queued(tips: Mapping[str, str]) -> list[tuple[str, Place]]:
+    """The commit and place of every entry of every queue."""
+    return [(commit, place) for name, commit in tips.items() if (place := place_in_queue(name))]
+
+
+def entries(repo: Repository, tips: Mapping[str, str], base_branch: str, head: str) -> list[Entry]:
+    """Every entry from the base's tip to `head`, since they all merge if `head` passes."""
+    before = tips[base_branch]
+    chain = list(history(repo, head, before, first_parent=True))[::-1]
+    if not chain or chain[0].parents[:1] != (before,):
+        raise CannotJudge(f"This merge group is no longer ahead of {base_branch}. Queue it again.")
+    places = [(commit, p.number) for commit, p in queued(tips) if p.base_branch == base_branch]
+    found = []
+    for commit in chain:  # an entry that is merged by rebasing spans several
+        if numbers := [number for tip, number in places if tip == commit.id]:
+            found += [Entry(number, before, commit.id) for number in numbers]
+            before = commit.id
+    return found
