@@ -1,0 +1,26 @@
+"""`scopeguard hook claude`, and the other coding agents."""
+
+import sys
+
+import click
+
+from scopeguard.gates.agents.event import MAX_PAYLOAD_BYTES
+from scopeguard.gates.agents.respond import respond
+
+
+@click.command("agent")
+@click.pass_context
+def command(context: click.Context) -> int:
+    """Answer one hook event, read as JSON from standard input, in the agent's own protocol.
+
+    `scopeguard init --agent NAME` installs the hooks that call this.
+    """
+    stdin = sys.stdin.buffer
+    if stdin.isatty():
+        raise click.UsageError("An agent calls this, with an event on standard input.")
+    stdout, stderr, code = respond(str(context.info_name), stdin.read(MAX_PAYLOAD_BYTES + 1))
+    if stdout:
+        click.echo(stdout)
+    if stderr:
+        click.echo(stderr, err=True)
+    return code

@@ -1,0 +1,32 @@
+"""The terms that judge a session: those of `scopeguard diff`, which the agent cannot outrun."""
+
+from scopeguard.errors import CannotJudge
+from scopeguard.gates.agents.session import Memory
+from scopeguard.gates.local import Terms, terms_for
+from scopeguard.git.patch import Reader
+from scopeguard.git.reflog import holds_local_commits
+from scopeguard.git.revisions import Revision
+from scopeguard.policy.parse import defaults
+from scopeguard.policy.started import started_file
+
+
+def session_terms(reader: Reader, memory: Memory | None) -> Terms:
+    try:
+        terms = terms_for(reader, None)
+    except CannotJudge:
+        if started_file(reader.repo.git_dir).exists():
+            raise
+        # With no default branch, the place where the session began serves as well.
+        return terms_for(reader, (memory and memory.head) or "HEAD")
+    tip = terms.baseline.commit
+    if memory is None or tip is None or tip == memory.baseline:
+        return terms
+    if not holds_local_commits(reader.repo, tip, memory.head):
+        return terms  # fetched from elsewhere, so not the agent's work
+    # The baseline has taken in commits of this session, which must not vouch for themselves.
+    if memory.baseline is None:
+        earlier = Terms(Revision("HEAD", None), defaults(), None)
+    else:
+        earlier = terms_for(reader, memory.baseline)
+    keeps_policy = terms.started or earlier.policy.broken
+    return terms._replace(baseline=earlier.baseline) if keeps_policy else earlier
