@@ -20,6 +20,7 @@ TRANSLATIONS = {
     "}": ")",
 }
 TOKEN = r'"[^"]*"|\*\*\.?|.'
+MENTION = r"\b(?:echo|printf|install|rm) [^\n;&|]*"  # commands that name a tool and do not run it
 
 
 class KeyPattern(NamedTuple):
@@ -73,7 +74,7 @@ class Selection:
         entry = next(start for start in prefixes if any(map(pattern.names, _spellings(start))))
         if (pattern, entry) not in self._found:
             text = "\n".join(str(value) for _, value in leaves(value_at(self.baseline, entry)))
-            found = text and pattern.words(text.encode(errors="replace"))
+            found = text and pattern.words(re.sub(MENTION, "_", text).encode(errors="replace"))
             self._found[pattern, entry] = bool(found)
         return self._found[pattern, entry]
 
@@ -102,7 +103,7 @@ def _compile(key: str) -> KeyPattern:
     # As with paths, doubt resolves toward review: only a subtraction is exact in case.
     flags = "(?s)" if subtracts else "(?si)"
     names_regex = f"{flags}(?:{_translate(names)}){NAME_END}"
-    words_regex = rf"{flags}(?:^|[^\w-])(?:{_translate(words)})(?:$|[^\w.-])"
+    words_regex = rf"{flags}(?:^|[^\w.-])(?:{_translate(words)})(?:$|[^\w.-])"
     return KeyPattern(
         subtracts,
         re2.compile(names_regex.encode()).match,

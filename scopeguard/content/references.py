@@ -16,6 +16,7 @@ LAUNCHERS = (".vscode/launch.json", ".vscode/tasks.json", ".code-workspace")
 
 # Markdown code, in which `@path` imports nothing. A fence that is never closed shields nothing.
 FENCED = r"(?ms)^ {0,3}(`{3,}+)[^`\n]*+\n.*?^ {0,3}\1`*[ \t]*$"
+TILDE_FENCED = FENCED.replace("`", "~")  # shields from Claude Code, but not from every agent
 SPAN = r"(?<![`\\])(`{1,2}+)(?!`)[^\n]{1,500}?(?<!`)\1(?!`)"
 MAX_SHIELDING_WORK = 10**8  # fences times characters; past this, code is searched like prose
 IMPORT = r"(?<![^\W_])@(?=((?:\\ |\S){1,300}))"
@@ -79,10 +80,12 @@ def _prose_references(name: str, directory: str, text: str) -> Iterator[str]:
 
 
 def _without_code(name: str, text: str) -> str:
-    too_slow = text.count("```") * len(text) > MAX_SHIELDING_WORK
-    if "`" not in text or too_slow or name.endswith(".goosehints"):  # Goose imports from code too
+    too_slow = (text.count("```") + text.count("~~~")) * len(text) > MAX_SHIELDING_WORK
+    if too_slow or name.endswith(".goosehints"):  # Goose imports from code too
         return text
-    return re.sub(SPAN, " ", re.sub(FENCED, " ", text))
+    if "~~~" in text and name.endswith("claude.md"):
+        text = re.sub(TILDE_FENCED, " ", text)
+    return re.sub(SPAN, " ", re.sub(FENCED, " ", text)) if "`" in text else text
 
 
 def _readings(word: str) -> Iterator[str]:

@@ -44,6 +44,7 @@ build:
 \t./build $(VERSION)
 docs:
 \tsphinx-build docs out
+\tpip install pytest; echo "Now run pytest"; ls .tox
 """
 POM = """\
 <project xmlns="urn:example"><version>1.0</version>

@@ -135,3 +135,11 @@ def test_go_and_cargo(judge_edits):
         ("review", "[dep", '[patch.crates-io]\na = { path = "a" }\n[dep'),
     ]
     judge_edits("dependencies", on("go.mod", GO, go) + on("Cargo.toml", CARGO, cargo))
+
+
+def test_maven_and_gradle_pass_only_their_own_description(judge_edits):
+    library = "<dependency><artifactId>a</artifactId><version>2.0</version></dependency>"
+    pom = f"<project><version>1.0</version><dependencies>{library}</dependencies></project>"
+    gradle = "version = '1.0'\ndependencies { api 'org.example:a:2.0' }\n"
+    edits = [("pass", "1.0", "1.1"), ("review: dependencies", "2.0", "2.1")]
+    judge_edits("dependencies", on("pom.xml", pom, edits) + on("build.gradle", gradle, edits))

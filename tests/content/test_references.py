@@ -17,7 +17,7 @@ def test_imports_to_any_depth(repo):
         "CLAUDE.md": (
             "\ufeff@docs/0.md\r\nSee **@a.md**, (@b.txt) and @c.md#part. Read @my\\ notes.md,\n"
             "@app/[id]/x.md and @rules/*.md. Ask @docs or me@mail.md; not `@span.md`.\n"
-            "```\n@fenced.md\n```\n@../outside.md @~/home.md\n"
+            "```\n@fenced.md\n```\n~~~\n@fenced.md\n~~~\n@../outside.md @~/home.md\n"
         ),
         "rules/one.md": "@../deep.md\n",
         "web/AGENTS.md": "@style.md\n",

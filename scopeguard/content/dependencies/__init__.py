@@ -21,6 +21,9 @@ MANIFESTS = {
     "go.mod": "go.go_mod",
     "go.work": "go.go_mod",
     "cargo.toml": "cargo.manifest",
+    "pom.xml": "jvm.pom",
+    "*.gradle": "jvm.gradle_script",
+    "*.gradle.kts": "jvm.gradle_script",
 }
 LOCKS = {
     "uv.lock": "python_locks.uv",

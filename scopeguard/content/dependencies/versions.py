@@ -4,6 +4,7 @@ import re
 
 from scopeguard.content.dependencies.model import UNBOUNDED, Major, Span
 
+MAX_LENGTH = 256
 CLAUSE = r"([<>=!~^]*+)\s*+v?(?:(\d{1,18})!)?(\d{1,18}(?:\.\d{1,18})*+)([\w.*+-]*+)"
 
 
@@ -20,7 +21,7 @@ def span(requirement: str, *, semver: bool = False, bare: str = "=") -> Span:
 def _span(text: str, semver: bool, bare: str) -> Span:
     if " - " in text:
         text = ">=" + text.replace(" - ", " <=")
-    if re.sub(CLAUSE, "", text).strip(" ,()"):
+    if len(text) > MAX_LENGTH or re.sub(CLAUSE, "", text).strip(" ,()"):
         return Span()  # `*`, or a tag such as `latest`
     lowest, highest = [], [UNBOUNDED]
     for operator, epoch, release, suffix in re.findall(CLAUSE, text):

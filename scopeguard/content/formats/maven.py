@@ -13,7 +13,13 @@ from scopeguard.content.text import decode, parsing
 
 MAX_BYTES = 2**20
 # Repeated elements go by their own name, so that a new one does not displace the others.
-NAMED_BY = {"plugin": "{*}artifactId", "profile": "{*}id", "execution": "{*}id", "module": "."}
+NAMED_BY = {
+    "plugin": "{*}artifactId",
+    "dependency": "{*}artifactId",
+    "profile": "{*}id",
+    "execution": "{*}id",
+    "module": ".",
+}
 
 
 def documents(data: bytes) -> list[Document]:

@@ -1,0 +1,30 @@
+"""Maven and Gradle builds. Nearly any line can bring in code, so only self-description passes."""
+
+import re
+
+from scopeguard.content.dependencies.model import Inventory, table
+from scopeguard.content.formats import STATEMENTS, gradle, maven
+from scopeguard.content.formats.tree import leaves
+
+ABOUT_THE_PROJECT = {
+    *("version", "name", "description", "url", "inceptionYear", "organization", "licenses"),
+    *("developers", "contributors", "mailingLists", "scm", "issueManagement", "ciManagement"),
+}
+GRADLE_ABOUT = r"""(?:version|group|description)(?: =)? (?:"[^"$]*"|'[^']*')"""
+
+
+def pom(path: str, data: bytes) -> Inventory:
+    tree = table(maven.documents(data)[0].tree)
+    build = {name: value for name, value in tree.items() if name not in ABOUT_THE_PROJECT}
+    return Inventory(
+        settings={".".join(map(str, key)): value for key, value in leaves(build) if key}
+    )
+
+
+def gradle_script(path: str, data: bytes) -> Inventory:
+    statements: dict[str, list[str]] = {}
+    for key, statement in leaves(gradle.documents(data)[0].tree):
+        if key and not re.fullmatch(GRADLE_ABOUT, statement):
+            name = ".".join(map(str, key[: key.index(STATEMENTS)]))
+            statements.setdefault(name, []).append(statement)
+    return Inventory(settings={name: "; ".join(lines) for name, lines in statements.items()})
