@@ -48,7 +48,9 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        cd "$(mktemp -d "$RUNNER_TEMP/scopeguard-XXXXXX")"
+        unset PYTHONPATH PYTHONHOME # pip starts the build without -I
+        directory=$(mktemp -d "$RUNNER_TEMP/scopeguard-XXXXXX")
+        cd "$directory"
         "$PYTHON" -I -m venv venv
         python="$PWD/venv/bin/python"
         install=("$python" -I -m pip install --quiet --disable-pip-version-check --no-deps)

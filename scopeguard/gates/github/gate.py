@@ -65,16 +65,20 @@ def _error_status(job: Job, head: str | None) -> Iterator[None]:
 
 def _heads(job: Job, host: Host) -> list[str]:
     """The commits whose status this event may have outdated, if anything relies on them."""
-    if job.event_head:
-        # A push leaves its old head to any other pull request that shared it.
-        number = job.event.get("pull_request", {}).get("number")
-        live = [pull.head for pull in host.pulls if pull.number == number]
-        heads = [job.event_head, *live, job.event.get("before", "")]
-    elif "pusher" in job.event:
-        heads = [p.head for p in host.pulls if f"refs/heads/{p.base_branch}" == job.event["ref"]]
-    else:
-        heads = [pull.head for pull in host.pulls]
-    return [head for head in dict.fromkeys(heads) if host.stakes(job, head).base_tips]
+    event, pulls = job.event, host.pulls
+    if "pull_request" in event:
+        pulls = [pull for pull in pulls if pull.number == event["pull_request"]["number"]]
+    elif job.event_head and host.stakes(job, job.event_head).base_tips:
+        pulls = []
+    elif job.event_head:
+        # The relay ran for an older head, but the dismissal behind it concerns the present one.
+        branch = event.get("workflow_run", {}).get("head_branch")
+        pulls = [pull for pull in pulls if pull.head_branch == branch]
+    elif "pusher" in event:
+        pulls = [pull for pull in pulls if f"refs/heads/{pull.base_branch}" == event["ref"]]
+    # A push leaves its old head, `before`, to any other pull request that shared it.
+    heads = [job.event_head, *(pull.head for pull in pulls), event.get("before")]
+    return [head for head in dict.fromkeys(heads) if head and host.stakes(job, head).base_tips]
 
 
 def _settle(job: Job, judge: Judge, head: str, host: Host) -> list[Judged]:
