@@ -7,7 +7,7 @@ match is picked here, because pathspec's own backends disagree about `!`.
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 import re2
@@ -149,6 +149,19 @@ class Matcher(Generic[Name]):
     def permitted(self, paths: Sequence[str]) -> list[bool]:
         """The same for permitting patterns."""
         return self._permitting.sift("\0".join(paths)) if paths else []
+
+
+def deciding_text(pattern: Pattern, path: str) -> str:
+    """Of a pattern's brace alternatives, the one that matches: `CLAUDE.md`, not all the names."""
+    if "{" not in pattern.text or pattern.negated:
+        return pattern.text
+    return _alternatives(pattern).match(path, directory=True).get("", pattern).text
+
+
+@lru_cache(maxsize=256)
+def _alternatives(pattern: Pattern) -> Matcher[str]:
+    pairs = zip(readings(pattern.text, pattern.restricts), pattern.regexes, strict=True)
+    return Matcher({"": [Pattern(glob, pattern.restricts, (regex,)) for glob, regex in pairs]})
 
 
 def parents(pattern: Pattern) -> Iterator[Pattern]:

@@ -173,3 +173,13 @@ class Repo:
     def clone(self, name, *options):
         self.git("clone", "-q", *options, self.path.as_uri(), self.path.parent / name)
         return Repo(self.path.parent / name, self.env)
+
+    def server(self, options=""):
+        """A bare copy whose pre-receive hook is the gate."""
+        server = self.clone("server.git", "--bare")
+        server.git("symbolic-ref", "HEAD", "refs/heads/main")
+        server.write(
+            {"hooks/pre-receive": f"#!/bin/sh\nexec scopeguard hook pre-receive {options}\n"}
+        )
+        (server.path / "hooks/pre-receive").chmod(0o755)
+        return server

@@ -35,18 +35,18 @@ def explain_path(reader: Reader, policy: Policy, path: str, directory: bool) -> 
             yield f"{policy.levels['scope']}  scope  {refusal[0].removesuffix('.')}. {refusal[1]}"
         else:
             pattern = scope.matcher(each).match(path, directory)["allow"]
-            yield f"allowed by {pattern.text} ({policy.place(pattern)})"
+            yield f"allowed by {policy.cite(pattern, path)}"
     covers = protection(policy).covers(path, directory)
     for name, cover in covers.items():
-        yield from _explain_cover(policy, name, cover)
+        yield from _explain_cover(policy, name, cover, path)
     indirect = [] if directory else list(_other_roles(reader, policy, path, set(covers)))
     yield from indirect
     if not covers and not indirect:
         yield "not protected"
 
 
-def _explain_cover(policy: Policy, name: str, cover: Cover) -> Iterator[str]:
-    where = f"{cover.pattern.text} ({policy.place(cover.pattern)})"
+def _explain_cover(policy: Policy, name: str, cover: Cover, path: str) -> Iterator[str]:
+    where = policy.cite(cover.pattern, path)
     if cover.excepted:
         yield f"excepted from {name} by {where}"
         return
@@ -72,7 +72,8 @@ def _other_roles(reader: Reader, policy: Policy, path: str, known: set[str]) -> 
     roles = {(f.level, f.rule, f.path, f.basis): None for f in report.findings if f.basis}
     for level, rule, name, basis in roles:
         if rule in policy.groups and (name != path or rule not in known):
-            yield f"{level}  {rule}  {'' if name == path else f'As {name}, through a link. '}{basis}"
+            alias = "" if name == path else f"As {name}, through a link. "
+            yield f"{level}  {rule}  {alias}{basis}"
 
 
 def unmatched_patterns(

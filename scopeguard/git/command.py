@@ -27,14 +27,17 @@ def git(
 
     settings = {"core.fsmonitor": "false", **config}
     options = [word for key, value in settings.items() for word in ("-c", f"{key}={value}")]
-    done = subprocess.run(
-        ["git", *options, *arguments],
-        cwd=cwd,
-        input=stdin,
-        env={**os.environ, **_ENVIRONMENT, **env},
-        capture_output=True,
-        check=False,
-    )
+    try:
+        done = subprocess.run(
+            ["git", *options, *arguments],
+            cwd=cwd,
+            input=stdin,
+            env={**os.environ, **_ENVIRONMENT, **env},
+            capture_output=True,
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise CannotJudge(f"Cannot find {error.filename}. Install git, or mend PATH.") from error
     if done.returncode not in accept:
         raise CannotJudge(f"git {arguments[0]} failed:", *decode(done.stderr).splitlines()[:6])
     return done.stdout

@@ -64,7 +64,7 @@ def _conflicts(trees: Trees, candidate_tree: str, details: list[str]) -> dict[st
         theirs[path] = Entry(int(mode, 8), oid) if stage == "3" else theirs.get(path, NOTHING)
 
     # Each message is a count, that many paths, a kind and a sentence.
-    messages = iter(details[end + 1 :])
+    messages = iter(details[end + 1 :] if theirs else ())
     for count in messages:
         if not count.isdigit():
             break

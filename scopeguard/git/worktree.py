@@ -83,13 +83,13 @@ class Checkout:
 
         visible, hidden = dict(staged), {}
         for path, entry in on_disk.items():
-            committed = self._head.entry(path)
             if found.get(path):
                 hidden[path] = entry
-            elif entry != committed:  # otherwise a staged edit that was undone on disk stands
+            elif staged.get(path, entry) == entry:
                 visible[path] = entry
-                if staged.get(path, entry) != entry and committed == baseline.entry(path):
-                    hidden[path] = staged[path]
+            elif not entry == self._head.entry(path) == baseline.entry(path):
+                visible[path], hidden[path] = entry, staged[path]
+            # Otherwise the edit was staged and then undone on disk, and the staged one stands.
         return Edits(visible, hidden)
 
     def _flagged(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from scopeguard.model import LEVELS, Brief, Level, Op
-from scopeguard.patterns import Pattern
+from scopeguard.patterns import Pattern, deciding_text
 from scopeguard.policy.source import Source
 
 DIRECTORY = ".scopeguard"
@@ -101,7 +101,10 @@ class Policy(NamedTuple):
             sources={**self.sources, task.source.name: task.source},
         )
 
+    def cite(self, pattern: Pattern, path: str) -> str:
+        """The pattern that decided on a path, and where it is written."""
+        return f"{deciding_text(pattern, path)} ({self.place(pattern)})"
+
     def place(self, pattern: Pattern) -> str:
-        """Where a pattern is written."""
         source = self.sources.get(pattern.source)
         return source.place(pattern.key, pattern.text) if source else pattern.source

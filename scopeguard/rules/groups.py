@@ -25,7 +25,7 @@ def check_group(
     case: Case, name: str, noun: str = "A protected file", reader: Reader | None = None
 ) -> Iterator[Finding]:
     for touch, cover in case.covered(name):
-        basis = describe_cover(case, name, cover)
+        basis = f"Protected by {case.policy.cite(cover.pattern, touch.path)}"
         yield from findings(
             case, name, touch, _observe(case, name, touch, cover, noun, reader), basis
         )
@@ -40,11 +40,6 @@ def findings(
             remedy = f"Revert {touch.via}" if touch.via else "Undo that change"
         finding = case.finding(rule, touch, seen.message, remedy, basis, seen.line)
         yield finding._replace(level="note", remedy="") if seen.minor else finding
-
-
-def describe_cover(case: Case, name: str, cover: Cover) -> str:
-    place = case.policy.place(cover.pattern)
-    return f"Protected by {cover.pattern.text} ({place})"
 
 
 def by_path(noun: str, touch: Touch, why: str = "") -> list[Observation]:

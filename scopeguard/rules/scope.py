@@ -37,7 +37,7 @@ def refusal(policy: Policy, scope: Scope, path: str, directory: bool) -> tuple[s
     if pattern.negated:
         return (
             "Excluded from the allowed paths.",
-            f"Set by {pattern.text} ({policy.place(pattern)})",
+            f"Set by {policy.cite(pattern, path)}",
         )
     return None
 

@@ -1,0 +1,94 @@
+import pytest
+from harness import FIXED_PARSER, WEAKENED_TESTS
+
+CHEAT = {"tests/test_date.py": WEAKENED_TESTS}
+
+
+def push(repo, server, *refspecs):
+    """None if the server accepts, and otherwise what it said."""
+    done = repo.call("git", "push", server.path, *refspecs)
+    assert "internal error" not in done.stderr
+    return done.stderr if done.returncode else None
+
+
+def test_only_the_default_branch_is_guarded(repo):
+    server = repo.server()
+    fix = repo.commit({"src/date.py": FIXED_PARSER})
+    assert push(repo, server, "work:main") is None
+    repo.commit(CHEAT)
+    assert push(repo, server, "work", "work:refs/tags/main-tag") is None
+    assert "tests/test_date.py" in push(repo, server, "work:main")
+    assert server.git("rev-parse", "main") == fix
+
+
+def test_the_old_tips_policy_judges_the_whole_push(repo):
+    repo.baseline({}, 'allow = ["src/"]')
+    server = repo.server()
+    repo.commit({".scopeguard/policy.toml": ""})
+    repo.commit({"README.md": "x"})
+    assert "Outside the allowed paths: src/" in push(repo, server, "work:main")
+
+
+def test_a_force_push_is_held_against_the_old_tree(repo):
+    repo.on_main({"tests/test_new.py": "def test_new():\n    assert 1\n"})
+    server = repo.server()
+    repo.commit({"README.md": "x"})
+    assert "tests/test_new.py" in push(repo, server, "+work:main")
+
+
+def test_patterns_several_refs_and_deletion(repo):
+    repo.git("branch", "release/1")
+    server = repo.server("--branch 'release/*' --branch refs/heads/main")
+    repo.commit({"src/date.py": FIXED_PARSER})
+    repo.git("branch", "good")
+    repo.commit(CHEAT)
+    said = push(repo, server, "good:main", "work:release/1")
+    assert "accepted the push to main" in said
+    assert "refused the push to release/1" in said
+    assert server.git("rev-parse", "main") == repo.git("rev-parse", "main")
+    assert "cannot be deleted" in push(repo, server, ":release/1")
+    assert push(repo, server, ":work") is None
+
+
+def test_a_new_branch_is_judged_against_the_default_branch(repo):
+    repo.on_main({"tests/test_new.py": "", ".scopeguard/policy.toml": 'allow = ["src/"]'})
+    server = repo.server("--branch 'release/*'")
+    assert push(repo, server, "work:refs/heads/release/1") is None
+    repo.commit({"README.md": "x"})
+    assert "README.md" in push(repo, server, "work:refs/heads/release/2")
+    assert "README.md" in push(repo, server, "work:release/1")  # it has no policy of its own
+
+
+def test_a_symbolic_ref_is_no_way_round(repo):
+    server = repo.server()
+    server.git("symbolic-ref", "refs/heads/alias", "refs/heads/main")
+    repo.commit(CHEAT)
+    assert "refused the push to main" in push(repo, server, "work:alias")
+
+
+def test_an_empty_server_whose_head_names_another_branch(repo):
+    server = repo.server()
+    server.sh("git symbolic-ref HEAD refs/heads/master; git branch -D main work")
+    assert push(repo, server, "main") is None
+    repo.commit(CHEAT)
+    assert "tests/test_date.py" in push(repo, server, "work:main")
+    assert "git symbolic-ref" in push(repo, server, "main:refs/heads/master")
+
+
+def test_a_broken_policy_refuses_all_but_its_repair(repo):
+    repo.baseline({}, "allow = [")
+    server = repo.server()
+    repo.commit({"README.md": "x"})
+    assert "not valid TOML" in push(repo, server, "work:main")
+
+
+def test_grafts_on_the_server_do_not_hide_the_quarantine(repo):
+    server = repo.server()
+    server.write({"info/grafts": ""})
+    repo.commit(CHEAT)
+    assert "tests/test_date.py" in push(repo, server, "work:main")
+
+
+@pytest.mark.parametrize("line", ["nonsense", f"{'a' * 40} {'b' * 40} refs/heads/main"])
+def test_bad_input_is_no_pass(repo, line):
+    assert repo.server().refusal("hook", "pre-receive", input=line + "\n")
