@@ -9,17 +9,17 @@ import click
 from scopeguard.cli.output import say
 from scopeguard.errors import CannotJudge
 from scopeguard.files import write_atomically
-from scopeguard.gates.local import committed_range
+from scopeguard.gates.local import Terms, committed_range, patch_for
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import reference
 from scopeguard.handoff.documents import as_text
 from scopeguard.handoff.plan import Plan
-from scopeguard.handoff.verify import gather, require_checks, require_unprivileged
+from scopeguard.handoff.verify import conclusion, gather, require_checks, require_unprivileged
 from scopeguard.handoff.weigh import faults
 from scopeguard.judge import judge
 from scopeguard.model import Report
 from scopeguard.policy.terms import Policy
-from scopeguard.report.words import count
 
 
 @click.command("verify")
@@ -52,18 +52,21 @@ def command(
         terms, patch = committed_range(reader, revisions, task)
         require_checks(terms.policy)
         plan = Plan(patch, terms.policy, _judged(reader, patch, terms.policy))
+        if _leaves_work_out(reader, terms, patch):
+            say(["The work tree has uncommitted changes. Only what is committed is verified."])
         if logs:
             logs.mkdir(parents=True, exist_ok=True)
         evidence = gather(plan, regression, logs, say)
         found = faults(evidence, plan)
     if output:
         write_atomically(output, as_text(evidence.as_document()))
-    checks = count(len(terms.policy.checks), "check")
-    verdict = f"Not verified: {count(len(found), 'fault')} in" if found else "Verified: passed"
-    subject = f"commit {(patch.candidate or '')[:7]}"
-    say(["", *(fault.sentence for fault in found)])
-    say([f"{verdict} {checks} on {subject}. Policy: {terms.policy.origin}."])
+    say(["", *(fault.sentence for fault in found), conclusion(plan, passed=not found)])
     return int(bool(found))
+
+
+def _leaves_work_out(reader: Reader, terms: Terms, patch: Patch) -> bool:
+    checked_out = reader.repo.work_tree and patch.candidate == reference(reader.repo, "HEAD")
+    return bool(checked_out) and patch_for(reader, terms, None).new.tree != patch.new.tree
 
 
 def _judged(reader: Reader, patch: Patch, policy: Policy) -> Report:

@@ -84,6 +84,6 @@ def drift(reader: Reader, report: Report, revision: str) -> list[str]:
     touched = {touch.path for touch in report.touched}
     return [
         f"{touch.path} {_DRIFTS.get(touch.op, 'was changed')}"
-        + (", and the packet covers it." if touch.path in touched else ".")
+        + ("; the patch touches it too." if touch.path in touched else ".")
         for touch in changes(reader.repo, report.tree, now)
     ]

@@ -11,6 +11,7 @@ from scopeguard.handoff.plan import Plan, Role, writes_report
 from scopeguard.handoff.runner import run_check
 from scopeguard.handoff.weigh import listed
 from scopeguard.policy.terms import POLICY_PATH, Policy
+from scopeguard.report.words import count
 
 TAIL_LINES = 20
 _PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")
@@ -60,6 +61,12 @@ def gather(plan: Plan, regression: bool, logs: Path | None, say: Say) -> Evidenc
             runs = {r: evidence.run_on(name, tree) for r, tree in plan.trees(check, True).items()}
             say(_regression(runs["candidate"], runs.get("old-tests"), runs.get("old-code")))
     return evidence
+
+
+def conclusion(plan: Plan, passed: bool) -> str:
+    what = f"{count(len(plan.policy.checks), 'check')} on {(plan.patch.candidate or '')[:7]}"
+    what += f", with {count(len(plan.put_back), 'path')} put back" if plan.put_back else ""
+    return f"{'Verified' if passed else 'Not verified'}: {what}. Policy: {plan.policy.origin}."
 
 
 def _account(run: Run, tail: str) -> Iterator[str]:

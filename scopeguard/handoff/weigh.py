@@ -103,6 +103,8 @@ def _lost(required: str, baseline: Run, now: Run) -> str | None:
         with_cases = {without_case(test).label for test in found if without_case(test) != test}
         return Counter([*with_cases, *(test.label for test in found if without_case(test) == test)])
 
+    if not tests(baseline) and required.isidentifier():
+        return "is one of several by that name, and none runs on the baseline; name its file too"
     lost = sorted(tests(baseline) - tests(now))
     return f"did not run as {listed(lost)}" if lost else None
 

@@ -15,7 +15,7 @@ from scopeguard.git.patch import Patch
 from scopeguard.model import ABSENT
 
 _HERE = Path(__file__).parent
-_INHERITED = ("LANG", "LC_ALL", "JAVA_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_INHERITED = ("LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR")
 # Version managers look for their toolchains in the home directory, unless told where.
 _TOOLCHAINS = {
     "ASDF_DATA_DIR": ".asdf",
