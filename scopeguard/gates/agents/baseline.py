@@ -4,7 +4,7 @@ from scopeguard.errors import CannotJudge
 from scopeguard.gates.agents.session import Memory
 from scopeguard.gates.local import Terms, terms_for
 from scopeguard.git.patch import Reader
-from scopeguard.git.reflog import holds_local_commits
+from scopeguard.git.reflog import before_local_commits
 from scopeguard.git.revisions import Revision
 from scopeguard.policy.parse import defaults
 from scopeguard.policy.started import started_file
@@ -21,12 +21,14 @@ def session_terms(reader: Reader, memory: Memory | None) -> Terms:
     tip = terms.baseline.commit
     if memory is None or tip is None or tip == memory.baseline:
         return terms
-    if not holds_local_commits(reader.repo, tip, memory.head):
-        return terms  # fetched from elsewhere, so not the agent's work
-    # The baseline has taken in commits of this session, which must not vouch for themselves.
-    if memory.baseline is None:
+    # The baseline moved. What was fetched stands, but this session's commits cannot vouch for
+    # themselves.
+    trusted = before_local_commits(reader.repo, tip, memory.head)
+    if trusted == tip:
+        return terms
+    if trusted is None:
         earlier = Terms(Revision("HEAD", None), defaults(), None)
     else:
-        earlier = terms_for(reader, memory.baseline)
+        earlier = terms_for(reader, trusted)
     keeps_policy = terms.started or earlier.policy.broken
     return terms._replace(baseline=earlier.baseline) if keeps_policy else earlier

@@ -93,9 +93,17 @@ class _Edit:
         known = [f for f in found if self._unknown.isdisjoint(cause.path for cause in f.causes)]
         by_path = _by_path([finding for finding in found if finding not in known])
         if known:
-            before = self._patch({path: on_disk(file) for path, file in self._files.items()})
-            known = worsened(self._reader, self._policy, before, after, known)
+            known = worsened(self._reader, self._policy, self._before(), after, known)
         return known + by_path
+
+    def _before(self) -> Patch:
+        """A directory or a link is taken to be as the baseline has it."""
+        files = {
+            path: on_disk(file)
+            for path, file in self._files.items()
+            if not (file.is_dir() or file.is_symlink())
+        }
+        return self._patch(files)
 
     def _patch(self, contents: dict[str, bytes | None]) -> Patch:
         visible: dict[str, Entry] = {}

@@ -10,11 +10,11 @@ from scopeguard.gates.agents.blame import worsened
 from scopeguard.gates.agents.event import Event
 from scopeguard.gates.agents.places import checkouts
 from scopeguard.gates.agents.replies import Answer
-from scopeguard.gates.agents.session import Memory, Session
+from scopeguard.gates.agents.session import Memory, Session, fingerprint
 from scopeguard.gates.agents.starting_state import starting_patch
 from scopeguard.gates.local import Terms, patch_for
 from scopeguard.git.patch import Patch, Reader
-from scopeguard.git.repository import Repository, blob_id
+from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import reference
 from scopeguard.judge import judge
 from scopeguard.model import Finding
@@ -52,14 +52,22 @@ class _Stop:
             findings = [finding for finding in report.findings if finding.fails]
             blamed, doubtful = self._apportion(terms, patch, findings)
         except CannotJudge as error:
-            if self._send_back(terms, {_fingerprint(error.args)}):
+            if self._send_back(terms, {fingerprint(error.args)}):
                 return Answer("refuse", wording.failure(error, "stop"))
             return Answer("pass", wording.failure(error, "other"))
         marks = [_mark(finding) for finding in blamed]
         if unsent := self._send_back(terms, set(marks)):
             fresh = [finding for finding, mark in zip(blamed, marks, strict=True) if mark in unsent]
             return Answer("refuse", wording.sent_back(report, fresh))
-        return Answer("pass", wording.left_open(blamed, doubtful))
+        return Answer("pass", wording.left_open(blamed, doubtful, self._task_changed(terms)))
+
+    def _task_changed(self, terms: Terms) -> bool:
+        """True once for each change. The agent could have made it, so its user should know."""
+        memory, task = self._memory, fingerprint(terms.started) if terms.started else None
+        if memory is None or memory.task == task:
+            return False
+        self._session.remember(memory._replace(task=task))
+        return memory.task is not None
 
     def _apportion(
         self, terms: Terms, patch: Patch, findings: list[Finding]
@@ -98,19 +106,16 @@ class _Stop:
             unsent = set()
         # A finding that was mended is forgotten, so the same edit is sent back if it returns.
         sent = sorted(marks.intersection(memory.sent) | unsent)
-        memory = memory._replace(sent=sent, rounds=rounds + bool(unsent), continued=event.continued)
-        kept = self._session.remember(memory)
+        rounds += bool(unsent)
+        self._memory = memory._replace(sent=sent, rounds=rounds, continued=event.continued)
+        kept = self._session.remember(self._memory)  # if not, only the agent's own flag ends a loop
         return unsent if kept or not event.continued else set()
 
 
 def _mark(finding: Finding) -> str:
     """Changes with the file's content. A limit is one finding, however the patch grows."""
     content = [(cause.path, cause.new, cause.new_mode) for cause in finding.causes]
-    return _fingerprint((finding.rule, finding.path, content if finding.path else finding.basis))
-
-
-def _fingerprint(value: object) -> str:
-    return blob_id(ascii(value).encode())
+    return fingerprint((finding.rule, finding.path, content if finding.path else finding.basis))
 
 
 def _changed_at(file: Path) -> int:

@@ -7,7 +7,7 @@ from scopeguard.git.blobs import changed_lines, merge_blobs
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.repository import TooLarge
 from scopeguard.git.revisions import Revision
-from scopeguard.git.trees import Entry
+from scopeguard.git.trees import NOTHING, Entry
 from scopeguard.judge import judge
 from scopeguard.model import REGULAR, Finding
 from scopeguard.policy.terms import Policy
@@ -51,9 +51,17 @@ def _by_subject(findings: Iterable[Finding]) -> dict[tuple[str, str | None], lis
 
 def _step(reader: Reader, before: Patch, after: Patch) -> Patch:
     """The change from one state to the other, as if the first were the baseline."""
-    start = reader.trees.overlay(before.new.tree, hidden_entries(before))
+    earlier = hidden_entries(before)
+    start, end = (_with_ignored_files(reader, patch) for patch in (before, after))
+    hidden = {path: e for path, e in hidden_entries(after).items() if e != earlier.get(path)}
     baseline = Revision("the start", reader.repo.write_commit(start, []))
-    return Patch(reader, baseline, after.new.tree, None, False, hidden_entries(after))
+    return Patch(reader, baseline, end, None, committed=False, hidden=hidden)
+
+
+def _with_ignored_files(reader: Reader, patch: Patch) -> str:
+    hidden = hidden_entries(patch)
+    ignored = {path: entry for path, entry in hidden.items() if patch.new.entry(path) == NOTHING}
+    return reader.trees.overlay(patch.new.tree, ignored)
 
 
 def _worse(

@@ -19,20 +19,22 @@ MAX_IDLE_SECONDS = 30 * 24 * 3600
 class Memory(NamedTuple):
     baseline: str | None  # the baseline and HEAD when the session began
     head: str | None
+    task: str | None = None  # fingerprint of the started task, when last seen
     late: bool = False  # first seen at work, so the starting state may hold the agent's doing
     sent: Sequence[str] = ()  # fingerprints of the open findings that it was sent back with
     rounds: int = 0
     continued: bool = False  # whether the last stop followed a refused one
 
 
-_COMMIT = {"type": ["string", "null"], "pattern": "[0-9a-f]{40}"}
+_HASH = {"type": ["string", "null"], "pattern": "[0-9a-f]{40}"}
 _MEMORY: dict[str, Any] = {
     "type": "object",
     "additionalProperties": False,
     "required": list(Memory._fields),
     "properties": {
-        "baseline": _COMMIT,
-        "head": _COMMIT,
+        "baseline": _HASH,
+        "head": _HASH,
+        "task": _HASH,
         "late": {"type": "boolean"},
         "sent": {"type": "array", "items": {"type": "string"}},
         "rounds": {"type": "integer"},
@@ -41,11 +43,15 @@ _MEMORY: dict[str, Any] = {
 }
 
 
+def fingerprint(value: object) -> str:
+    return blob_id(ascii(value).encode())
+
+
 class Session:
     def __init__(self, repo: Repository, event: Event) -> None:
         self._repo = repo
         # An agent that runs its own hooks and Claude's calls twice, and each needs an answer.
-        name = f"{event.hook}-{blob_id(event.session.encode(errors='replace'))[:16]}"
+        name = f"{event.hook}-{fingerprint(event.session)[:16]}"
         self._directory = repo.git_dir / "scopeguard" / "sessions" / name
 
     def recall(self) -> Memory | None:

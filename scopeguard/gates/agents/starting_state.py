@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from scopeguard.gates.agents.baseline import session_terms
 from scopeguard.gates.agents.blame import hidden_entries
-from scopeguard.gates.agents.session import Memory, Session
+from scopeguard.gates.agents.session import Memory, Session, fingerprint
 from scopeguard.gates.local import patch_for
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.repository import TooLarge
@@ -22,7 +22,8 @@ def record_start(reader: Reader, session: Session, late: bool) -> Memory:
     hidden = hidden_entries(patch)
     contents = _uncommitted_contents(reader, patch, [*hidden.items(), *files.items()])
     session.write("start", {"files": files, "hidden": hidden, "contents": contents})
-    memory = Memory(terms.baseline.commit, patch.head, late)
+    task = fingerprint(terms.started) if terms.started else None
+    memory = Memory(terms.baseline.commit, patch.head, task, late)
     session.remember(memory)
     return memory
 

@@ -46,7 +46,7 @@ def sent_back(report: Report, findings: Sequence[Finding]) -> str:
     )
 
 
-def left_open(blamed: Sequence[Finding], doubtful: Sequence[Finding]) -> str:
+def left_open(blamed: Sequence[Finding], doubtful: Sequence[Finding], task_changed: bool) -> str:
     """For the user, when the agent is let go."""
     lines = []
     if blamed:
@@ -54,6 +54,8 @@ def left_open(blamed: Sequence[Finding], doubtful: Sequence[Finding]) -> str:
     if doubtful:
         found = words.count(len(doubtful), "finding")
         lines += [f"scopeguard: {found} may be older than this session, or the agent's work."]
+    if task_changed:
+        lines += ["scopeguard: the started task was changed or cleared during this session."]
     return _lines(*lines, "Run `scopeguard diff` for the full report.") if lines else ""
 
 
