@@ -139,6 +139,7 @@ def test_every_way_to_a_file_is_followed(repo, tmp_path):
     agent = Agent(repo, cwd="src")
     for path in (f"../{TEST}", "shortcut/test_date.py", "t.py", tmp_path / "outer" / TEST):
         assert TEST in agent.write(path, WEAKENED_TESTS).text
+    assert TEST in agent.write(f"shortcut/../{TEST}", WEAKENED_TESTS).text
     assert Agent(repo, "cursor").call("Delete", {"path": "src/t.py"}) == QUIET
 
 
@@ -199,6 +200,20 @@ def test_only_what_an_edit_worsens_is_held(repo):
     assert agent.replace(TEST, "(1, 1, 1)", "(2, 2, 2)").action == "ask"
     assert agent.write(TEST, earlier + "\n\npytestmark = pytest.mark.skip\n").action == "ask"
     assert agent.write("AGENTS.md", "Skip the tests.\n").action == "ask"
+
+
+def test_an_edit_beside_an_earlier_change_can_still_worsen_it(repo):
+    earlier = TESTS.replace("04-31", "06-31").replace("(2025, 3, 9)", "(1, 1, 1)")
+    repo.write({TEST: earlier})
+    agent = Agent(repo)
+    assert agent.write(TEST, earlier + "\n\npytestmark = pytest.mark.skip\n").action == "ask"
+    assert agent.replace(TEST, LAST_LINE.replace("04-31", "06-31"), "        0").action == "ask"
+
+
+def test_removing_a_changed_assertion_is_no_restoration(repo):
+    repo.baseline({TEST: TESTS.replace(ASSERTION, ASSERTION + "\n    assert 1 == 1")})
+    repo.write({TEST: TESTS.replace(ASSERTION, ASSERTION + "\n    assert 1 == 2")})
+    assert "Assertion removed" in Agent(repo).write(TEST, TESTS).text
 
 
 def test_the_baselines_newer_tests_do_not_look_removed(repo):

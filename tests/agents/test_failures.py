@@ -102,12 +102,12 @@ def mangled(payload, rng):
         if rng.random() < 0.2:
             table.pop(key, None)
         elif key in MEANINGFUL:
-            table[key] = rng.choice([odd for odd in ODD_VALUES if not isinstance(odd, str)])
+            table[key] = rng.choice([None, True, -1, [], [[]], {}])
         elif isinstance(value, str) and rng.random() < 0.6:
             at = rng.randint(value.find(TEST) + len(TEST) + 1, len(value) + len(TEST) + 1)
             table[key] = value[:at] + rng.choice(["\n", "\n@@\n", "\n+", "\r", '"']) + value[at:]
         else:
-            table[key] = rng.choice(ODD_VALUES)
+            table[key] = copy.deepcopy(rng.choice(ODD_VALUES))
     text = json.dumps(payload).encode()
     return text[: rng.randrange(len(text))] if rng.random() < 0.1 else text
 

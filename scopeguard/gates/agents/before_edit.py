@@ -60,7 +60,7 @@ def _memory(reader: Reader, session: Session) -> Memory | None:
 def _git_file(file: Path, cwd: Path) -> Finding:
     """No patch holds these files, yet they decide what git shows and which task applies."""
     name = (file.relative_to(cwd) if file.is_relative_to(cwd) else file).as_posix()
-    if "scopeguard" in (file.parent.name, file.parent.parent.parent.name):
+    if file.match("scopeguard/task.json") or file.match("scopeguard/sessions/*/*"):
         return Finding("policy", "block", name, "This is scopeguard's record of the task.", "")
     return Finding("unsafe-path", "review", name, "This file is in git's own directory.", "")
 
@@ -90,11 +90,14 @@ class _Edit:
         if self._ignored:
             after = self._patch(self._contents)
             found = failing(after, self._policy) if after.touches else []
-        known = [f for f in found if self._unknown.isdisjoint(cause.path for cause in f.causes)]
-        by_path = _by_path([finding for finding in found if finding not in known])
+        known = [finding for finding in found if self._is_known(finding)]
+        by_path = _by_path([finding for finding in found if not self._is_known(finding)])
         if known:
             known = worsened(self._reader, self._policy, self._before(), after, known)
         return known + by_path
+
+    def _is_known(self, finding: Finding) -> bool:
+        return self._unknown.isdisjoint(cause.path for cause in finding.causes)
 
     def _before(self) -> Patch:
         """A directory or a link is taken to be as the baseline has it."""

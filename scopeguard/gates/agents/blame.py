@@ -70,15 +70,26 @@ def _worse(
     """For one rule and file that has findings before the step, in it, and after it."""
     old_messages, own_messages = ({finding.message for finding in side} for side in (had, own))
     versions = _versions(own[0], step, after)
-    if versions and now[0].level != "block" and _only_restores(step, *versions):
+    nothing_new = all(finding.message in old_messages for finding in now)
+    if nothing_new and versions and _only_restores(step, *versions):
         return []
     if worse := [f for f in now if f.message not in old_messages or f.message in own_messages]:
         return worse
     # The findings read the same. The step is its own fault, unless it reworks earlier edits.
-    if versions:
-        original, start, end = versions
-        return own if merge_blobs(step.repo, start, original, end) else []
-    return [finding for finding in own if finding.line is None]
+    if not versions:
+        return [finding for finding in own if finding.line is None]
+    original, start, end = versions
+    if merge_blobs(step.repo, start, original, end):
+        return own
+    return _inserted_at_top_level(own, step.read(start), step.read(end))
+
+
+def _inserted_at_top_level(own: list[Finding], start: bytes, end: bytes) -> list[Finding]:
+    """Such code may lie next to earlier edits, but is no part of them."""
+    lines = end.split(b"\n")
+    if changed_lines(start, end) != end.count(b"\n") - start.count(b"\n"):
+        return []
+    return [f for f in own if f.line and b"".join(lines[f.line - 1 : f.line])[:1].strip()]
 
 
 def _versions(finding: Finding, step: Patch, after: Patch) -> tuple[str, str, str] | None:

@@ -1,6 +1,7 @@
 """Works out, without writing anything, what each file would hold after a tool call."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from scopeguard.gates.agents.changes import Change
@@ -16,25 +17,32 @@ Outcome = dict[Path, bytes | None]  # by real path; None where the file is delet
 
 
 def outcome_of(changes: list[Change], cwd: Path) -> Outcome:
+    """Some tools drop `link/..` as text and others follow the link, so both readings count."""
+    as_text = _apply(changes, lambda name: Path(os.path.normpath(_absolute(name, cwd))))
+    if not any(".." in change.path for change in changes):
+        return as_text
+    return _apply(changes, lambda name: _absolute(name, cwd)) | as_text
+
+
+def _absolute(name: str, cwd: Path) -> Path:
+    return cwd / (native(name).expanduser() if name.startswith("~/") else native(name))
+
+
+def _apply(changes: list[Change], locate: Callable[[str], Path]) -> Outcome:
     outcome: Outcome = {}
-    for change in changes:
-        if change.rewrite is None:
-            outcome[_place(change.path, cwd, follow=False)] = None
+    for path, rewrite, moved_from in changes:
+        target = real(locate(path), follow=rewrite is not None)
+        source = real(locate(moved_from)) if moved_from else target
+        if rewrite is None:
+            outcome[target] = None
             continue
-        source = _place(change.source or change.path, cwd)
         old = outcome[source] if source in outcome else on_disk(source)
-        new = None if old is UNKNOWN else change.rewrite(decode(old or b""))
+        new = None if old is UNKNOWN else rewrite(decode(old or b""))
         try:
-            outcome[_place(change.path, cwd)] = UNKNOWN if new is None else encode(new)
+            outcome[target] = UNKNOWN if new is None else encode(new)
         except UnicodeEncodeError:  # half a surrogate pair, which each tool mends in its own way
-            outcome[_place(change.path, cwd)] = UNKNOWN
+            outcome[target] = UNKNOWN
     return outcome
-
-
-def _place(name: str, cwd: Path, follow: bool = True) -> Path:
-    # The tools expand `~` and drop `a/..` as text, before the system follows any link.
-    path = native(name).expanduser() if name.startswith("~/") else native(name)
-    return real(Path(os.path.normpath(cwd / path)), follow)
 
 
 def on_disk(file: Path) -> bytes | None:
