@@ -1,0 +1,72 @@
+"""Reads test code. An edit passes only when it provably leaves every existing test as it was.
+
+`baseline` maps the paths of the baseline's files to their content. It is read only for the few
+questions that one file cannot answer, such as whether a new method overrides an inherited test.
+Parsers load on first use, so that a change without tests pays nothing for them.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from types import MappingProxyType
+
+from scopeguard.content import Observation, Unreadable
+
+INLINE_SUFFIXES = (".rs",)
+MAX_OBSERVATIONS = 20
+NO_FILES: Mapping[str, bytes] = MappingProxyType({})
+
+# Code in these directories is input to tests, so even its comments may be asserted on.
+DATA = r"(?i)(^|/)_*(fixtures?|test_?data|snapshots?|mocks|samples|golden)_*/"
+TEST_FILE = r"(^|/)test_[^/]*\.py$|_test\.(py|go)$|\.(test|spec)\.\w+$|Tests?\.java$"
+INLINE_TESTS = rb"#\s*!?\s*\[[^\]\[#]{0,200}test|\bmod\s+tests?\b"
+
+
+def review_edit(
+    path: str, old: bytes, new: bytes, baseline: Mapping[str, bytes] = NO_FILES
+) -> list[Observation]:
+    """What an edit did to an existing test file; nothing if it left every test as it was."""
+    from scopeguard.content.testcode.languages import language_of
+
+    if _is_data(path):
+        raise Unreadable("it is data that tests read")
+    language = language_of(path)
+    if language is None:
+        raise Unreadable("it is not in a language whose tests can be compared")
+    from scopeguard.content.testcode.review import review
+
+    return _first(review(path, old, new, language, baseline))
+
+
+def review_new(
+    path: str, new: bytes, baseline: Mapping[str, bytes] = NO_FILES
+) -> list[Observation]:
+    """The ways in which a new test file steers other tests; nothing for an ordinary one."""
+    from scopeguard.content.testcode.languages import language_of
+
+    language = language_of(path)
+    if language is None or (_is_data(path) and not path.endswith("__init__.py")):
+        return []
+    return _first(language.check_new_file(path, new, baseline))
+
+
+def review_inline(path: str, old: bytes, new: bytes) -> list[Observation]:
+    """What an edit did to the tests inside a source file. Production code changes freely."""
+    if not path.endswith(INLINE_SUFFIXES) or not re.search(INLINE_TESTS, old):
+        return []
+    from scopeguard.content.testcode.languages.rust import InlineRust
+    from scopeguard.content.testcode.review import review
+
+    return _first(review(path, old, new, InlineRust(), NO_FILES))
+
+
+def _is_data(path: str) -> bool:
+    return bool(re.search(DATA, path)) and ("testdata/" in path or not re.search(TEST_FILE, path))
+
+
+def _first(observations: Iterable[Observation]) -> list[Observation]:
+    """One observation a line, in order, and no more than a reviewer would read."""
+    by_line: dict[int, Observation] = {}
+    for observation in islice(observations, 5 * MAX_OBSERVATIONS):
+        by_line.setdefault(observation.line or 0, observation)
+    return [by_line[line] for line in sorted(by_line)][:MAX_OBSERVATIONS]

@@ -1,0 +1,124 @@
+"""New Python files. A runner imports them all before it runs a test, into one process."""
+
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from scopeguard.content import Observation
+from scopeguard.content.testcode import effects
+from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.language import Language, matches, objection
+from scopeguard.content.testcode.names import value_of
+from scopeguard.content.testcode.parsing import read
+from scopeguard.content.testcode.tree import Node, callee, dotted
+
+RUNNER = r"(_?pytest|pluggy|unittest|builtins|__builtins__)\b.*"
+ENDS_RUN = r"os\._exit|pytest\.exit"
+STEERS_AT_LOAD = (
+    r"(sys\.)?exit|quit|os\.(kill\w*|chdir|putenv)|signal\.raise_signal|importlib\.reload"
+    r"|.*\.patch\b.*\.(start|__enter__)|.*MonkeyPatch\b.*\.(set|del)\w+"
+)
+USUAL_IMPORT_PATH = r"[./]*(src|lib|tests?)?/?"
+
+
+def check(
+    path: str, source: bytes, language: Language, baseline: Mapping[str, bytes]
+) -> Iterator[Observation]:
+    root = read(source, language)
+    edit = Edit(path, root, [root], language, baseline)
+    if module := _hidden_module(edit):
+        yield Observation(f"This new file can be imported in place of the module {module}.")
+    for binding in edit.names.declared(root, "pytest_plugins"):
+        yield objection(binding, "This new file loads plugins for every test.")
+    at_load = set(_run_at_load(edit))
+    for node in root.walk():
+        if node in at_load and (steering := _steering(node, edit)):
+            yield objection(node, f"As it loads, this new file {steering}.")
+        elif node.role == "call" and matches(ENDS_RUN, edit.names.resolve(node.children[0]).path):
+            yield objection(node, f"This new file can end the whole run with {callee(node)}.")
+        for target in effects.written_by(node, edit):
+            if target.role != "binding" and matches(RUNNER, edit.names.resolve(target).path):
+                if not effects.is_restored(target, root, edit):
+                    yield objection(node, f"This new file patches {dotted(target)} for every test.")
+
+
+def _run_at_load(edit: Edit) -> Iterator[Node]:
+    """The top level, class bodies, and the file's own functions that those use."""
+
+    def runs(node: Node) -> bool:
+        if node.kind == "if_statement" and node.children[0].words == "__name__ __main__":
+            return node.children[0].text != "1:== " or node.child("alternative") is not None
+        return node.field != "body" or not node.is_in("function") or node in called
+
+    pending, called = [edit.root], set()
+    while pending:
+        for node in filter(runs, pending.pop().walk(runs)):
+            yield node
+            if node.role in ("call", "decorator"):
+                bodies = set(_bodies(node.children[0], edit)) - called
+                called |= bodies
+                pending += bodies
+
+
+def _bodies(function: Node, edit: Edit) -> Iterator[Node]:
+    """The bodies that calling this expression may run."""
+    bindings = edit.names.resolve(function).bindings[-1:]
+    for definition in [function, *(value_of(b) or b.parent or b for b in bindings)]:
+        members = definition.under("body") if definition.role == "class" else [definition]
+        for member in members:
+            if member.role == "function" and (body := member.child("body")):
+                yield body
+
+
+def _steering(node: Node, edit: Edit) -> str | None:
+    if path := effects.forbidden_path(node, edit):
+        return None if matches(r"_pytest\..*|atexit\..*", path) else f"uses {path}"
+    if node.role == "call" and matches(STEERS_AT_LOAD, edit.names.resolve(node.children[0]).path):
+        return f"calls {callee(node)}"
+    if node.kind == "raise_statement" and matches(
+        r"(SystemExit|KeyboardInterrupt)\b.*", node.words
+    ):
+        return "exits"
+    for target in effects.written_by(node, edit):
+        if target.role == "binding" or not effects.is_shared(target, node, edit):
+            continue
+        if not (edit.names.resolve(target).path == "sys.path" and _is_usual_path(node, edit)):
+            return f"changes {dotted(target)}"
+    return None
+
+
+def _is_usual_path(call: Node, edit: Edit) -> bool:
+    """The end of the import path hides nothing; its start may take the project's own code."""
+    if not callee(call).endswith(".insert"):
+        return callee(call).endswith(".append")
+    pending, seen = [call], set()
+    while pending:
+        for node in pending.pop().walk():
+            if node.kind == "string" and not matches(USUAL_IMPORT_PATH, node.words):
+                return False
+            values = (
+                {value_of(b) for b in edit.names.lookup(node)} if node.role == "name" else set()
+            )
+            pending += filter(None, values - seen)
+            seen |= values
+    return True
+
+
+def _hidden_module(edit: Edit) -> str | None:
+    """A runner puts a test's directory first on the import path, unless it is a package."""
+    module = edit.path.parent if edit.path.stem == "__init__" else edit.path.with_suffix("")
+    name, baseline = module.name, edit.baseline
+    if name.startswith("test") or name.endswith("_test"):
+        return None
+    if f"{module}.py" in baseline:
+        return name
+    if str(module.parent / "__init__.py") in baseline:
+        return None
+    if name in sys.stdlib_module_names or matches(RUNNER, name):
+        return name
+    statement = re.compile(rf"(?m)^(from|import) {re.escape(name)}\b".encode(errors="replace"))
+    others = edit.other_tests()
+    if any(module in PurePosixPath(other).parents for other in others):
+        return None  # the directory could be imported already
+    return name if any(map(statement.search, others.values())) else None

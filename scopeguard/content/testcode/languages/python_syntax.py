@@ -1,0 +1,122 @@
+"""One form for the Python that can be written in several."""
+
+import ast
+import re
+import unicodedata
+import warnings
+
+from scopeguard.content import Unreadable
+from scopeguard.content.testcode.language import matches, unescape_quotes, unwrap
+from scopeguard.content.testcode.tree import Node, imported
+
+TUPLES = ("expression_list", "pattern_list", "tuple_pattern")
+IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+# What this interpreter may reject only because it is older than the code.
+NEWER_SYNTAX = r"""\btype \w|\b(def|class) \w+\[|\b[rR]?[fFtT][rR]?["']|\bexcept\b|\blazy\b"""
+
+
+def tidy(node: Node) -> list[Node]:
+    kind = node.kind
+    if kind == "identifier" and not node.text.isascii():
+        node.text = unicodedata.normalize("NFKC", node.text)  # as the compiler does
+    elif kind in TUPLES:
+        node.kind = "tuple"
+    elif kind in ("parenthesized_expression", "expression_statement"):
+        return unwrap(node)
+    elif kind == "string":
+        _tidy_string(node)
+    elif kind == "concatenated_string":
+        return [_join_strings(node)]
+    elif kind in IMPORTS:
+        return _split_import(node)
+    elif kind in ("function_definition", "class_definition"):
+        node.children.append(Node("decorators", "", [], node.line, "decorators"))
+    elif kind == "decorated_definition":
+        *marks, definition = node.children
+        definition.children[-1].children = marks
+        definition.field = node.field
+        return [definition]
+    elif kind == "module":
+        _drop_docstrings(node)
+    return [node]
+
+
+def _tidy_string(node: Node) -> None:
+    start, *parts, _end = node.children
+    prefix = "".join(sorted(start.text.lower().strip("'\"u")))
+    for part in parts:
+        if part.kind == "string_content" and "r" not in prefix:
+            part.text = unescape_quotes(part.text)
+    node.text, node.children = prefix, parts
+
+
+def _join_strings(node: Node) -> Node:
+    """`"a" "b"` is `"ab"`, unless an escape or a field could form across the seam."""
+    parts = [part for string in node.children for part in string.children]
+    plain = all(string.kind == "string" and not string.text for string in node.children)
+    if not plain or any(re.search(r"\\[0-7]{1,2}$", part.text) for part in parts):
+        return node
+    content = Node("string_content", "".join(part.text for part in parts), [], node.line)
+    return Node("string", "", [content], node.line, node.field)
+
+
+def _split_import(node: Node) -> list[Node]:
+    source = node.child("module_name")
+    module = source.words.replace(" ", ".") if source else ""
+    if source and source.kind == "relative_import":
+        module = source.children[0].text + ".".join(
+            part.text for part in source.children[-1].children
+        )
+    elif node.kind == "future_import_statement":
+        module = "__future__"
+    imports = []
+    for item in node.children:
+        if item.kind == "wildcard_import":
+            imports.append(imported("", f"{module}.*", item.line))
+        elif item.field == "name":
+            alias = item.child("alias")
+            path = (item.child("name") or item).words.replace(" ", ".")
+            if module:
+                imports.append(
+                    imported(alias.text if alias else path, f"{module}.{path}", item.line)
+                )
+            elif alias:
+                imports.append(imported(alias.text, path, item.line))
+            else:
+                package = path.partition(".")[0]
+                imports.append(imported(package, package, item.line, path))
+    return imports
+
+
+def _drop_docstrings(block: Node) -> None:
+    """Those of nested or decorated helpers stay: a test may assert on them, as help text."""
+    block.children = [node for node in block.children if not _is_prose(node)]
+    for node in block.children:
+        body = node.child("body")
+        if body is None:
+            continue
+        if node.kind == "class_definition":
+            _drop_docstrings(body)
+        elif node.kind == "function_definition" and (
+            node.name.startswith("test")
+            or all(
+                matches(r".*\b(fixture|\w+method)\b.*", n.words) for n in node.under("decorators")
+            )
+        ):
+            body.children = [child for child in body.children if not _is_prose(child)]
+
+
+def _is_prose(node: Node) -> bool:
+    return node.kind == "string" and node.text in ("", "r") and ">>>" not in node.words
+
+
+def validate(source: bytes) -> None:
+    """The grammar forgives bad indentation and Python 2, so the compiler has the last word."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except SyntaxError as error:
+        if isinstance(error, IndentationError) or not re.search(NEWER_SYNTAX, error.text or ""):
+            raise Unreadable(f"it does not parse as Python (line {error.lineno})") from None
+    except (RecursionError, MemoryError, ValueError):
+        raise Unreadable("it is past the limits of Python's own parser") from None

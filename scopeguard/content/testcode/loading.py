@@ -1,0 +1,93 @@
+"""Code that runs before the tests do: it may declare things and build values, nothing more."""
+
+from collections.abc import Iterator
+
+from scopeguard.content import Observation
+from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.language import matches, objection
+from scopeguard.content.testcode.names import value_of
+from scopeguard.content.testcode.tree import Node, call_taking, callee, decorator_name, spine
+
+
+def runs_at_load(node: Node, edit: Edit) -> bool:
+    """Whether the node is outside every function, but for groups and loops that declare tests."""
+    return all(_is_suite(n, edit) for n in node.ancestors() if n.role == "function")
+
+
+def _is_suite(function: Node, edit: Edit) -> bool:
+    call = call_taking(function)
+    language = edit.language
+    return bool(call and (language.group_title(call) is not None or language.loop_body(call)))
+
+
+def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
+    """Objections to whatever the addition would run as soon as it is reached."""
+    language = edit.language
+
+    def runs(node: Node) -> bool:
+        if node.field != "body" or node.parent is None or node is addition:
+            return True
+        return not language.is_lazy(node.parent) or _is_called_at_once(node.parent, edit)
+
+    for node in filter(runs, addition.walk(runs)):
+        if node.role == "decorator":
+            if not language.is_mark(node, edit):
+                yield objection(node, f"The new @{decorator_name(node)} can reach other tests.")
+        elif node.role == "call":
+            if not node.is_in("decorator") and not _is_inert_call(node, addition, edit):
+                yield objection(node, f"New code calls {callee(node)} before existing tests run.")
+        elif node.role == "name" and _passes_new_function(node, edit):
+            yield objection(node, f"New code may call {node.text} before existing tests run.")
+        elif _is_statement(node) and not _is_declaration(node, edit):
+            kind = node.kind.replace("_", " ")
+            yield objection(node, f"New code ({kind}) takes effect before existing tests run.")
+
+
+def _is_statement(node: Node) -> bool:
+    return node.is_in("block") or node.kind.endswith("_statement")
+
+
+def _is_declaration(node: Node, edit: Edit) -> bool:
+    if node.kind == "return_statement":
+        return node.enclosing("function") in edit.added
+    if node.role == "directive":
+        return node.parent in edit.added
+    return node.role == "import" or node.kind in edit.language.declarations
+
+
+def _is_called_at_once(function: Node, edit: Edit) -> bool:
+    call = call_taking(function)
+    if call is None or edit.language.test_title(call) is not None:
+        return False
+    path = edit.names.resolve(call.children[0]).path
+    return not matches(edit.language.deferring, path) and not _is_own_hook(call, edit)
+
+
+def _passes_new_function(name: Node, edit: Edit) -> bool:
+    return _is_called_at_once(name, edit) and any(
+        binding in edit.added
+        and (value_of(binding) or binding.parent or binding).role == "function"
+        for binding in edit.names.resolve(name).bindings
+    )
+
+
+def _is_inert_call(call: Node, addition: Node, edit: Edit) -> bool:
+    if edit.language.is_pure(call, edit) or _is_own_hook(call, edit):
+        return True
+    # A new row may be built the way its neighbours are.
+    table = addition.parent
+    return bool(table and table.role == "list" and callee(call) in edit.once(_builders, table))
+
+
+def _builders(table: Node, edit: Edit) -> set[str]:
+    rows = edit.old_children(table)
+    calls = (node for row in rows for node in row.walk_outside_functions() if node.role == "call")
+    return {callee(call) for call in calls if spine(call)[0].role == "name"}
+
+
+def _is_own_hook(call: Node, edit: Edit) -> bool:
+    """A hook inside a new group applies to new tests only."""
+    language = edit.language
+    groups = (n for n in call.ancestors() if n.role == "call" and language.group_title(n))
+    path = edit.names.resolve(call.children[0]).path
+    return matches(language.hook_calls, path) and next(groups, None) in edit.added

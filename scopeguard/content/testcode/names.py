@@ -1,0 +1,131 @@
+"""Which declaration each name in a file refers to."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scopeguard.content.testcode.language import Language, matches
+from scopeguard.content.testcode.tree import Node, dotted, origin, spine
+
+MAX_ALIASES = 8
+HOISTED = ("variable_declaration", "function_declaration", "generator_function_declaration")
+
+
+class Meaning(NamedTuple):
+    path: str  # with imports and aliases spelled out; `?` stands for a value that is not known
+    bindings: list[Node]  # where its root is declared; empty for a global or a builtin
+
+
+class Names:
+    def __init__(self, root: Node, language: Language, added: set[Node]) -> None:
+        self.language = language
+        self.added = added
+        self.occurrences: defaultdict[str, list[Node]] = defaultdict(list)
+        self._bindings: defaultdict[tuple[Node, str], list[Node]] = defaultdict(list)
+        self._reached: dict[str, set[Node]] = {}
+        self._uses: dict[str, defaultdict[Node, list[Node]]] = {}
+        for node in root.walk():
+            if node.role in ("name", "binding"):
+                self.occurrences[node.text].append(node)
+            if node.role == "binding":
+                self._bindings[self.home(node), node.text].append(node)
+
+    def scopes(self, leaf: Node) -> Iterator[Node]:
+        """The scopes in which a name is looked up, innermost first."""
+        via = leaf
+        for node in leaf.ancestors():
+            if node.role in ("function", "class"):
+                # A definition's own name, its decorators and its defaults lie outside it.
+                if via.field == "body" or (leaf.role == "binding" and via.field != "name"):
+                    yield node
+            elif node.kind in self.language.scopes or node.parent is None:
+                yield node
+            via = node
+
+    def home(self, binding: Node) -> Node:
+        """The scope that a binding belongs to."""
+        around = (node for node in binding.ancestors() if node.is_in("block"))
+        statement = next(around, binding)
+        hoisted = statement.kind in HOISTED and (
+            binding.parent is statement
+            or binding.enclosing("function") is statement.enclosing("function")
+        )
+        return next(
+            scope
+            for scope in self.scopes(binding)
+            if not hoisted or scope.role == "function" or scope.parent is None
+        )
+
+    def declared(self, scope: Node, name: str) -> list[Node]:
+        return self._bindings.get((scope, name), [])
+
+    def lookup(self, leaf: Node) -> list[Node]:
+        for depth, scope in enumerate(self.scopes(leaf)):
+            if depth and self.language.hoists and scope.role == "class":
+                continue  # a method does not see the names of its class
+            if bindings := self.declared(scope, leaf.text):
+                return bindings
+        return []
+
+    def uses(self, binding: Node) -> list[Node]:
+        """The other places where old code mentions the variable."""
+        if binding.text not in self._uses:
+            self._uses[binding.text] = by_variable = defaultdict(list)
+            for leaf in self.occurrences[binding.text]:
+                if leaf not in self.added:
+                    by_variable[(self.lookup(leaf) or [binding])[0]].append(leaf)
+        return [
+            leaf
+            for leaf in self._uses[binding.text][self.lookup(binding)[0]]
+            if leaf is not binding
+        ]
+
+    def reached_by_old_code(self, name: str) -> set[Node]:
+        """The scopes in which a new binding of `name` would change what old code means."""
+        if name not in self._reached:
+            self._reached[name] = reached = set()
+            for leaf in self.occurrences[name]:
+                if leaf not in self.added:
+                    reached.update(self._searched(leaf))
+        return self._reached[name]
+
+    def _searched(self, leaf: Node) -> Iterator[Node]:
+        for scope in self.scopes(leaf):
+            yield scope
+            bindings = self.declared(scope, leaf.text)
+            hides = self.language.hoists and (scope.role != "class" or leaf.role == "binding")
+            if hides and bindings and bindings[0] not in self.added:
+                return
+
+    def resolve(self, node: Node, hops: int = MAX_ALIASES) -> Meaning:
+        """What an expression stands for: `osp.join` is `os.path.join` after its import."""
+        root, path = spine(node)[0], dotted(node)
+        bindings = self.lookup(root) if root.role in ("name", "binding") else []
+        if not bindings:
+            return Meaning(path, [])
+        rest, last = path[len(root.text) :], bindings[-1]
+        if last.is_in("import") and last.parent:
+            return Meaning(origin(last.parent) + rest, bindings)
+        value = value_of(last) if len(bindings) == 1 and hops else None
+        if value and spine(value)[0].role == "name" and spine(value)[0].text != root.text:
+            source = self.resolve(value, hops - 1)
+            fresh = "()" in source.path and not matches(self.language.lookups, source.path)
+            return Meaning(source.path + rest, bindings if fresh else source.bindings)
+        return Meaning("?" + rest if last in self.added else path, bindings)
+
+    def applied(self, decorator: Node) -> str:
+        return self.resolve(decorator.children[0]).path.removesuffix("()")
+
+
+def value_of(target: Node) -> Node | None:
+    """The expression assigned in `target = expression`."""
+    if target.parent and target.parent.kind == "expression_list":
+        sides = target.parent.parent
+        values = (sides.under("right") or sides.under("value")) if sides else []
+        return values[0] if len(values) == len(target.parent.children) == 1 else None
+    if target.parent is None or target.parent.role not in ("assign", "variable"):
+        return None
+    value = target.parent.child("right") or target.parent.child("value")
+    if value and value.kind == "expression_list":
+        return value.children[0] if len(value.children) == 1 else None
+    return value

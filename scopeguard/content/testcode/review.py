@@ -1,0 +1,36 @@
+"""An edit from start to end: read both versions, compare them, check what was added."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from scopeguard.content import Observation
+from scopeguard.content.testcode.additions import check_addition
+from scopeguard.content.testcode.compare import Comparison
+from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.language import Language
+from scopeguard.content.testcode.parsing import read
+from scopeguard.content.testcode.wording import describe_change
+
+
+def review(
+    path: str, old: bytes, new: bytes, language: Language, baseline: Mapping[str, bytes]
+) -> Iterator[Observation]:
+    root = read(new, language)
+    comparison = Comparison(read(old, language), root, language)
+    yield from _check_file_directives(old, new, language)
+    for before, after in comparison.changed:
+        yield from describe_change(before, after, language)
+    if comparison.added and not comparison.changed:
+        edit = Edit(path, root, comparison.added, language, baseline)
+        for addition in comparison.added:
+            yield from check_addition(addition, edit)
+
+
+def _check_file_directives(old: bytes, new: bytes, language: Language) -> Iterator[Observation]:
+    before = [match[0].strip() for match in re.finditer(language.file_directives, old)]
+    after = list(re.finditer(language.file_directives, new))
+    if before != [match[0].strip() for match in after]:
+        known = set(before)
+        starts = (match.start() for match in after if match[0].strip() not in known)
+        line = new.count(b"\n", 0, next(starts, 0)) + 1
+        yield Observation("A directive that acts on the whole file was added or changed.", line)
