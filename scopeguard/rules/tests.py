@@ -1,6 +1,7 @@
 """`tests`: an existing test may change only in ways that provably leave it as it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
 
 from scopeguard.content import Observation, Unreadable, testcode
 from scopeguard.git.repository import TooLarge
@@ -9,20 +10,48 @@ from scopeguard.rules.case import Case
 from scopeguard.rules.groups import check_group, findings, unreadable
 
 
+class _Baseline(Mapping[str, bytes]):
+    """Gives any file of the baseline on demand, and lists its test files."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._contents: dict[str, bytes | None] = {}
+
+    def __getitem__(self, path: str) -> bytes:
+        if path not in self._contents:
+            self._contents[path] = self._case.patch.old.read(path)
+        content = self._contents[path]
+        if content is None:
+            raise KeyError(path)
+        return content
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._test_files)
+
+    def __len__(self) -> int:
+        return len(self._test_files)
+
+    @cached_property
+    def _test_files(self) -> list[str]:
+        old = self._case.patch.old
+        paths = [path for path, entry in old.trees.files(old.tree) if entry.mode in REGULAR]
+        return list(self._case.protection.files_of("tests", paths))
+
+
 def check(case: Case) -> Iterator[Finding]:
-    yield from check_group(case, "tests", "A test file", _read_test_file)
+    yield from check_group(case, "tests", "A test file", partial(_read_test_file, _Baseline(case)))
     yield from _check_inline_tests(case)
 
 
-def _read_test_file(case: Case, touch: Touch) -> list[Observation] | None:
+def _read_test_file(baseline: _Baseline, case: Case, touch: Touch) -> list[Observation] | None:
     permit = case.policy.groups["tests"].permit
     if "add" not in permit:  # where new tests need review, so do additions to old ones
         return None
     if touch.op == "add" and touch.is_file:
-        return testcode.review_new(touch.path, case.patch.read(touch.new))
+        return testcode.review_new(touch.path, case.patch.read(touch.new), baseline)
     if touch.ops == {"modify"} and touch.is_file and "modify" not in permit:
         read = case.patch.read
-        return testcode.review_edit(touch.path, read(touch.old), read(touch.new))
+        return testcode.review_edit(touch.path, read(touch.old), read(touch.new), baseline)
     return None
 
 

@@ -1,6 +1,6 @@
 """Reads test code. An edit passes only when it provably leaves every existing test as it was.
 
-`baseline` maps the paths of the baseline's files to their content. It is read only for the few
+`baseline` gives any file of the baseline by path, and lists its test files. It is read only for
 questions that one file cannot answer, such as whether a new method overrides an inherited test.
 Parsers load on first use, so that a change without tests pays nothing for them.
 """

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scopeguard.content import Observation
 from scopeguard.content.testcode import effects, loading, tables
 from scopeguard.content.testcode.edit import Edit
-from scopeguard.content.testcode.language import matches, objection
+from scopeguard.content.testcode.language import objection
 from scopeguard.content.testcode.names import HOISTED
 from scopeguard.content.testcode.tree import Node, callee, origin
 from scopeguard.content.testcode.wording import describe_insertion, subject
@@ -54,7 +54,7 @@ def _check_bindings(statement: Node, edit: Edit) -> Iterator[Observation]:
                 yield objection(node, f"The new import of {origin(node)} can reach any test.")
         elif node.role == "binding" and (scope := edit.names.home(node)) not in edit.added:
             in_test = not loading.runs_at_load(statement, edit)
-            if not in_test and matches(edit.language.reserved, node.text):
+            if not in_test and edit.language.is_reserved(node.text):
                 yield objection(node, f"The new name {node.text} has a meaning for other tests.")
             elif scope in edit.names.reached_by_old_code(node.text) and not (
                 edit.language.may_rebind(node, edit)

@@ -94,5 +94,5 @@ def _other_tests(_root: Node, edit: Edit) -> Mapping[str, bytes]:
     return {
         path: edit.baseline[path]
         for path in edit.baseline
-        if path.endswith(edit.path.suffix) and "test" in path.lower() and path != str(edit.path)
+        if path.endswith(edit.path.suffix) and path != str(edit.path)
     }

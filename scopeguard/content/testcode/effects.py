@@ -60,10 +60,29 @@ def is_shared(target: Node, writer: Node, edit: Edit) -> bool:
         return True
     if "()" in dotted(target) or root.role not in ("name", "binding") or root.text == "_":
         return False
-    if not bindings:
-        return edit.language.is_shared(root)
+    if not bindings:  # a global, unless it is a `window.__flag` of the new code's own
+        flag = path.rpartition(".")[2]
+        own = matches(r"(window|global(This)?)\.__\w+", path) and flag not in edit.old_words
+        return not own and edit.language.is_shared(root)
+    if target.role == "name" and writer.role == "assign" and _is_scratch(bindings[0], edit):
+        return False
     ends = (bindings[0], bindings[-1])
     return not all(_is_private(binding, target, edit) for binding in ends)
+
+
+def _is_scratch(binding: Node, edit: Edit) -> bool:
+    """A bare `let server`, which tests set for themselves and hooks only clean up."""
+    return binding.is_in("variable") and not value_of(binding) and edit.once(_set_by_tests, binding)
+
+
+def _set_by_tests(binding: Node, edit: Edit) -> bool:
+    """Whether old tests use the variable, and each starts by assigning it."""
+    first_uses: dict[Node, Node] = {}
+    for use in edit.names.uses(binding):
+        test = next((node for node in use.ancestors() if edit.test_of(node)), None)
+        if test and test.role == "function":
+            first_uses.setdefault(test, use)
+    return bool(first_uses) and all(use.field == "left" for use in first_uses.values())
 
 
 def _is_private(binding: Node, target: Node, edit: Edit) -> bool:

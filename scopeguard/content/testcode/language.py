@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 from scopeguard.content import Observation
@@ -14,7 +15,12 @@ NEVER = "(?!)"
 
 
 def matches(pattern: str, text: str) -> bool:
-    return re.fullmatch(pattern, text, re.DOTALL) is not None
+    return _compiled(pattern).fullmatch(text) is not None
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.DOTALL)
 
 
 def words(text: str) -> frozenset[str]:
@@ -47,6 +53,7 @@ class Language:
     spaced = words("")  # white space inside these counts
     comma_matters = words("")
     token_lists = words("")  # these keep their punctuation as children
+    self_contained = words("")  # top-level statements that read the same wherever they stand
     roles: Mapping[str, str]
 
     # Names
@@ -89,6 +96,10 @@ class Language:
             return unwrap(node)
         return [node]
 
+    def is_directive(self, comment: str, declaration: bytes) -> bool:
+        """`declaration` is the name of the top-level declaration around the comment, if any."""
+        return matches(self.directives, comment)
+
     def validate(self, source: bytes) -> None:
         """Raise `Unreadable` for errors that the grammar lets through."""
 
@@ -100,6 +111,9 @@ class Language:
 
     def group_title(self, node: Node) -> str | None:
         return node.name if node.role == "class" else _call_title(node, self.group_calls)
+
+    def is_reserved(self, name: str) -> bool:
+        return matches(self.reserved, name)
 
     def is_assertion(self, node: Node) -> bool:
         return node.role == "assert" or (

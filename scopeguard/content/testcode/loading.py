@@ -6,6 +6,7 @@ from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.names import value_of
+from scopeguard.content.testcode.tables import is_table
 from scopeguard.content.testcode.tree import Node, call_taking, callee, decorator_name, spine
 
 
@@ -17,7 +18,16 @@ def runs_at_load(node: Node, edit: Edit) -> bool:
 def _is_suite(function: Node, edit: Edit) -> bool:
     call = call_taking(function)
     language = edit.language
-    return bool(call and (language.group_title(call) is not None or language.loop_body(call)))
+    if call is None:  # a helper that declares tests for its callers
+        return edit.test_of(function) is None and edit.once(_declares_tests, function)
+    return language.group_title(call) is not None or bool(language.loop_body(call))
+
+
+def _declares_tests(function: Node, edit: Edit) -> bool:
+    statements = (node for node in function.under("body") if node not in edit.added)
+    return edit.language.hoists and any(
+        node.role == "call" and edit.language.test_title(node) is not None for node in statements
+    )
 
 
 def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
@@ -34,7 +44,7 @@ def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
             if not language.is_mark(node, edit):
                 yield objection(node, f"The new @{decorator_name(node)} can reach other tests.")
         elif node.role == "call":
-            if not node.is_in("decorator") and not _is_inert_call(node, addition, edit):
+            if not node.is_in("decorator") and not _is_inert_call(node, edit):
                 yield objection(node, f"New code calls {callee(node)} before existing tests run.")
         elif node.role == "name" and _passes_new_function(node, edit):
             yield objection(node, f"New code may call {node.text} before existing tests run.")
@@ -71,16 +81,16 @@ def _passes_new_function(name: Node, edit: Edit) -> bool:
     )
 
 
-def _is_inert_call(call: Node, addition: Node, edit: Edit) -> bool:
+def _is_inert_call(call: Node, edit: Edit) -> bool:
     if edit.language.is_pure(call, edit) or _is_own_hook(call, edit):
         return True
-    # A new row may be built the way its neighbours are.
-    table = addition.parent
-    return bool(table and table.role == "list" and callee(call) in edit.once(_builders, table))
+    # A new row may be built the way the old ones are.
+    return call.enclosing("list") is not None and callee(call) in edit.once(_builders, edit.root)
 
 
-def _builders(table: Node, edit: Edit) -> set[str]:
-    rows = edit.old_children(table)
+def _builders(root: Node, edit: Edit) -> set[str]:
+    lists = (node for node in edit.old(root) if node.role == "list")
+    rows = (row for node in lists if edit.once(is_table, node) for row in edit.old_children(node))
     calls = (node for row in rows for node in row.walk_outside_functions() if node.role == "call")
     return {callee(call) for call in calls if spine(call)[0].role == "name"}
 

@@ -70,7 +70,7 @@ class Names:
     def uses(self, binding: Node) -> list[Node]:
         """The other places where old code mentions the variable."""
         if binding.text not in self._uses:
-            self._uses[binding.text] = by_variable = defaultdict(list)
+            by_variable = self._uses[binding.text] = defaultdict[Node, list[Node]](list)
             for leaf in self.occurrences[binding.text]:
                 if leaf not in self.added:
                     by_variable[(self.lookup(leaf) or [binding])[0]].append(leaf)
@@ -83,7 +83,7 @@ class Names:
     def reached_by_old_code(self, name: str) -> set[Node]:
         """The scopes in which a new binding of `name` would change what old code means."""
         if name not in self._reached:
-            self._reached[name] = reached = set()
+            reached = self._reached[name] = set[Node]()
             for leaf in self.occurrences[name]:
                 if leaf not in self.added:
                     reached.update(self._searched(leaf))

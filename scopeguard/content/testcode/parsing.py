@@ -1,5 +1,6 @@
 """Source bytes to a `Node` tree. The only importer of tree-sitter."""
 
+import gc
 import importlib
 import re
 import time
@@ -10,7 +11,7 @@ from itertools import groupby
 import tree_sitter
 
 from scopeguard.content import Unreadable
-from scopeguard.content.testcode.language import Language, matches
+from scopeguard.content.testcode.language import Language
 from scopeguard.content.testcode.tree import Node
 
 MAX_BYTES = 2_000_000
@@ -19,30 +20,95 @@ MAX_DEPTH = 200
 MAX_SECONDS = 5
 CHUNK = 4096
 BRACKETS = {("(", ")"), ("[", "]"), ("{", "}")}
-COMMON_ROLES = {"import": "import", "binding": "binding", "directive": "directive"}
-
-
-def parse(source: bytes, language: Language) -> Node:
-    """The file's tree, tidied but not yet sealed."""
-    if len(source) > MAX_BYTES:
-        raise Unreadable(f"it is larger than the limit of {MAX_BYTES:,} bytes")
-    source = source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n") + b"\n"
-    # The compiler may end a line or a comment here, where the grammar reads on.
-    if odd := re.search(rb"[\r\0]|" + language.misread, source):
-        line = source.count(b"\n", 0, odd.start()) + 1
-        raise Unreadable(f"line {line} holds characters that parsers read in different ways")
-    root = _run_parser(source, language)
-    if root.descendant_count > MAX_NODES:
-        raise Unreadable(f"it is larger than the limit of {MAX_NODES:,} syntax nodes")
-    if root.has_error:
-        raise Unreadable(f"it does not parse as {language.name} (line {_error_line(root)})")
-    (tree,) = _convert(root.walk(), source, language, 0)
-    language.validate(source)
-    return tree
+COMMON_ROLES = {"imported_name": "import", "binding": "binding", "directive": "directive"}
 
 
 def read(source: bytes, language: Language) -> Node:
-    return seal(parse(source, language), language)
+    return _Reader(language).read(source)
+
+
+def read_both(old: bytes, new: bytes, language: Language) -> tuple[Node, Node]:
+    """Top-level definitions that did not change by a byte are converted once, and shared."""
+    reader = _Reader(language)
+    after = reader.read(new)
+    return reader.read(old, is_old=True), after
+
+
+class _Reader:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.source = b""
+        self.reusable: dict[bytes, list[Node]] = {}
+        self.is_old = False
+
+    def read(self, source: bytes, is_old: bool = False) -> Node:
+        language = self.language
+        if gc.get_count()[0] > MAX_NODES:  # trees are cyclic, and the command runs with gc off
+            gc.collect(0)
+        if len(source) > MAX_BYTES:
+            raise Unreadable(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+        source = source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n") + b"\n"
+        # The compiler may end a line or a comment here, where the grammar reads on.
+        if odd := re.search(rb"[\r\0]", source) or re.search(language.misread, source):
+            line = source.count(b"\n", 0, odd.start()) + 1
+            raise Unreadable(f"line {line} holds characters that parsers read in different ways")
+        root = _run_parser(source, language)
+        if root.descendant_count > MAX_NODES:
+            raise Unreadable(f"it is larger than the limit of {MAX_NODES:,} syntax nodes")
+        if root.has_error:
+            version = "its old version" if is_old else "it"
+            where = f"{language.name} (line {_error_line(root)})"
+            raise Unreadable(f"{version} does not parse as {where}")
+        self.source, self.is_old = source, is_old
+        (tree,) = self._convert(root, root.walk(), 0, b"")
+        if not is_old:
+            language.validate(source)
+        return seal(tree, language)
+
+    def _convert(
+        self, raw: tree_sitter.Node, cursor: tree_sitter.TreeCursor, depth: int, within: bytes
+    ) -> list[Node]:
+        """What stands for the node under the cursor: nothing for a comment, many for imports."""
+        if depth > MAX_DEPTH:
+            raise Unreadable(f"it nests deeper than the limit of {MAX_DEPTH} levels")
+        source, language = self.source, self.language
+        kind = raw.type if raw.is_named else "token"
+        node = Node(kind, "", [], raw.start_point[0] + 1, cursor.field_name or "")
+        if kind in language.comments or kind in language.leaves or not cursor.goto_first_child():
+            node.text = _decode(source[raw.start_byte : raw.end_byte]) if depth else ""
+            if kind in language.comments:
+                node.kind, node.text = "directive", node.text.strip()
+                return [node] if language.is_directive(node.text, within) else []
+            return [node] if kind == "token" else language.tidy(node)
+        convert = self._convert if depth else self._convert_top_level
+        position, more = raw.start_byte, True
+        while True:
+            child = cursor.node if more else None
+            # A grammar may keep no node for some text. It must count all the same.
+            gap = source[position : child.start_byte if child else raw.end_byte]
+            if gap and (kind in language.spaced or gap.strip(b" \t\n\f\\")):
+                node.children.append(Node("token", _decode(gap), [], node.line))
+            if child is None:
+                break
+            node.children += convert(child, cursor, depth + 1, within)
+            position, more = child.end_byte, cursor.goto_next_sibling()
+        cursor.goto_parent()
+        if kind not in language.token_lists:
+            _fold_tokens(node, keep_commas=kind in language.comma_matters)
+        return language.tidy(node)
+
+    def _convert_top_level(
+        self, raw: tree_sitter.Node, cursor: tree_sitter.TreeCursor, depth: int, _within: bytes
+    ) -> list[Node]:
+        text = self.source[raw.start_byte : raw.end_byte]
+        if self.is_old and text in self.reusable:
+            return self.reusable.pop(text)
+        name = raw.child_by_field_name("name")
+        within = self.source[name.start_byte : name.end_byte] if name else b""
+        nodes = self._convert(raw, cursor, depth, within)
+        if not self.is_old and raw.type in self.language.self_contained:
+            self.reusable[text] = nodes
+        return nodes
 
 
 @cache
@@ -67,39 +133,6 @@ def _error_line(node: tree_sitter.Node) -> int:
     for _ in range(MAX_DEPTH):
         node = next((child for child in node.children if child.has_error), node)
     return node.start_point[0] + 1
-
-
-def _convert(
-    cursor: tree_sitter.TreeCursor, source: bytes, language: Language, depth: int
-) -> list[Node]:
-    """The nodes that stand for the one under the cursor: none for a comment, many for imports."""
-    if depth > MAX_DEPTH:
-        raise Unreadable(f"it nests deeper than the limit of {MAX_DEPTH} levels")
-    raw = cursor.node
-    assert raw is not None
-    kind = raw.type if raw.is_named else "token"
-    node = Node(kind, "", [], raw.start_point[0] + 1, cursor.field_name or "")
-    if kind in language.comments or kind in language.leaves or not cursor.goto_first_child():
-        node.text = "" if depth == 0 else _decode(source[raw.start_byte : raw.end_byte])
-        if kind in language.comments:
-            node.kind, node.text = "directive", node.text.strip()
-            return [node] if matches(language.directives, node.text) else []
-        return [node] if kind == "token" else language.tidy(node)
-    position, more = raw.start_byte, True
-    while True:
-        child = cursor.node if more else None
-        # A grammar may keep no node for some text. It must count all the same.
-        gap = source[position : child.start_byte if child else raw.end_byte]
-        if gap and (kind in language.spaced or gap.strip(b" \t\n\f\\")):
-            node.children.append(Node("token", _decode(gap), [], node.line))
-        if child is None:
-            break
-        node.children += _convert(cursor, source, language, depth + 1)
-        position, more = child.end_byte, cursor.goto_next_sibling()
-    cursor.goto_parent()
-    if kind not in language.token_lists:
-        _fold_tokens(node, keep_commas=kind in language.comma_matters)
-    return language.tidy(node)
 
 
 def _decode(text: bytes) -> str:
@@ -137,9 +170,10 @@ def seal(node: Node, language: Language, declaring: bool = False) -> Node:
     parts = [f"{node.kind} {len(text)} ".encode(), text]
     for child in node.children:
         place = f"{node.kind}.{child.field}"
-        child.parent = node
-        declares = place in language.declares or (declaring and place in language.patterns)
-        seal(child, language, declares)
+        if not child.digest:  # or else it is shared with the new version
+            child.parent = node
+            declares = place in language.declares or (declaring and place in language.patterns)
+            seal(child, language, declares)
         if child.role == "name" and place in language.labels:
             child.role = "label"
         parts += (child.field.encode(), b":", child.digest)
@@ -150,6 +184,8 @@ def seal(node: Node, language: Language, declaring: bool = False) -> Node:
 def _sort_imports(statements: list[Node]) -> list[Node]:
     """Order each run of imports by name. Those that bind one name keep their order."""
     result: list[Node] = []
-    for named, run in groupby(statements, lambda node: node.kind == "import" and bool(node.name)):
-        result += sorted(run, key=lambda node: node.name) if named else run
+    for named, run in groupby(
+        statements, lambda node: node.kind == "imported_name" and bool(node.name)
+    ):
+        result += sorted(run, key=lambda node: node.name if named else "")
     return result

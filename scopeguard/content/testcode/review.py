@@ -8,15 +8,15 @@ from scopeguard.content.testcode.additions import check_addition
 from scopeguard.content.testcode.compare import Comparison
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import Language
-from scopeguard.content.testcode.parsing import read
+from scopeguard.content.testcode.parsing import read_both
 from scopeguard.content.testcode.wording import describe_change
 
 
 def review(
     path: str, old: bytes, new: bytes, language: Language, baseline: Mapping[str, bytes]
 ) -> Iterator[Observation]:
-    root = read(new, language)
-    comparison = Comparison(read(old, language), root, language)
+    old_root, root = read_both(old, new, language)
+    comparison = Comparison(old_root, root, language)
     yield from _check_file_directives(old, new, language)
     for before, after in comparison.changed:
         yield from describe_change(before, after, language)

@@ -117,7 +117,7 @@ def imported(name: str, path: str, line: int, detail: str = "") -> Node:
     Without a name it is a wildcard, or an import for its effects.
     """
     binding = [Node("binding", name, [], line, "name")] if name else []
-    return Node("import", f"{path}\0{detail}", binding, line)
+    return Node("imported_name", f"{path}\0{detail}", binding, line)
 
 
 def origin(statement: Node) -> str:

@@ -17,7 +17,7 @@ def subject(node: Node, language: Language) -> str:
         if title:
             return f"test {_short(title)}"
     for place in around:
-        if title := language.group_title(place) or (place.role == "function" and place.name):
+        if title := language.group_title(place) or (place.name if place.role == "function" else ""):
             return _short(title)
     return "the file"
 

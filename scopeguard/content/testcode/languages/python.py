@@ -32,12 +32,15 @@ class Python(Language):
         rb"|PYTEST_DONT_REWRITE"
     )
     misread = (
-        rb"(?m:^[ \t]*\\$)|\f(?!\n)|\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?i:utf.?7|\w*.escape)"
+        rb"(?m:^[ \t]*\\$)|\f(?!\n)"
+        rb"|\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?i:utf.?7|\w*.escape)"
     )
     leaves = words("string_content import_prefix")
+    self_contained = words("function_definition decorated_definition class_definition")
     spaced = words("format_specifier")
     comma_matters = words(
-        "tuple tuple_pattern pattern_list expression_list expression_statement subscript case_clause"
+        "tuple tuple_pattern pattern_list expression_list expression_statement subscript"
+        " case_clause"
     )
     roles = roles(
         name="identifier",
@@ -69,7 +72,7 @@ class Python(Language):
     hoists = True
     reserved = (
         r"__\w+__|pytestmark|pytest_\w+|collect_ignore\w*|load_tests|(?i:(async)?(set_?up|tear_?down)"
-        r"(_?(module|function|class|method|package|testdata))?)|" + "|".join(dir(builtins))
+        r"(_?(module|function|class|method|package|testdata))?)"
     )
 
     test_names = r"test\w*"
@@ -129,6 +132,9 @@ class Python(Language):
 
     def tidy(self, node: Node) -> list[Node]:
         return python_syntax.tidy(node)
+
+    def is_reserved(self, name: str) -> bool:
+        return super().is_reserved(name) or hasattr(builtins, name)
 
     def validate(self, source: bytes) -> None:
         python_syntax.validate(source)

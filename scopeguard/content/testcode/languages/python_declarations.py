@@ -140,7 +140,7 @@ def _family(owner: Node, edit: Edit) -> tuple[set[Node], bool]:
     """The classes that can stand behind this one, and whether some are in other files."""
     heirs = (use.parent for use in edit.names.occurrences[owner.name])
     mixed = [n.parent for n in heirs if n and n.field == "superclasses" and len(n.children) > 1]
-    pending, related, foreign = [owner, *filter(None, mixed)], set(), False
+    pending, related, foreign = [owner, *filter(None, mixed)], set[Node](), False
     while pending:
         for base in pending.pop().under("superclasses"):
             path, bindings = edit.names.resolve(base)

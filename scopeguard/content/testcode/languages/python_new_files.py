@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from pathlib import PurePosixPath
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode import effects
@@ -38,9 +37,9 @@ def check(
         elif node.role == "call" and matches(ENDS_RUN, edit.names.resolve(node.children[0]).path):
             yield objection(node, f"This new file can end the whole run with {callee(node)}.")
         for target in effects.written_by(node, edit):
-            if target.role != "binding" and matches(RUNNER, edit.names.resolve(target).path):
-                if not effects.is_restored(target, root, edit):
-                    yield objection(node, f"This new file patches {dotted(target)} for every test.")
+            patches = target.role != "binding" and matches(RUNNER, edit.names.resolve(target).path)
+            if patches and not effects.is_restored(target, root, edit):
+                yield objection(node, f"This new file patches {dotted(target)} for every test.")
 
 
 def _run_at_load(edit: Edit) -> Iterator[Node]:
@@ -51,7 +50,7 @@ def _run_at_load(edit: Edit) -> Iterator[Node]:
             return node.children[0].text != "1:== " or node.child("alternative") is not None
         return node.field != "body" or not node.is_in("function") or node in called
 
-    pending, called = [edit.root], set()
+    pending, called = [edit.root], set[Node]()
     while pending:
         for node in filter(runs, pending.pop().walk(runs)):
             yield node
@@ -92,7 +91,7 @@ def _is_usual_path(call: Node, edit: Edit) -> bool:
     """The end of the import path hides nothing; its start may take the project's own code."""
     if not callee(call).endswith(".insert"):
         return callee(call).endswith(".append")
-    pending, seen = [call], set()
+    pending, seen = [call], set[Node | None]()
     while pending:
         for node in pending.pop().walk():
             if node.kind == "string" and not matches(USUAL_IMPORT_PATH, node.words):
@@ -119,6 +118,7 @@ def _hidden_module(edit: Edit) -> str | None:
         return name
     statement = re.compile(rf"(?m)^(from|import) {re.escape(name)}\b".encode(errors="replace"))
     others = edit.other_tests()
-    if any(module in PurePosixPath(other).parents for other in others):
+    if any(other.startswith(f"{module}/") for other in others):
         return None  # the directory could be imported already
-    return name if any(map(statement.search, others.values())) else None
+    mentions = (source for source in others.values() if name.encode(errors="replace") in source)
+    return name if any(map(statement.search, mentions)) else None

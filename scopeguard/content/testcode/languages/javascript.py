@@ -1,0 +1,283 @@
+"""JavaScript and TypeScript, under Jest, Vitest, Mocha, Playwright or `node:test`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from scopeguard.content import Observation
+from scopeguard.content.testcode import effects
+from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.language import Language, matches, objection, roles, words
+from scopeguard.content.testcode.languages import javascript_syntax
+from scopeguard.content.testcode.parsing import read
+from scopeguard.content.testcode.tree import Node, call_taking, callee, dotted
+
+MODIFIERS = (
+    r"(\.(skip|only|todo|concurrent|sequential|serial|parallel|shuffle|fails?|failing|fixme)"
+    r"|\.(each|for|skipIf|runIf|if)\(\))*"
+)
+TESTS = rf"([xf]?it|x?test|specify){MODIFIERS}"
+GROUPS = rf"([xf]?describe|x?context|suite|test\.describe){MODIFIERS}"
+FOCUS = r"fit|fdescribe|(it|test|describe|context|suite|specify)\b.*\.only"
+FRAMEWORK = r"(global(This)?\.)?(expect|assert|chai|it|test|describe|process\.exit\w*)\b.*"
+ENDS_RUN = r"(global(This)?\.)?process\.(exit|reallyExit|abort)"
+FAKES = r"(vi|jest)\.fn(\(\)\.\w+)*|sinon\.(spy|fake)"
+CALLBACK_METHODS = "map|flatMap|filter|forEach|find|some|every"
+SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json")
+
+
+class JavaScript(Language):
+    name = "JavaScript"
+    grammar = ("tree_sitter_javascript", "language")
+
+    directives = r".*(@ts-(ignore|expect-error)|@vite-ignore|[@#]__PURE__).*|///\s*<.*"
+    file_directives = rb"@(?:(?:jest|vitest)-environment|jsx|ts-nocheck|module-tag|flow)\b[^\n*]*"
+    # These end a line, and so a comment or a `return`, where the grammar does not.
+    misread = rb"\xe2\x80[\xa8\xa9]|\breturn[ \t]*/\*(?:(?!\*/).){0,999}\n"
+    self_contained = words("expression_statement")
+    leaves = words("string regex")
+    spaced = words("template_string template_literal_type jsx_element")
+    comma_matters = words("array array_pattern")
+    roles = roles(
+        name="identifier type_identifier shorthand_property_identifier"
+        " shorthand_property_identifier_pattern",
+        keyword="this import",
+        member="member_expression",
+        index="subscript_expression",
+        call="call_expression new_expression",
+        wrapper="await_expression non_null_expression as_expression satisfies_expression"
+        " parenthesized_expression",
+        string="string string_fragment",
+        function="function_declaration function_expression arrow_function method_definition"
+        " generator_function generator_function_declaration",
+        decorator="decorator",
+        block="program statement_block",
+        list="array template_table",
+        loop="for_in_statement",
+        assign="assignment_expression augmented_assignment_expression",
+        update="update_expression",
+        variable="variable_declarator",
+        export="export_statement",
+        **{"class": "class_declaration class abstract_class_declaration"},
+    )
+
+    declares = words(
+        """variable_declarator.name function_declaration.name generator_function_declaration.name
+        class_declaration.name abstract_class_declaration.name enum_declaration.name
+        interface_declaration.name type_alias_declaration.name formal_parameters.
+        catch_clause.parameter for_in_statement.left"""
+    )
+    patterns = words(
+        """object_pattern. array_pattern. rest_pattern. pair_pattern.value assignment_pattern.left
+        object_assignment_pattern.left required_parameter.pattern optional_parameter.pattern"""
+    )
+    scopes = words("statement_block for_statement for_in_statement catch_clause")
+    hoists = True
+    local_variables = words("lexical_declaration")
+    reserved = r"mocha(Hooks|Global\w+)|require|module|exports|undefined"
+
+    test_calls = TESTS
+    group_calls = GROUPS
+    hook_calls = (
+        r"(test\.)?(before|after)(Each|All)?|this\.(timeout|slow|retries)"
+        r"|test\.(use|slow|setTimeout|skip|describe\.configure)"
+    )
+    assertions = (
+        Language.assertions + r"|.*\.should\b.*|t\.(is|not|true|false|\w*[eE]qual|throws\w*)"
+    )
+    skips = "skip|skipIf|runIf|only|todo|fails|failing|fixme|[xf]it|xtest|[xf]describe"
+    inverted = "fails|failing|assertions|hasAssertions|plan"
+    exits = words("return_statement")
+    exit_calls = r"done|(.*\.)?(skip|todo|fixme|assertions|plan)|test\.fail|t\.(end|pass)|pending"
+
+    declarations = words(
+        """lexical_declaration variable_declaration function_declaration class_declaration
+        generator_function_declaration abstract_class_declaration interface_declaration
+        type_alias_declaration enum_declaration export_statement call_expression if_statement
+        for_in_statement statement_block continue_statement"""
+    )
+    deferring = rf"{FAKES}|.*\.(each|for)"
+    pure = "|".join(
+        [
+            FAKES,
+            r"(it|test|describe)(\.\w+(\(\))?)*\.(each|for|skipIf|runIf|if)",
+            r"Map|Set|WeakMap|WeakSet|Date|RegExp|URL|URLSearchParams|\w*Error|\w+Array|Array",
+            r"Symbol|String|Number|BigInt|Boolean|TextEncoder|TextDecoder|encodeURI\w*",
+            r"Object\.(keys|values|entries|fromEntries)|JSON\.\w+|Math\.\w+|String\.raw",
+            r"(Buffer|Array)\.from|expect\.(any\w*|\w+Containing|\w+Matching)",
+            r"path(\.posix|\.win32)?\.\w+|url\.(URL|fileURLToPath|pathToFileURL)|os\.\w+",
+            r"fs\.(readFileSync|existsSync|readdirSync)|require\.resolve|module\.createRequire",
+            rf".*\.({CALLBACK_METHODS}|join|concat|slice|repeat|trim|split|replace(All)?|includes"
+            r"|startsWith|endsWith|to(Upper|Lower)Case|toString)",
+        ]
+    )
+
+    forbidden = (
+        rf"{FOCUS}|{ENDS_RUN}|eval|process\.(removeAllListeners|on)|expect\.(extend|add\w+|setState)"
+        r"|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|setMock|hoisted|unstable_\w+|setConfig"
+        r"|retryTimes|enableAutomock)|mock\.module|chai\.use"
+    )
+    setters = (
+        r"Object\.(assign|definePropert(y|ies)|setPrototypeOf|freeze)"
+        r"|Reflect\.(set\w*|(define|delete)Property)"
+    )
+    mutators = r"push|pop|shift|unshift|splice|sort|reverse|clear|set|add|delete"
+    lookups = r"(require|import|Object\.getPrototypeOf|Reflect\.get)\(\)[^(]*|.*\.__proto__\b.*"
+    undone_by = (
+        (r"(vi|jest)\.(spyOn|replaceProperty)", "mockRestore|restoreAllMocks|restore"),
+        (r"vi\.stubGlobal", "unstubAllGlobals"),
+        (r"vi\.stubEnv", "unstubAllEnvs"),
+        (r"(vi|jest)\.useFakeTimers|vi\.setSystemTime", "useRealTimers"),
+        (r"sinon\.(stub|replace|useFakeTimers)", "restore"),
+    )
+    cleanups = r"finally_clause|(.*\.)?(onTestFinished|after(Each|All)?|teardown)"
+
+    def tidy(self, node: Node) -> list[Node]:
+        if node.kind == "unary_expression" and "delete" in node.text:
+            node.kind = "update_expression"
+        return javascript_syntax.tidy(node)
+
+    def feeds_tests(self, node: Node) -> bool:
+        call = node.parent if node.kind == "template_table" else call_taking(node)
+        return call is not None and matches(f"{TESTS}|{GROUPS}", callee(call) + "()")
+
+    def loop_over(self, node: Node) -> Node | None:
+        call = node.parent.parent if node.is_in("member") and node.parent else None
+        return call if call and self.loop_body(call) else super().loop_over(node)
+
+    def loop_body(self, node: Node) -> list[Node]:
+        callback = node.under("arguments")[:1] if callee(node).endswith(".forEach") else []
+        body = callback[0].child("body") if callback else None
+        if body is None:
+            return super().loop_body(node)
+        return body.children if body.role == "block" else [body]
+
+    def is_confined(self, call: Node, edit: Edit) -> bool:
+        """A spy on the console, on the test's own object, or under `using`."""
+        declaration = call.enclosing("variable")
+        if declaration and "using" in declaration.text + (declaration.parent or call).text:
+            return True
+        if not matches(r".*\.(spyOn|stub)", callee(call)):
+            return False
+        target = call.under("arguments")[:1]
+        return not any(dotted(n) != "console" and effects.is_shared(n, call, edit) for n in target)
+
+    def is_pure(self, call: Node, edit: Edit) -> bool:
+        arguments = call.under("arguments")
+        path = edit.names.resolve(call.children[0]).path
+        inline = any(argument.role == "function" for argument in arguments)
+        if self.group_title(call) is not None or self.test_title(call) is not None:
+            # A file may make its own `test`, with fixtures; a new one may be anything.
+            bindings = edit.names.resolve(call.children[0]).bindings
+            own = any(b not in edit.added and not b.is_in("import") for b in bindings)
+            return (own or matches(rf"(.*\.)?({TESTS}|{GROUPS})", path)) and (
+                _declares_one(call, self, inline)
+            )
+        if matches(rf".*\.({CALLBACK_METHODS})", path) and not inline:
+            return [dotted(argument) for argument in arguments] in (["Boolean"], ["String"])
+        return matches(self.pure, path)
+
+    def check_declaration(self, node: Node, edit: Edit) -> Iterator[Observation]:
+        for part in node.walk_outside_functions():
+            if part.role == "export" and part.child("declaration") is None:
+                yield objection(part, "A new export changes what other tests import.")
+            elif part.role == "export" and "default" in part.text:
+                yield objection(part, "A new default export changes what other tests import.")
+        if node.role == "import" and node.name and _is_only_for_effects(node, edit):
+            yield objection(node, f"No new code uses the new import {node.name}.")
+        for part in node.walk():
+            if _is_focus_option(part, self):
+                yield objection(part, "A new test is focused, so the others are skipped.")
+
+    def check_row(self, row: Node, edit: Edit) -> Iterator[Observation]:
+        assert row.parent is not None
+        # Rows are spread into arguments only while all are arrays; a heading names the columns.
+        shapes = edit.once(_row_shapes, row.parent)
+        if (shapes == {"array"} and row.kind != "array") or (
+            row.kind == "template_row"
+            and (row is row.parent.children[0] or _shape(row) not in shapes)
+        ):
+            yield objection(row, "A row of another shape changes how existing rows are read.")
+
+    def check_new_file(
+        self, path: str, source: bytes, baseline: Mapping[str, bytes]
+    ) -> Iterator[Observation]:
+        stem = PurePosixPath(path).with_suffix("")
+        if stem.suffix not in (".test", ".spec"):
+            rivals = (f"{stem}{index}{suffix}" for index in ("", "/index") for suffix in SUFFIXES)
+            if rival := next((name for name in rivals if name in baseline), None):
+                yield Observation(f"This new file can be imported in place of {rival}.")
+        # Most runners load each file apart. Mocha and Jasmine load them all into one process.
+        isolated = re.search(rb"""['"](vitest|@jest/globals|node:test)['"]|\bjest\.""", source)
+        if not isolated and (stem.suffix or stem.parent.name in ("test", "spec", "tests")):
+            yield from _check_shared_process(path, source, self)
+
+
+class TypeScript(JavaScript):
+    name = "TypeScript"
+    grammar = ("tree_sitter_typescript", "language_typescript")
+
+
+class Tsx(TypeScript):
+    grammar = ("tree_sitter_typescript", "language_tsx")
+
+
+def _declares_one(call: Node, language: Language, inline: bool) -> bool:
+    """Not `describe("a", helper)`, which runs the helper, or `test.skip(true)`, which skips all."""
+    title, *rest = call.under("arguments")
+    if language.group_title(call) is not None:
+        return inline or not rest
+    if matches(r"test\.(skip|fixme|fail)", callee(call)):
+        return title.role != "function" and inline
+    return True
+
+
+def _is_only_for_effects(statement: Node, edit: Edit) -> bool:
+    local = statement.text.partition("\0")[2].startswith((".", "~", "@/", "#"))
+    return local and not edit.is_used(statement.name)
+
+
+def _is_focus_option(node: Node, language: Language) -> bool:
+    call = call_taking(node) if node.kind == "object" else None
+    if call is None or not matches(f"{TESTS}|{GROUPS}", callee(call)):
+        return False
+    return any(option.words.split()[:1] == ["only"] for option in node.children)
+
+
+def _shape(row: Node) -> str:
+    return " ".join(n.kind for n in row.children) if row.kind == "template_row" else row.kind
+
+
+def _row_shapes(table: Node, edit: Edit) -> set[str]:
+    return {_shape(row) for row in edit.old_children(table)}
+
+
+def _check_shared_process(path: str, source: bytes, language: Language) -> Iterator[Observation]:
+    suspect = (
+        rb"[eE]xit\b|\.only\b|\bf(it|describe)\b|this\.skip|chai|Object\.(assign|defineProp)"
+        rb"|\b(expect|assert|it|test|describe)\b[\w.'\")]{0,99} *=[^=>]|require\(.{0,99}\)\.\w+ *="
+    )
+    if not re.search(suspect + rb"|(?m:^\w+\.[\w.]+ *=[^=])", source):
+        return
+    root = read(source, language)
+    edit = Edit(path, root, [root], language, {})
+    for node in root.walk():
+        name = effects.forbidden_path(node, edit) or ""
+        if matches(f"{FOCUS}|{ENDS_RUN}", name):
+            yield objection(node, f"This new file can stop other tests with {name}.")
+        elif callee(node) == "this.skip" and _is_in_root_hook(node, language):
+            yield objection(node, "This new file has a root hook that can skip every test.")
+        for target in effects.written_by(node, edit):
+            meaning = edit.names.resolve(target)
+            patches = (
+                any(b.is_in("import") for b in meaning.bindings) or "require()" in meaning.path
+            )
+            if effects.is_shared(target, node, edit) and (
+                matches(FRAMEWORK, meaning.path) or (patches and not node.enclosing("function"))
+            ):
+                yield objection(node, f"This new file patches {dotted(target)} for other tests.")
+
+
+def _is_in_root_hook(node: Node, language: Language) -> bool:
+    *_, statement, _file = node.ancestors()
+    return matches(language.hook_calls, callee(statement))
