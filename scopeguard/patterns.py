@@ -6,7 +6,7 @@ match is picked here, because pathspec's own backends disagree about `!`.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -19,6 +19,7 @@ Name = TypeVar("Name")
 
 _OR_BELOW = "(?:(?P<ps_d>/)|$)"  # how pathspec ends a pattern that also covers a directory
 _REGEX_MEMORY = 512 << 20
+_BATCH = 128
 
 
 class Pattern(NamedTuple):
@@ -84,14 +85,15 @@ def _regex(glob: str) -> str:
 
 def _options() -> re2.Options:
     options = re2.Options()
-    options.dot_nl = options.never_capture = True
+    options.never_nl = options.never_capture = True
     options.log_errors = False
     options.max_mem = _REGEX_MEMORY
     return options
 
 
 def _encode(text: str) -> bytes:
-    return text.encode(errors="replace")
+    """A path's own line break becomes `?`, as its odd bytes do, so that a line is one path."""
+    return text.encode(errors="replace").replace(b"\n", b"?")
 
 
 class _RegexSet(Generic[Name]):
@@ -100,15 +102,23 @@ class _RegexSet(Generic[Name]):
         self._set = re2.Set.SearchSet(_options())
         for label, regexes in labelled:
             self._labels.append(label)
-            self._set.Add(_encode("|".join(regexes)))
+            self._set.Add(_encode("(?m)" + "|".join(regexes)))
         self._set.Compile()
 
     def matching(self, path: str) -> list[Name]:
         return [self._labels[index] for index in self._set.Match(_encode(path)) or ()]
 
-    def sift(self, lines: str) -> list[bool]:
-        """For each NUL-separated path, whether anything matches it."""
-        return list(map(bool, map(self._set.Match, _encode(lines).split(b"\0"))))
+    def sift(self, paths: Sequence[str], spell: Callable[[str], str], end: str = "") -> list[bool]:
+        """For each path, whether anything matches. One call clears a batch in which none does."""
+        found: list[bool] = []
+        for start in range(0, len(paths), _BATCH):
+            batch = paths[start : start + _BATCH]
+            lines = _encode(spell(f"{end}\0".join(batch) + end)).replace(b"\0", b"\n")
+            hit = self._set.Match(lines)
+            found += (
+                map(bool, map(self._set.Match, lines.split(b"\n"))) if hit else [False] * len(batch)
+            )
+        return found
 
 
 class Matcher(Generic[Name]):
@@ -143,12 +153,12 @@ class Matcher(Generic[Name]):
         return {name: self._lists[name][position] for position, name in hits}
 
     def restricted(self, paths: Sequence[str]) -> list[bool]:
-        """A quick first pass over many paths: whether any restricting pattern matches each."""
-        return self._restricting.sift(fold("\0".join(paths))) if paths else []
+        """A quick first pass: whether a restricting pattern may match each, as file or directory."""
+        return self._restricting.sift(paths, fold, "/") if paths else []
 
     def permitted(self, paths: Sequence[str]) -> list[bool]:
-        """The same for permitting patterns."""
-        return self._permitting.sift("\0".join(paths)) if paths else []
+        """Whether any permitting pattern matches each path, as a file."""
+        return self._permitting.sift(paths, str) if paths else []
 
 
 def deciding_text(pattern: Pattern, path: str) -> str:

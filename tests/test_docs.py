@@ -4,11 +4,17 @@
 stands for any text. Object ids are masked. A page starts in an empty directory.
 """
 
+import json
 import re
 from pathlib import Path
 
 import pytest
+import yaml
 from harness import Repo, environment
+
+from scopeguard.policy.parse import defaults
+from scopeguard.policy.terms import DEFAULT_LEVELS
+from scopeguard.rules.registry import RULES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -61,3 +67,22 @@ def test_policies_and_tasks_shown_are_valid(page, repo):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", page.read_text()):
         assert (page.parent / target).exists(), target
+
+
+def test_each_rule_has_a_level_a_check_and_two_examples():
+    page = (ROOT / "docs/rules.md").read_text()
+    sections = dict(re.findall(r"^## `(.*?)`\n(.*?)(?=^## |\Z)", page, re.DOTALL | re.MULTILINE))
+    assert sections.keys() == defaults().levels.keys()
+    assert {name for names in RULES for name in names} | {"evidence"} >= set(DEFAULT_LEVELS)
+    for rule, text in sections.items():
+        assert re.search(rf"(?m)^  (block|review|note) +{rule} ", text), rule
+        assert "\nReady for review" in text, rule
+
+
+@pytest.mark.parametrize(("change", "code"), [({"README.md": "x"}, 0), ({"AGENTS.md": "x"}, 1)])
+def test_the_gitlab_job(repo, change, code):
+    job = yaml.safe_load(blocks(ROOT / "docs/gates.md", "yaml")[0])["scopeguard"]
+    env = {"CI_COMMIT_SHA": repo.commit(change), "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}
+    clone = repo.clone("runner", "--single-branch")
+    assert clone.call("bash", "-ec", "\n".join(job["script"]), env=env).returncode == code
+    assert len(json.loads((clone.path / "code-quality.json").read_text())) == code

@@ -38,6 +38,10 @@ def command(
     """Write a short, commented policy. Whatever is already there is kept."""
     if (action and not github) or (signer_name and not signer):
         raise click.UsageError("--action goes with --github, and --signer-name with --signer.")
+    if github:
+        from scopeguard.gates.github.origin import find_origin
+
+        find_origin(action)  # if it refuses, nothing has been written
     with Repository() as repo:
         root = repo.require_work_tree()
         file, policy = root / POLICY_PATH, work_tree_policy(root)

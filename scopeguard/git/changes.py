@@ -1,5 +1,7 @@
 """The direct touches between two trees. Subtrees with equal ids are never opened."""
 
+import re
+
 from scopeguard.git.command import decode
 from scopeguard.git.repository import EMPTY_TREE, Repository
 from scopeguard.git.trees import (
@@ -15,98 +17,118 @@ from scopeguard.git.trees import (
     too_many,
 )
 from scopeguard.model import ABSENT, REGULAR, TREE, Op, Touch
+from scopeguard.patterns import fold
+
+_names = re.compile(rb"[0-7]++ ([^\0]++)\0.{20}", re.DOTALL).findall
+_build = tuple.__new__  # a NamedTuple's own constructor is three times as slow
 
 
 def touch_between(path: str, old: Entry, new: Entry) -> Touch:
+    (old_mode, old_id), (new_mode, new_id) = old, new
     op: Op
-    if old.mode == ABSENT:
+    if old_mode == ABSENT:
         op = "add"
-    elif new.mode == ABSENT:
+    elif new_mode == ABSENT:
         op = "delete"
-    elif old.mode != new.mode and not (old.mode in REGULAR and new.mode in REGULAR):
+    elif old_mode != new_mode and not (old_mode in REGULAR and new_mode in REGULAR):
         op = "type"
     else:
-        op = "modify" if old.id != new.id else "mode"
-    return Touch(path, op, old.id or None, new.id or None, old.mode, new.mode)
+        op = "modify" if old_id != new_id else "mode"
+    fields = (path, op, old_id or None, new_id or None, old_mode, new_mode, None, "direct")
+    return _build(Touch, fields)
 
 
 def changes(repo: Repository, old_tree: str, new_tree: str, prefix: str = "") -> list[Touch]:
-    """Sorted by path. A rename is a delete and an add."""
-    walk = _Walk(repo)
-    if old_tree != new_tree:
-        walk.compare(old_tree, new_tree, prefix, 0)
-    return sorted(walk.touches, key=lambda touch: touch[0])
+    return Comparison(repo, old_tree, new_tree, prefix).touches
 
 
-class _Walk:
-    def __init__(self, repo: Repository) -> None:
-        self.read = repo.tree
-        self.touches: list[Touch] = []
-        self.directories = 0
-        self.sizes: dict[tuple[str, str], int] = {}
+class Comparison:
+    def __init__(self, repo: Repository, old_tree: str, new_tree: str, prefix: str = "") -> None:
+        self.touches: list[Touch] = []  # sorted by path; a rename is a delete and an add
+        self.confusable: set[str] = set()  # changed directories in which two names fold alike
+        self._read = repo.tree
+        self._others = 0  # directories, and the paths of the repeats
+        self._sizes: dict[str, int] = {}
+        self._repeats: list[tuple[str, str, str, int]] = []
+        self._expanding_repeats = False
+        if old_tree != new_tree:
+            self._compare(old_tree, new_tree, prefix, 0)
+        self._expanding_repeats = True
+        for repeat in self._repeats:
+            self._compare(*repeat)
+        self.touches.sort(key=lambda touch: touch[0])
 
-    def compare(self, old_tree: str, new_tree: str, prefix: str, depth: int) -> None:
-        # A pair seen before has a known size, so a few trees that name millions of paths are
-        # refused before those paths are built.
-        before = len(self.touches) + self.directories
-        if before + self.sizes.get((old_tree, new_tree), 0) * 2 > MAX_PATHS:
-            raise too_many("The change reaches")
+    def _compare(self, old_tree: str, new_tree: str, prefix: str, depth: int) -> None:
+        pair, before = old_tree + new_tree, len(self.touches) + self._others
         if depth > MAX_DEPTH:
             raise too_deep()
-        self.directories += 1
-        old_raw, new_raw = self.read(old_tree), self.read(new_tree)
-        old, new = split_entries(old_raw), split_entries(new_raw)
-        if sum(map(len, new)) != len(new_raw):
-            raise malformed(new_tree, "an unreadable entry")
-        if not (len(old_raw) == len(new_raw) and self.same_names(old, new, prefix, depth)):
-            self.other_names(old, new, new_tree, prefix, depth)
-        self.sizes[old_tree, new_tree] = len(self.touches) + self.directories - before
+        if pair in self._sizes and not self._expanding_repeats:
+            # Counted now and built last, so a few trees that name billions of paths cost little.
+            self._others += self._sizes[pair]
+            self._repeats.append((old_tree, new_tree, prefix, depth))
+        else:
+            self._others += 1
+            old, new = self._read(old_tree), self._read(new_tree)
+            if len(old) != len(new) or not self._same_names(old, new, prefix, depth):
+                self._other_names(old, new, new_tree, prefix, depth)
+        after = len(self.touches) + self._others
+        self._sizes[pair] = after - before
+        if after > MAX_PATHS and not self._expanding_repeats:
+            raise too_many("The change reaches")
 
-    def same_names(self, old: list[bytes], new: list[bytes], prefix: str, depth: int) -> bool:
+    def _same_names(self, old: bytes, new: bytes, prefix: str, depth: int) -> bool:
         """The usual case, done quickly: only ids differ. False, with nothing done, if not."""
-        if len(old) != len(new):
+        changed, end = [], 0
+        for entry in split_entries(new):
+            start, end = end, end + len(entry)
+            if entry != old[start:end]:
+                head = entry[:-21]
+                if head != old[start : end - 21] or old[end - 21]:
+                    return False
+                changed.append((head, old[end - 20 : end].hex(), entry[-20:].hex()))
+        if end != len(new):
             return False
-        pairs = [(a, b) for a, b in zip(old, new, strict=True) if a != b]
-        for a, b in pairs:
-            if a[:-20] != b[:-20]:
-                return False
-        for a, b in pairs:
-            written, _, name = b[:-21].partition(b" ")
+        for head, old_id, new_id in changed:
+            written, _, name = head.partition(b" ")
             mode, path = MODES[written], prefix + name.decode("utf-8", "surrogateescape")
             if mode == TREE:
-                self.compare(a[-20:].hex(), b[-20:].hex(), path + "/", depth + 1)
+                self._compare(old_id, new_id, path + "/", depth + 1)
             else:
-                fields = (path, "modify", a[-20:].hex(), b[-20:].hex(), mode, mode, None, "direct")
-                self.touches.append(tuple.__new__(Touch, fields))
+                fields = (path, "modify", old_id, new_id, mode, mode, None, "direct")
+                self.touches.append(_build(Touch, fields))
         return True
 
-    def other_names(
-        self, old: list[bytes], new: list[bytes], new_tree: str, prefix: str, depth: int
-    ) -> None:
-        old_set, new_set = set(old), set(new)
+    def _other_names(self, old: bytes, new: bytes, new_tree: str, prefix: str, depth: int) -> None:
+        entries = split_entries(new)
+        if len(b"".join(entries)) != len(new):
+            raise malformed(new_tree, "an unreadable entry")
+        old_set, new_set = set(split_entries(old)), set(entries)
         gone = dict(map(parse_entry, old_set - new_set))
         come = dict(map(parse_entry, new_set - old_set))
-        if come or not gone or len(new_set) != len(new):
-            _check_names(new, new_tree)
+        if come or not gone or len(new_set) != len(entries):
+            self._check_names(new, entries, new_tree, prefix)
         for name in gone | come:
             before, after = gone.get(name, NOTHING), come.get(name, NOTHING)
-            if TREE in (before.mode, after.mode):
+            if TREE in (before[0], after[0]):
                 inside = [side.id if side.mode == TREE else EMPTY_TREE for side in (before, after)]
-                self.compare(inside[0], inside[1], f"{prefix}{name}/", depth + 1)
+                self._compare(inside[0], inside[1], f"{prefix}{name}/", depth + 1)
                 before, after = (NOTHING if side.mode == TREE else side for side in (before, after))
             if before != after:
                 self.touches.append(touch_between(prefix + name, before, after))
 
-
-def _check_names(entries: list[bytes], tree: str) -> None:
-    """Refuse a tree that different programs would read differently."""
-    rows = [entry[:-21].partition(b" ") for entry in entries]
-    names = {name for _, _, name in rows}
-    if len(names) != len(rows):
-        raise malformed(tree, "a duplicate entry")
-    if b"/" in b"".join(names):
-        name = min(name for name in names if b"/" in name)
-        raise malformed(tree, f"the unsafe path '{decode(name)}', a single name with a slash")
-    order = [name + b"/" if MODES[mode] == TREE else name for mode, _, name in rows]
-    if order != sorted(order):
-        raise malformed(tree, "entries that are not sorted")
+    def _check_names(self, raw: bytes, entries: list[bytes], tree: str, prefix: str) -> None:
+        """Refuse a tree that different programs would read differently."""
+        names = _names(raw)
+        joined = decode(b"\0".join(names))
+        if "/" in joined:
+            name = next(name for name in joined.split("\0") if "/" in name)
+            raise malformed(tree, f"the unsafe path '{name}', a single name with a slash")
+        if len(set(fold(joined).split("\0"))) < len(names):
+            if len(set(names)) < len(names):
+                raise malformed(tree, "a duplicate entry")
+            self.confusable.add(prefix)
+        if b"40000 " in raw or names != sorted(names):
+            is_tree = [MODES[entry.partition(b" ")[0]] == TREE for entry in entries]
+            order = [name + b"/" * slash for name, slash in zip(names, is_tree, strict=True)]
+            if order != sorted(order):
+                raise malformed(tree, "entries that are not sorted")

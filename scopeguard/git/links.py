@@ -1,7 +1,9 @@
 """Links reach both ways: to what they point at, and from what is changed behind them."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.changes import changes, touch_between
@@ -11,6 +13,7 @@ from scopeguard.git.trees import NOTHING, Entry
 from scopeguard.model import LINK, TREE, Touch
 
 MAX_LINKED_PATHS = 200_000
+MAX_TURNS = 2
 
 # An indirect touch, and the direct touches that cause it.
 Reached = tuple[Touch, tuple[Touch, ...]]
@@ -23,22 +26,27 @@ def _below(paths: Sequence[str], directory: str) -> Sequence[str]:
 
 class LinkExpansion:
     def __init__(
-        self, old: Snapshot, new: Snapshot, direct: Mapping[str, Touch], links: Iterable[str]
+        self, old: Snapshot, new: Snapshot, direct: Sequence[Touch], links: Iterable[str]
     ) -> None:
         """`links` are those of the new tree; the old tree's follow from the direct touches."""
-        self.old, self.new, self.direct = old, new, direct
+        self.old, self.new, self._direct = old, new, direct
         self.new_links = sorted(links)
-        removed = [touch.path for touch in direct.values() if touch.old_mode == LINK]
-        self.links = sorted({*self.new_links, *removed})
+        self.relinked = {t.path: t for t in direct if t[4] == LINK or t[5] == LINK}
+        self.links = sorted({*self.new_links, *self.relinked})
         self.spent = 0
+
+    @cached_property
+    def direct(self) -> dict[str, Touch]:
+        return {touch.path: touch for touch in self._direct}
 
     def touches(self) -> dict[Touch, tuple[Touch, ...]]:
         found: dict[Touch, tuple[Touch, ...]] = {}
         for link in self.new_links:
-            if link in self.direct:
-                found.update(self._targets(self.direct[link]))
+            if link in self.relinked:
+                found.update(self._targets(self.relinked[link]))
         for link in self.links:
-            found.update(self._aliases(link, ()))
+            ends = self.old.resolve(link), self.new.resolve(link)
+            found.update(self._aliases(link, *ends, (link.rpartition("/")[0],), 0))
         return found
 
     def _spend(self, paths: int) -> None:
@@ -58,7 +66,8 @@ class LinkExpansion:
             if not end.fault:
                 reached.append((end.path, end.entry))
             if end.entry.mode == TREE:
-                reached += self.new.trees.files(end.entry.id, end.path + "/")
+                files = self.new.trees.files(end.entry.id, end.path + "/")
+                reached += islice(files, MAX_LINKED_PATHS + 1)
                 pending += set(_below(self.new_links, end.path)) - seen
                 seen.update(pending)
             self._spend(len(reached))
@@ -67,13 +76,20 @@ class LinkExpansion:
                     at = oid if oid and mode != LINK else None
                     yield Touch(path, "link", at, at, mode, mode, link.path, "target"), (link,)
 
-    def _aliases(self, name: str, entered: tuple[tuple[str, str], ...]) -> Iterator[Reached]:
-        """How what a checkout shows under `name` differs between the two trees."""
-        old, new = self.old.resolve(name), self.new.resolve(name)
-        if not self._may_differ(old, new) or (old.path, new.path) in entered:
+    def _aliases(
+        self, name: str, old: Destination, new: Destination, inside: tuple[str, ...], turns: int
+    ) -> Iterator[Reached]:
+        """How what a checkout shows under `name` differs between the two trees.
+
+        `inside` are the real directories that the name has passed through. A link back to one
+        of them, or above, gives names without end; MAX_TURNS of those are followed.
+        """
+        directories = tuple(dict.fromkeys(e.path for e in (old, new) if e.entry.mode == TREE))
+        turns += any(f"{seen}/".startswith(f"{end}/") for seen in inside for end in directories)
+        self._spend(len(inside) - 1)  # a name costs more with each link in it
+        if turns > MAX_TURNS or not self._may_differ(old, new):
             return
-        self._spend(1)
-        relinked = [self.direct[link] for link in (*new.links, *old.links) if link in self.direct]
+        relinked = [self.relinked[link] for link in new.links + old.links if link in self.relinked]
         for touch in self._differences(name, old.entry, new.entry):
             rest = touch.path[len(name) :]
             behind = [self._changed_at(end, rest) for end in (new, old)]
@@ -81,23 +97,32 @@ class LinkExpansion:
             # A changed link is reported under its own name already.
             if others := [cause for cause in causes if cause.path != touch.path]:
                 yield touch._replace(via=others[0].path, reach="alias"), causes
-        for end in {end.path for end in (old, new) if end.entry.mode == TREE}:
-            for inner in _below(self.links, end):
-                self._spend(1)
-                yield from self._aliases(name + inner[len(end) :], (*entered, (old.path, new.path)))
+        for directory in directories:
+            for inner in _below(self.links, directory):
+                rest, here = inner[len(directory) :], (*inside, inner.rpartition("/")[0])
+                ends = self.old.onward(old, rest), self.new.onward(new, rest)
+                yield from self._aliases(name + rest, *ends, here, turns)
 
     def _may_differ(self, old: Destination, new: Destination) -> bool:
-        """Equal directories can still show different things, through the links inside them."""
-        pending, seen = [(old, new)], set()
+        if old.entry != new.entry:
+            return True
+        return old.entry.mode == TREE and (old.path != new.path or old.path in self._stirred)
+
+    @cached_property
+    def _stirred(self) -> set[str]:
+        """Directories that may show something new through the links inside them."""
+        ends = {link: (self.old.resolve(link), self.new.resolve(link)) for link in self.links}
+        pointing: dict[str, list[str]] = {}
+        for link, (_, new) in ends.items():
+            pointing.setdefault(new.path, []).append(link)
+        pending = [link for link, (old, new) in ends.items() if old[:2] != new[:2]]
+        stirred = {""}
         while pending:
-            old, new = pending.pop()
-            if old.entry != new.entry or (old.path != new.path and old.entry.mode == TREE):
-                return True
-            if old.entry.mode == TREE and old.path not in seen:
-                seen.add(old.path)
-                inner = _below(self.links, old.path)
-                pending += [(self.old.resolve(link), self.new.resolve(link)) for link in inner]
-        return False
+            directory = pending.pop().rpartition("/")[0]
+            if directory not in stirred:
+                stirred.add(directory)
+                pending += [directory, *pointing.get(directory, ())]
+        return stirred
 
     def _differences(self, name: str, old: Entry, new: Entry) -> list[Touch]:
         inside = [side.id if side.mode == TREE else EMPTY_TREE for side in (old, new)]

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopeguard.git.blobs import pair_renames
-from scopeguard.git.changes import changes, touch_between
+from scopeguard.git.changes import Comparison, touch_between
 from scopeguard.git.links import LinkExpansion
 from scopeguard.git.merge import landing_tree
 from scopeguard.git.repository import Repository
@@ -37,7 +37,8 @@ class Patch:
         self.candidate = head if committed else None
         self.old = reader.snapshot(baseline.commit)
         self.new = Snapshot(reader.trees, tree)
-        self.direct = changes(self.repo, self.old.tree, tree)
+        comparison = Comparison(self.repo, self.old.tree, tree)
+        self.direct, self.confusable = comparison.touches, comparison.confusable
         self._survey = reader.survey
         self._hidden = [
             touch_between(path, self.old.entry(path), entry)._replace(reach="hidden")
@@ -58,7 +59,7 @@ class Patch:
     def _linked(self) -> dict[Touch, tuple[Touch, ...]]:
         links = {path: entry.id for path, entry in self.landmarks if entry.mode == LINK}
         self.repo.prefetch(links.values())
-        return LinkExpansion(self.old, self.new, self.by_path, links).touches()
+        return LinkExpansion(self.old, self.new, self.direct, links).touches()
 
     @cached_property
     def indirect(self) -> list[Touch]:
@@ -68,7 +69,8 @@ class Patch:
     def touches(self) -> Sequence[Touch]:
         if not self.indirect:
             return self.direct
-        return sorted([*self.direct, *self.indirect], key=lambda t: (t.path, t.via or "", t.op))
+        indirect = sorted(self.indirect, key=lambda touch: (touch.via or "", touch.op))
+        return sorted([*self.direct, *indirect], key=lambda touch: touch[0])
 
     def causes(self, touch: Touch) -> tuple[Touch, ...]:
         """The changes behind a touch: itself, or the links and files behind another name."""

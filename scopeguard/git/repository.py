@@ -16,10 +16,11 @@ from scopeguard.git.command import decode, git, records
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 MAX_BLOB_BYTES = 64 << 20
 LIBGIT2_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+_TREE, _BLOB = int(ObjectType.TREE), int(ObjectType.BLOB)  # enum lookups show in a profile
 
 
-class TooLarge(Exception):
-    """A blob past MAX_BLOB_BYTES."""
+class TooLarge(CannotJudge):
+    """A blob past MAX_BLOB_BYTES. A rule that catches it asks for review."""
 
 
 class Repository:
@@ -119,7 +120,7 @@ class Repository:
         """The raw bytes of a tree."""
         raw = self._trees.get(oid)
         if raw is None:
-            raw = self._trees[oid] = self._read(oid, ObjectType.TREE)
+            raw = self._trees[oid] = self._read(oid, _TREE)
         return raw
 
     def blob(self, oid: str) -> bytes:
@@ -129,8 +130,8 @@ class Repository:
             self._fetch_missing(oid)
             size = self._odb.read_header(oid)[1]
         if size > MAX_BLOB_BYTES:
-            raise TooLarge(f"it is larger than {MAX_BLOB_BYTES >> 20} MiB")
-        return self._read(oid, ObjectType.BLOB)
+            raise TooLarge(f"Blob {oid[:12]} is larger than {MAX_BLOB_BYTES >> 20} MiB, the limit")
+        return self._read(oid, _BLOB)
 
     def _read(self, oid: str, expected: int) -> bytes:
         try:

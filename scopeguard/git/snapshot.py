@@ -47,6 +47,11 @@ class Snapshot:
             self._destinations[path] = self._walk(path)
         return self._destinations[path]
 
+    def onward(self, start: Destination, rest: str) -> Destination:
+        """Where a path leads that goes on, by `/rest`, from one already resolved."""
+        end = start if start.fault else self.resolve(start.path + rest)
+        return end._replace(links=start.links + end.links)
+
     def _walk(self, path: str) -> Destination:
         trail = [("", Entry(TREE, self.tree))]
         ahead = path.split("/")[::-1]
@@ -98,7 +103,7 @@ class Snapshot:
 
     def _target(self, link: Entry) -> str | None:
         """The link's text, or None if some system would take it out of the repository."""
-        raw = self.trees.repo.blob(link.id)
+        raw = self.trees.link_text(link.id)
         target = decode(raw.partition(b"\0")[0])  # the system call stops at a NUL
         on_windows = target.replace("\\", "/")
         absolute = on_windows.startswith("/") or on_windows[1:3] == ":/"

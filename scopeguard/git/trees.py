@@ -63,6 +63,12 @@ class Trees:
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self._entries: dict[str, dict[str, Entry]] = {}
+        self._link_texts: dict[str, bytes] = {}
+
+    def link_text(self, oid: str) -> bytes:
+        if oid not in self._link_texts:
+            self._link_texts[oid] = self.repo.blob(oid)
+        return self._link_texts[oid]
 
     def entries(self, tree: str) -> Mapping[str, Entry]:
         if tree not in self._entries:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scopeguard.model import LINK, SUBMODULE, TREE, Touch
 from scopeguard.patterns import Matcher, Pattern, parents
@@ -19,12 +19,6 @@ class Cover(NamedTuple):
     always: bool = False
     keys: tuple[str, ...] = ()  # if any, only these keys inside the file are protected
     excepted: bool = False  # the pattern is a `!`, so the group leaves the path alone
-
-
-def suspects(matcher: Matcher[Any], touches: Sequence[Touch]) -> Iterator[Touch]:
-    """The touches that some restricting pattern matches: few, of what may be very many."""
-    # A trailing slash only adds matches, so one pass serves files and links alike.
-    return compress(touches, matcher.restricted([touch[0] + "/" for touch in touches]))
 
 
 class Protection:
@@ -59,7 +53,7 @@ class Protection:
 
     def hits(self, touches: Sequence[Touch]) -> Iterator[tuple[str, Touch, Cover]]:
         """Each touch that a group covers, with that group's name."""
-        for touch in suspects(self._matcher, touches):
+        for touch in compress(touches, self._matcher.restricted([touch[0] for touch in touches])):
             directory = not DIRECTORY_LIKE.isdisjoint(touch.modes)
             for name, cover in self.covers(touch.path, directory).items():
                 if not cover.excepted and (name == "policy" or not self.unprotected(touch.path)):

@@ -38,10 +38,6 @@ def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda f: (not f.fails, -LEVELS.index(f.level)))
 
 
-def standing(finding: Finding) -> str:
-    return "approved" if finding.approved_by else finding.level
-
-
 def sentences(report: Report, finding: Finding) -> list[str]:
     """What happened, what decided it, and the next step, without a command to paste."""
     basis = [f"{finding.basis}."] if finding.basis else []

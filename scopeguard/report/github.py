@@ -6,7 +6,6 @@ from scopeguard.report.annotations import (
     clipped,
     gravest_first,
     sentences,
-    standing,
     standing_for,
     summary,
 )
@@ -30,7 +29,7 @@ def _annotation(report: Report, finding: Finding) -> str:
     place = clipped(finding.path or "The whole patch")
     properties = {"file": place} if finding.path else {}
     properties |= {"line": str(finding.line)} if finding.line else {}
-    properties["title"] = f"scopeguard {clipped(finding.rule)} ({standing(finding)})"
+    properties["title"] = f"scopeguard {clipped(finding.rule)} ({words.standing(finding)})"
     message = "\n".join([place, *sentences(report, finding)])[:MAX_MESSAGE]
     settings = ",".join(f"{name}={_property(value)}" for name, value in properties.items())
     return f"::{'error' if finding.fails else 'notice'} {settings}::{_data(message)}"

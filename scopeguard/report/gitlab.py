@@ -1,8 +1,9 @@
 """A GitLab Code Quality report."""
 
 from scopeguard.model import Report
-from scopeguard.report.annotations import annotations, standing
+from scopeguard.report.annotations import annotations
 from scopeguard.report.escape import json_text, printable
+from scopeguard.report.words import standing
 
 _SEVERITIES = {"block": "blocker", "review": "major", "note": "info", "approved": "info"}
 

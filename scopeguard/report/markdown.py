@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from scopeguard.model import Finding, Report
 from scopeguard.report import words
-from scopeguard.report.annotations import clipped, gravest_first, sentences, standing
+from scopeguard.report.annotations import clipped, gravest_first, sentences
 from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold
 
 # Together they leave room for a gate's own lines in a comment of 65,536 characters.
@@ -46,11 +46,9 @@ def code(text: str) -> str:
 def _entries(report: Report) -> Iterator[str]:
     listed, folds = fold(report.findings)
     folded = {each.findings[0]: each for each in folds}
-    remarks = {t.path: words.how_reached(t) for t in report.touched if t.reach != "direct"}
-    for old, new in report.renames.items():
-        remarks[old], remarks[new] = f"renamed to {new}", f"renamed from {old}"
+    remarks = words.remarks(report)
     for finding in gravest_first([*listed, *folded]):
-        label = f"- **{standing(finding)}** {code(finding.rule)}"
+        label = f"- **{words.standing(finding)}** {code(finding.rule)}"
         reason = " ".join(map(plain, sentences(report, finding)))
         if finding in folded:
             yield "\n".join(_fold(label, reason, folded[finding]))

@@ -22,11 +22,11 @@ COLOURS = {
 
 def render(report: Report) -> str:
     listed, folds = fold(report.findings)
-    remarks = _remarks(report) if listed else {}
+    remarks = words.remarks(report) if listed else {}
     sections = [[printable(line) for line in words.task_lines(report)]]
     for path, group in groupby(listed, key=lambda finding: finding.path):
         heading = style(printable(path or "The whole patch"), bold=True)
-        if path in remarks:
+        if path and path in remarks:
             heading += "  " + style(printable(remarks[path]), dim=True)
         sections.append([heading, *_file(report, list(group))])
     sections += [list(_fold(report, each)) for each in folds]
@@ -36,22 +36,9 @@ def render(report: Report) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _remarks(report: Report) -> dict[str | None, str]:
-    remarks: dict[str | None, str] = {
-        touch.path: words.how_reached(touch) for touch in report.touched if touch.reach != "direct"
-    }
-    for old, new in report.renames.items():
-        remarks[old], remarks[new] = f"renamed to {new}", f"renamed from {old}"
-    return remarks
-
-
-def _label(finding: Finding) -> str:
-    return "approved" if finding.approved_by else finding.level
-
-
 def _file(report: Report, findings: Sequence[Finding]) -> Iterator[str]:
-    widths = max(len(_label(f)) for f in findings), max(len(f.rule) for f in findings)
-    for _, group in groupby(findings, key=lambda f: (_label(f), f.rule, f.basis, f.remedy)):
+    widths = max(len(words.standing(f)) for f in findings), max(len(f.rule) for f in findings)
+    for _, group in groupby(findings, key=lambda f: (words.standing(f), f.rule, f.basis, f.remedy)):
         same = list(group)
         messages = [f"Line {f.line}: {f.message}" if f.line else f.message for f in same]
         if len(messages) > MAX_MESSAGES:
@@ -62,7 +49,7 @@ def _file(report: Report, findings: Sequence[Finding]) -> Iterator[str]:
 def _entry(
     finding: Finding, messages: list[str], steps: list[str], widths: tuple[int, int]
 ) -> Iterator[str]:
-    label = style(_label(finding).ljust(widths[0]), fg=COLOURS[_label(finding)])
+    label = style(words.standing(finding).ljust(widths[0]), fg=COLOURS[words.standing(finding)])
     yield f"  {label}  {finding.rule.ljust(widths[1])}  {printable(messages[0])}"
     indent = " " * (sum(widths) + 6)
     yield from (indent + printable(message) for message in messages[1:])
@@ -86,4 +73,4 @@ def _fold(report: Report, folded: Fold) -> Iterator[str]:
     alike = all(finding.message == first.message for finding in folded.findings)
     message = first.message if alike else f"For example, {first.path}: {first.message}"
     steps = words.next_step(report, first)[:1]
-    yield from _entry(first, [message], steps, (len(_label(first)), len(first.rule)))
+    yield from _entry(first, [message], steps, (len(words.standing(first)), len(first.rule)))

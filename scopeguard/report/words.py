@@ -1,9 +1,14 @@
 """The sentences that every format shares. They are not yet escaped for any of them."""
 
-from scopeguard.model import SUBMODULE, Finding, Report, Touch
+from scopeguard.model import SUBMODULE, Finding, Report
 from scopeguard.report.escape import shell_word
 
 _VERDICTS = {"ready": "Ready for review", "needs-approval": "Needs approval", "blocked": "Blocked"}
+_REACHES = {
+    "target": "reached by the link {}",
+    "alias": "changed through a link, by {}",
+    "hidden": "out of git's sight: ignored, or only staged",
+}
 _TESTS = {
     "not-verified": "Tests were not verified; `scopeguard verify` runs the baseline's checks.",
     "passed": "Tests: verified by the given evidence.",
@@ -46,12 +51,20 @@ def closing_lines(report: Report) -> list[str]:
     return [*([_TESTS[report.tests]] if report.tests else []), *report.notices]
 
 
-def how_reached(touch: Touch) -> str:
-    if touch.reach == "target":
-        return f"reached by the link {touch.via}"
-    if touch.reach == "alias":
-        return f"changed through a link, by {touch.via}"
-    return "out of git's sight: ignored, or only staged" if touch.reach == "hidden" else ""
+def standing(finding: Finding) -> str:
+    return "approved" if finding.approved_by else finding.level
+
+
+def remarks(report: Report) -> dict[str, str]:
+    """What to say beside a path that is renamed, or that the patch reaches indirectly."""
+    found = {
+        touch.path: _REACHES[touch.reach].format(touch.via)
+        for touch in report.touched
+        if touch.reach != "direct"
+    }
+    for old, new in report.renames.items():
+        found[old], found[new] = f"renamed to {new}", f"renamed from {old}"
+    return found
 
 
 def next_step(report: Report, finding: Finding) -> list[str]:

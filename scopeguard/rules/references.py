@@ -96,8 +96,8 @@ class _Named:
                 yield touch, self.files[path]
             elif (inside := f"{path}/").startswith(directories):
                 yield touch, self.directories[next(filter(inside.startswith, directories))]
-            elif touch.path in globbed:
-                yield touch, matcher.match(touch.path)["globs"].source
+            elif touch.path in globbed and (glob := matcher.match(touch.path).get("globs")):
+                yield touch, glob.source
 
 
 def _documents(case: Case, group: str) -> list[str]:

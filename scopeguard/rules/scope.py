@@ -1,7 +1,9 @@
 """`scope`: a touch outside an `allow` list."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 
 from scopeguard.model import Finding, Touch
 from scopeguard.patterns import Matcher
@@ -49,11 +51,10 @@ def matcher(scope: Scope) -> Matcher[str]:
 
 def _doubtful(scope: Scope, touches: list[Touch]) -> list[Touch]:
     """All but the touches that are plainly allowed, which in a large patch are nearly all."""
+    paths, texts = [touch[0] for touch in touches], [pattern.text for pattern in scope.patterns]
+    directories = tuple(text for text in texts if re.fullmatch(r"(\w[\w.-]*/)+", text))
+    doubtful = {path for path in paths if not path.startswith(directories)}
+    doubtful -= set(compress(doubtful, matcher(scope).permitted(list(doubtful))))
     if any(pattern.negated for pattern in scope.patterns):
-        excluded = matcher(scope).restricted([touch[0] + "/" for touch in touches])
-    else:
-        excluded = [False] * len(touches)
-    allowed = matcher(scope).permitted([touch[0] for touch in touches])
-    return [
-        touch for touch, no, yes in zip(touches, excluded, allowed, strict=True) if no or not yes
-    ]
+        doubtful.update(compress(paths, matcher(scope).restricted(paths)))
+    return [touch for touch in touches if touch[0] in doubtful] if doubtful else []

@@ -2,64 +2,62 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from scopeguard.git.patch import Patch
-from scopeguard.model import TREE, Finding, Touch
+from scopeguard.model import TREE, Finding
 from scopeguard.patterns import fold
 from scopeguard.rules.case import Case
 
+_DEVICES = r"con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9\xb9\xb2\xb3]"
+# Nearly every path is made of names like these, which no system objects to.
+_ORDINARY = rf"(?ai)(?:(?!(?:{_DEVICES}|\.git)\b)[\w.@+-]++(?<!\.)/?)++"
+_NOT_ON_WINDOWS = rf'(?i)[<>:"|?*\\\x00-\x1f]|[. ]\Z|\A(?:{_DEVICES}) *(?:\.|\Z)'
 # NTFS ignores trailing dots, spaces and :streams, and HFS+ ignores these invisible characters.
-_INVISIBLE = "[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]"
 _DANGEROUS = r"(?i)(^|[/\\])(\.\.?|(\.git|git~1)[. ]*(:[^/]*)?)([/\\]|\Z)"
-_NOT_ON_WINDOWS = (
-    r'(?i)[<>:"|?*\\\x00-\x1f]|[. ]\Z'
-    r"|\A(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9\xb9\xb2\xb3]) *(\.|\Z)"
-)
+_INVISIBLE = "[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    added = [touch for touch in case.patch.direct if touch[1] == "add"]
+    patch = case.patch
+    added = [touch for touch in patch.direct if touch[1] == "add"]
     if not added:
         return
-    names = _NewNames(case.patch)
-    dangerous = re.compile(_DANGEROUS).search
+    ordinary, twins = re.compile(_ORDINARY).fullmatch, cache(lambda d: _twins(patch, d))
     for touch in added:
-        if dangerous(touch.path if touch.path.isascii() else re.sub(_INVISIBLE, "", touch.path)):
+        if ordinary(touch.path) and not patch.confusable:
+            continue
+        if re.search(_DANGEROUS, re.sub(_INVISIBLE, "", touch.path)):
             message = "The path holds .. or .git, so a checkout could write outside the work tree."
-            yield _finding(case, touch, message)._replace(level="block")
-        elif fault := names.fault(touch.path):
-            yield _finding(case, touch, fault)
+            yield case.finding("unsafe-path", touch, message, "Rename it")._replace(level="block")
+            continue
+        for directory, name in _new_names(patch, touch.path):
+            if re.search(_NOT_ON_WINDOWS, name):
+                message = f"Windows cannot hold the name '{name}'."
+            elif directory in patch.confusable and name in twins(directory):
+                message = (
+                    f"'{name}' and '{twins(directory)[name]}' are one name on macOS or Windows."
+                )
+            else:
+                continue
+            yield case.finding("unsafe-path", touch, message, "Rename it")
+            break
 
 
-def _finding(case: Case, touch: Touch, message: str) -> Finding:
-    return case.finding("unsafe-path", touch, message, "Rename it")
+def _new_names(patch: Patch, path: str) -> Iterator[tuple[str, str]]:
+    """Each name that the patch brings, with its directory. An old directory is not its fault."""
+    while path:
+        path, slash, name = path.rpartition("/")
+        yield path + slash, name
+        if patch.old.entry(path).mode == TREE:
+            return
 
 
-class _NewNames:
-    """Looks only at the names that a patch brings, not at old directories above them."""
-
-    def __init__(self, patch: Patch) -> None:
-        self._patch = patch
-        self._not_on_windows = re.compile(_NOT_ON_WINDOWS).search
-        self._directories: dict[str, str | None] = {"": None}
-        self._collisions: dict[str, dict[str, list[str]]] = {}
-
-    def fault(self, path: str) -> str | None:
-        parent, _, name = path.rpartition("/")
-        if self._not_on_windows(name):
-            return f"Windows cannot hold the name '{name}'."
-        if twins := self._colliding(parent).get(fold(name)):
-            other = next(twin for twin in twins if twin != name)
-            return f"'{name}' and '{other}' are one name on macOS or Windows."
-        if parent not in self._directories:
-            is_new = self._patch.old.entry(parent).mode != TREE
-            self._directories[parent] = self.fault(parent) if is_new else None
-        return self._directories[parent]
-
-    def _colliding(self, directory: str) -> dict[str, list[str]]:
-        if directory not in self._collisions:
-            by_spelling: dict[str, list[str]] = {}
-            for name in self._patch.new.trees.entries(self._patch.new.entry(directory).id):
-                by_spelling.setdefault(fold(name), []).append(name)
-            self._collisions[directory] = {k: v for k, v in by_spelling.items() if len(v) > 1}
-        return self._collisions[directory]
+def _twins(patch: Patch, directory: str) -> dict[str, str]:
+    """For each name in a directory that has one, another that folds alike."""
+    first: dict[str, str] = {}
+    twins = {}
+    for name in patch.new.trees.entries(patch.new.entry(directory.removesuffix("/")).id):
+        if (other := first.setdefault(fold(name), name)) != name:
+            twins[name], twins[other] = other, name
+    return twins

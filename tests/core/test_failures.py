@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +14,7 @@ def start(repo, *words, **options):
     return subprocess.Popen(["scopeguard", *words], cwd=repo.path, **options)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_under_the_report(repo):
     done = repo.call("bash", "-c", "scopeguard diff main..HEAD >/dev/full")
     assert (done.returncode, done.stderr) == (2, "scopeguard: No space left on device.\n")

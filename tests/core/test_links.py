@@ -116,7 +116,7 @@ def test_a_safe_link_that_makes_an_old_one_escape(repo):
 
 def test_a_link_to_its_own_directory_ends(repo):
     result = repo.judge({"docs/self": Path(), "docs/a": "1"}, {"docs/a": "2"})
-    assert result.touched == {("docs/a", "modify", None), ("docs/self/a", "modify", "docs/a")}
+    assert {path for path, *_ in result.touched} == {"docs/a", "docs/self/a", "docs/self/self/a"}
 
 
 def test_links_that_name_billions_of_paths_are_refused(repo):
