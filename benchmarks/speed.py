@@ -80,7 +80,8 @@ def main():
                 times = medians(commands, repo, options.runs, stdin)
                 us, imports, git_ms = times["ours"], times["imports"].ms, times.get("git", [0])[0]
                 assert us.code == code, f"{name}: exit {us.code}"
-                row = f"{us.ms:,.0f} | {imports:.0f} | {git_ms:.0f} | {us.ms / (imports + git_ms):.2f}"
+                ratio = us.ms / (imports + git_ms)
+                row = f"{us.ms:,.0f} | {imports:.0f} | {git_ms:.0f} | {ratio:.2f}"
                 print(f"| {files:,} | {name} | {row} | {us.megabytes:.0f} |", flush=True)
 
 

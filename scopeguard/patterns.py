@@ -61,15 +61,20 @@ def _narrow_regex(glob: str) -> str:
     names = glob.split("/")
     if names[0] and not re.search(r"(?<!\\)[*?[]", names[0]):
         glob = "/" + glob
-    regex = _regex(glob)
+    regex = _regex(_as_git_reads(glob))
     if "*" in names[-1] and names[-1] != "**" and regex.endswith(_OR_BELOW):
         return regex.removesuffix(_OR_BELOW) + "$"
     return regex
 
 
+def _as_git_reads(glob: str) -> str:
+    """To git `a/**/` is the directories below `a`. To pathspec it is the files in `a` too."""
+    return glob + "*/" if glob.endswith("/**/") else glob
+
+
 def _regex(glob: str) -> str:
     try:
-        regex, included = GitIgnoreSpecPattern.pattern_to_regex(glob)
+        regex, included = GitIgnoreSpecPattern.pattern_to_regex(_encode(glob).decode())
     except ValueError as error:
         raise PatternError("it is not a valid gitignore pattern") from error
     if regex is None or not included:
@@ -153,7 +158,7 @@ class Matcher(Generic[Name]):
         return {name: self._lists[name][position] for position, name in hits}
 
     def restricted(self, paths: Sequence[str]) -> list[bool]:
-        """A quick first pass: whether a restricting pattern may match each, as file or directory."""
+        """A first pass: whether a restricting pattern matches each, as a file or a directory."""
         return self._restricting.sift(paths, fold, "/") if paths else []
 
     def permitted(self, paths: Sequence[str]) -> list[bool]:
@@ -191,7 +196,7 @@ class IgnoreFile:
         labelled = []
         for number, line in enumerate(text.split("\n")):
             try:
-                regex = _regex(line.removesuffix("\r").removeprefix("!"))
+                regex = _regex(_as_git_reads(line.removesuffix("\r").removeprefix("!")))
             except PatternError:
                 continue
             labelled.append(((number, not line.startswith("!")), [_entry_regex(line, regex)]))

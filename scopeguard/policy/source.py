@@ -47,6 +47,7 @@ class Source:
             r"[\u2018\u2019\u201c\u201d]": 'It holds curly quotes. Write straight ones: "src/"',
             r"[\u00a0\u200b-\u200f\u202f\u3000\ufeff]": "It holds an invisible or no-break space.",
             r'"[^"\n]*\\[^"\n]*"': "A backslash is an escape in TOML. Separate directories with /.",
+            r"(?m)^```": "It holds a Markdown code fence. Remove the lines of backticks.",
             r"(?m)^<<<<<<< ": "It holds the markers of a merge conflict.",
         }
         return [hint for sign, hint in hints.items() if re.search(sign, self.text)][:1]

@@ -128,6 +128,7 @@ MISTAKES = [
     ("allow = [\u201csrc/\u201d]", "curly quotes"),
     ("allow\u00a0= []", "no-break space"),
     ("allow = []\rowners = []", "bare carriage return"),
+    ("```toml\nallow = []\n```", "Markdown code fence"),
     ("<<<<<<< ours\n", "merge conflict"),
     ("allow = []".encode("utf-16"), "not UTF-8"),
     ("allow = []".encode("utf-16-le"), "UTF-16"),
