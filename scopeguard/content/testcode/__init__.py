@@ -54,7 +54,7 @@ def review_inline(path: str, old: bytes, new: bytes) -> list[Observation]:
     """What an edit did to the tests inside a source file. Production code changes freely."""
     if not path.endswith(INLINE_SUFFIXES) or not re.search(INLINE_TESTS, old):
         return []
-    from scopeguard.content.testcode.languages.rust import InlineRust
+    from scopeguard.content.testcode.languages.rust_inline import InlineRust
     from scopeguard.content.testcode.review import review
 
     return _first(review(path, old, new, InlineRust(), NO_FILES))

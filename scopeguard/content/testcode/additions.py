@@ -7,7 +7,6 @@ from scopeguard.content import Observation
 from scopeguard.content.testcode import effects, loading, tables
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import objection
-from scopeguard.content.testcode.names import HOISTED
 from scopeguard.content.testcode.tree import Node, callee, origin
 from scopeguard.content.testcode.wording import describe_insertion, subject
 
@@ -105,12 +104,20 @@ def _check_appended(node: Node, edit: Edit) -> Iterator[Observation]:
     for part in node.walk_outside_functions():
         if part.kind in language.exits or language.is_exit_call(part):
             yield objection(part, f"New code can skip {where} or change how it ends.")
+    for part in node.walk():
+        if language.is_exit_call(part) and _belongs_to(function, part, edit):
+            yield objection(part, f"New code can skip {where} from inside a subtest.")
     if edit.once(_is_inverted, function):
         yield objection(node, f"New code can give {where} the outcome that it expects.")
     if edit.comes_last(node) and not edit.once(_gains_assertion, node.parent):
         yield objection(node, f"Code that asserts nothing was added to {where}.")
-    if language.hoists or node.kind in HOISTED or node.kind in language.declarations:
+    if language.hoists or node.kind in language.items:
         yield from _check_bindings(node, edit)
+
+
+def _belongs_to(test: Node, call: Node, edit: Edit) -> bool:
+    """Whether the call is on a parameter of the test itself, such as its `t`."""
+    return any(edit.names.home(binding) is test for binding in edit.names.resolve(call).bindings)
 
 
 def _is_inverted(function: Node, edit: Edit) -> bool:

@@ -8,6 +8,7 @@ from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.tree import Node, callee, dotted, spine
 
+CONTAINERS = r"sys\.\w+|os\.environ|.*\.[A-Z_]+"
 PATHS = ("name", "member", "index")
 
 
@@ -44,8 +45,7 @@ def written_by(node: Node, edit: Edit) -> Iterator[Node]:
         elif function.role == "member" and matches(language.mutators, function.children[-1].text):
             owner = function.children[0]
             # `os.remove(...)` is a function of a module; `sys.path.remove(...)` is a method.
-            is_import = any(b.is_in("import") for b in edit.names.lookup(owner))
-            if not is_import or owner.text.isupper() or owner.text == "environ":
+            if not _is_import(owner, edit) or matches(CONTAINERS, edit.names.resolve(owner).path):
                 yield owner
 
 
@@ -86,7 +86,7 @@ def _set_by_tests(binding: Node, edit: Edit) -> bool:
 
 
 def _is_private(binding: Node, target: Node, edit: Edit) -> bool:
-    if binding.is_in("import"):
+    if binding.is_in("import") or (target.role != "binding" and _holds_import(binding, edit)):
         return False
     if binding in edit.added or not edit.language.is_shared(binding):
         return True
@@ -100,6 +100,27 @@ def _is_private(binding: Node, target: Node, edit: Edit) -> bool:
         and edit.comes_last(statement)
         and binding.text not in edit.once(_awaited_names, function)
     )
+
+
+def _holds_import(binding: Node, edit: Edit) -> bool:
+    """Whether a loop or a call puts an imported module into this variable."""
+    if binding.parent and binding.is_in("loop"):
+        return any(_is_import(row, edit) for row in binding.parent.under("right"))
+    function = binding.enclosing("function")
+    if function is None or binding.parent is None or binding.parent.field != "parameters":
+        return False
+    return binding.parent.children.index(binding) in edit.once(_imports_passed, function)
+
+
+def _imports_passed(function: Node, edit: Edit) -> set[int]:
+    """The positions at which some call of the function passes an imported name."""
+    calls = (use.parent for use in edit.names.occurrences[function.name] if use.is_in("call"))
+    passed = (pair for call in calls if call for pair in enumerate(call.under("arguments")))
+    return {index for index, argument in passed if _is_import(argument, edit)}
+
+
+def _is_import(node: Node, edit: Edit) -> bool:
+    return node.role == "name" and any(b.is_in("import") for b in edit.names.lookup(node)[:1])
 
 
 def _awaited_names(test: Node, edit: Edit) -> set[str]:

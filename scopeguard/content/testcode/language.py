@@ -62,6 +62,7 @@ class Language:
     labels = words("")  # places where an identifier is not a variable
     scopes = words("")  # besides the file, functions and classes
     hoists = False  # a local variable covers its whole scope, not just the lines after it
+    items = words("")  # statements that cover their whole block even where variables do not
     local_variables = words("")  # statements that only declare one
     reserved = NEVER  # names that the runner or the language gives a meaning
 
@@ -80,6 +81,7 @@ class Language:
     declarations = words("")  # the statements that may be added there
     pure = NEVER  # calls that only build a value
     deferring = NEVER  # those of them that do not call a function passed to them
+    aborts = NEVER  # what stops a file from loading, and so may not even be mentioned
     marks = NEVER  # decorators that affect nothing but what they decorate
 
     # Code that runs in a test

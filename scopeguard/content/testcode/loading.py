@@ -7,7 +7,14 @@ from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.tables import is_table
-from scopeguard.content.testcode.tree import Node, call_taking, callee, decorator_name, spine
+from scopeguard.content.testcode.tree import (
+    Node,
+    call_taking,
+    callee,
+    decorator_name,
+    dotted,
+    spine,
+)
 
 
 def runs_at_load(node: Node, edit: Edit) -> bool:
@@ -46,6 +53,8 @@ def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
         elif node.role == "call":
             if not node.is_in("decorator") and not _is_inert_call(node, edit):
                 yield objection(node, f"New code calls {callee(node)} before existing tests run.")
+        elif node.role in ("name", "member") and _is_dangerous_value(node, edit):
+            yield objection(node, f"New code uses {dotted(node)} before existing tests run.")
         elif node.role == "name" and _passes_new_function(node, edit):
             yield objection(node, f"New code may call {node.text} before existing tests run.")
         elif _is_statement(node) and not _is_declaration(node, edit):
@@ -60,6 +69,8 @@ def _is_statement(node: Node) -> bool:
 def _is_declaration(node: Node, edit: Edit) -> bool:
     if node.kind == "return_statement":
         return node.enclosing("function") in edit.added
+    if node.kind == "continue_statement":
+        return node.enclosing("loop") in edit.added
     if node.role == "directive":
         return node.parent in edit.added
     return node.role == "import" or node.kind in edit.language.declarations
@@ -73,6 +84,19 @@ def _is_called_at_once(function: Node, edit: Edit) -> bool:
     return not matches(edit.language.deferring, path) and not _is_own_hook(call, edit)
 
 
+def _is_dangerous_value(node: Node, edit: Edit) -> bool:
+    """Even a harmless call can mark an existing test that is passed to it, or call `skip`."""
+    path, bindings = edit.names.resolve(node)
+    if matches(edit.language.aborts, path) and not node.is_in("call"):
+        return True
+    definition = bindings[0].parent if bindings and bindings[0] not in edit.added else None
+    if definition is None or node.is_in("member") or call_taking(node) is None:
+        return False
+    if definition.role == "class":
+        return matches(r"Test\w*|\w*Test(s|Case)?|.*\.test\w*", path)
+    return edit.language.test_title(definition) is not None
+
+
 def _passes_new_function(name: Node, edit: Edit) -> bool:
     return _is_called_at_once(name, edit) and any(
         binding in edit.added
@@ -82,10 +106,19 @@ def _passes_new_function(name: Node, edit: Edit) -> bool:
 
 
 def _is_inert_call(call: Node, edit: Edit) -> bool:
+    if _is_new_method(call, edit):
+        return False
     if edit.language.is_pure(call, edit) or _is_own_hook(call, edit):
         return True
     # A new row may be built the way the old ones are.
     return call.enclosing("list") is not None and callee(call) in edit.once(_builders, edit.root)
+
+
+def _is_new_method(call: Node, edit: Edit) -> bool:
+    """A method of a new class or object is new code, though it be called `join` or `map`."""
+    bindings = [b for b in edit.names.resolve(call).bindings[-1:] if b in edit.added]
+    owners = [spine(call)[0], *(value_of(b) or b.parent or b for b in bindings)]
+    return any(owner.role == "class" or owner.kind == "object" for owner in owners)
 
 
 def _builders(root: Node, edit: Edit) -> set[str]:

@@ -8,6 +8,7 @@ from scopeguard.content.testcode.language import Language, matches
 from scopeguard.content.testcode.tree import Node, dotted, origin, spine
 
 MAX_ALIASES = 8
+DECLARING = ("declaration", "statement", "parameters", "clause", "block")
 HOISTED = ("variable_declaration", "function_declaration", "generator_function_declaration")
 
 
@@ -24,11 +25,14 @@ class Names:
         self._bindings: defaultdict[tuple[Node, str], list[Node]] = defaultdict(list)
         self._reached: dict[str, set[Node]] = {}
         self._uses: dict[str, defaultdict[Node, list[Node]]] = {}
+        outer: set[tuple[Node, str]] = set()
         for node in root.walk():
+            if node.kind in ("global_statement", "nonlocal_statement"):
+                outer.update((self.home(name), name.text) for name in node.children)
             if node.role in ("name", "binding"):
                 self.occurrences[node.text].append(node)
-            if node.role == "binding":
-                self._bindings[self.home(node), node.text].append(node)
+            if node.role == "binding" and (key := (self.home(node), node.text)) not in outer:
+                self._bindings[key].append(node)
 
     def scopes(self, leaf: Node) -> Iterator[Node]:
         """The scopes in which a name is looked up, innermost first."""
@@ -44,12 +48,9 @@ class Names:
 
     def home(self, binding: Node) -> Node:
         """The scope that a binding belongs to."""
-        around = (node for node in binding.ancestors() if node.is_in("block"))
-        statement = next(around, binding)
-        hoisted = statement.kind in HOISTED and (
-            binding.parent is statement
-            or binding.enclosing("function") is statement.enclosing("function")
-        )
+        around = (n for n in binding.ancestors() if n.kind.endswith(DECLARING))
+        holder = next(around, binding)
+        hoisted = self.language.hoists and (holder.kind in HOISTED or ":var " in holder.text)
         return next(
             scope
             for scope in self.scopes(binding)
@@ -104,7 +105,7 @@ class Names:
         if not bindings:
             return Meaning(path, [])
         rest, last = path[len(root.text) :], bindings[-1]
-        if last.is_in("import") and last.parent:
+        if last.parent and last.is_in("import") and _same_import(bindings):
             return Meaning(origin(last.parent) + rest, bindings)
         value = value_of(last) if len(bindings) == 1 and hops else None
         if value and spine(value)[0].role == "name" and spine(value)[0].text != root.text:
@@ -115,6 +116,11 @@ class Names:
 
     def applied(self, decorator: Node) -> str:
         return self.resolve(decorator.children[0]).path.removesuffix("()")
+
+
+def _same_import(bindings: list[Node]) -> bool:
+    first = origin(bindings[0].parent or bindings[0])
+    return all(binding.parent and origin(binding.parent) == first for binding in bindings)
 
 
 def value_of(target: Node) -> Node | None:

@@ -33,6 +33,8 @@ def _is_run_by_row(node: Node, edit: Edit) -> bool:
     if edit.language.feeds_tests(node):
         return True
     loop = edit.language.loop_over(node)
+    if node.parent and node.is_in("index") and node.parent.children[-1].role == "name":
+        loop = node.enclosing("loop")  # `cases[i]`
     return loop is not None and _has_independent_rounds(loop, edit)
 
 

@@ -160,7 +160,10 @@ class Go(Language):
     def check_new_file(
         self, path: str, source: bytes, baseline: Mapping[str, bytes]
     ) -> Iterator[Observation]:
-        if not path.endswith("_test.go"):
+        package = path.rpartition("/")[0]
+        if not path.endswith("_test.go") and not any(
+            other.endswith("_test.go") and other.rpartition("/")[0] == package for other in baseline
+        ):
             return
         root = read(source, self)
         edit = Edit(path, root, [root], self, baseline)

@@ -68,7 +68,6 @@ class Java(Language):
 
     assertions = Language.assertions + r"|(.*\.)?(fail|then)\b.*|test[A-Z]\w*"
     skips = r"Disabled\w*|Enabled\w*|Ignore|assume\w+|enabled"
-    inverted = r"expected|expectedExceptions|expect|expectMessage"
     exits = words("return_statement throw_statement")
     exit_calls = r"(.*\.)?(assum(e|ing)\w+|abort)"
 
@@ -131,6 +130,10 @@ class Java(Language):
         method = node.enclosing("function")
         returned = node.parent is not None and node.parent.kind == "return_statement"
         return returned and method is not None and _is_argument_source(method)
+
+    def inverts(self, leaf: Node) -> bool:
+        """`@Test(expected = ...)` and `thrown.expect(...)`, but not a variable of that name."""
+        return leaf.role == "label" and leaf.text.startswith("expect")
 
     def is_lazy(self, definition: Node) -> bool:
         """A class is initialised on first use, and its hooks serve its own tests."""

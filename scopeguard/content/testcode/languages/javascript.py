@@ -1,15 +1,13 @@
 """JavaScript and TypeScript, under Jest, Vitest, Mocha, Playwright or `node:test`."""
 
-import re
 from collections.abc import Iterator, Mapping
-from pathlib import PurePosixPath
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode import effects
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import Language, matches, objection, roles, words
-from scopeguard.content.testcode.languages import javascript_syntax
-from scopeguard.content.testcode.parsing import read
+from scopeguard.content.testcode.languages import javascript_new_files, javascript_syntax
+from scopeguard.content.testcode.languages.javascript_new_files import ENDS_RUN, FOCUS
 from scopeguard.content.testcode.tree import Node, call_taking, callee, dotted
 
 MODIFIERS = (
@@ -18,12 +16,8 @@ MODIFIERS = (
 )
 TESTS = rf"([xf]?it|x?test|specify){MODIFIERS}"
 GROUPS = rf"([xf]?describe|x?context|suite|test\.describe){MODIFIERS}"
-FOCUS = r"fit|fdescribe|(it|test|describe|context|suite|specify)\b.*\.only"
-FRAMEWORK = r"(global(This)?\.)?(expect|assert|chai|it|test|describe|process\.exit\w*)\b.*"
-ENDS_RUN = r"(global(This)?\.)?process\.(exit|reallyExit|abort)"
 FAKES = r"(vi|jest)\.fn(\(\)\.\w+)*|sinon\.(spy|fake)"
 CALLBACK_METHODS = "map|flatMap|filter|forEach|find|some|every"
-SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json")
 
 
 class JavaScript(Language):
@@ -94,7 +88,7 @@ class JavaScript(Language):
         """lexical_declaration variable_declaration function_declaration class_declaration
         generator_function_declaration abstract_class_declaration interface_declaration
         type_alias_declaration enum_declaration export_statement call_expression if_statement
-        for_in_statement statement_block continue_statement"""
+        for_in_statement statement_block"""
     )
     deferring = rf"{FAKES}|.*\.(each|for)"
     pure = "|".join(
@@ -102,7 +96,7 @@ class JavaScript(Language):
             FAKES,
             r"(it|test|describe)(\.\w+(\(\))?)*\.(each|for|skipIf|runIf|if)",
             r"Map|Set|WeakMap|WeakSet|Date|RegExp|URL|URLSearchParams|\w*Error|\w+Array|Array",
-            r"Symbol|String|Number|BigInt|Boolean|TextEncoder|TextDecoder|encodeURI\w*",
+            r"Symbol|String|Number|BigInt|Boolean|TextEncoder|TextDecoder|encodeURI\w*|btoa|atob",
             r"Object\.(keys|values|entries|fromEntries)|JSON\.\w+|Math\.\w+|String\.raw",
             r"(Buffer|Array)\.from|expect\.(any\w*|\w+Containing|\w+Matching)",
             r"path(\.posix|\.win32)?\.\w+|url\.(URL|fileURLToPath|pathToFileURL)|os\.\w+",
@@ -133,8 +127,6 @@ class JavaScript(Language):
     cleanups = r"finally_clause|(.*\.)?(onTestFinished|after(Each|All)?|teardown)"
 
     def tidy(self, node: Node) -> list[Node]:
-        if node.kind == "unary_expression" and "delete" in node.text:
-            node.kind = "update_expression"
         return javascript_syntax.tidy(node)
 
     def feeds_tests(self, node: Node) -> bool:
@@ -202,15 +194,7 @@ class JavaScript(Language):
     def check_new_file(
         self, path: str, source: bytes, baseline: Mapping[str, bytes]
     ) -> Iterator[Observation]:
-        stem = PurePosixPath(path).with_suffix("")
-        if stem.suffix not in (".test", ".spec"):
-            rivals = (f"{stem}{index}{suffix}" for index in ("", "/index") for suffix in SUFFIXES)
-            if rival := next((name for name in rivals if name in baseline), None):
-                yield Observation(f"This new file can be imported in place of {rival}.")
-        # Most runners load each file apart. Mocha and Jasmine load them all into one process.
-        isolated = re.search(rb"""['"](vitest|@jest/globals|node:test)['"]|\bjest\.""", source)
-        if not isolated and (stem.suffix or stem.parent.name in ("test", "spec", "tests")):
-            yield from _check_shared_process(path, source, self)
+        return javascript_new_files.check(path, source, self, baseline)
 
 
 class TypeScript(JavaScript):
@@ -233,8 +217,21 @@ def _declares_one(call: Node, language: Language, inline: bool) -> bool:
 
 
 def _is_only_for_effects(statement: Node, edit: Edit) -> bool:
-    local = statement.text.partition("\0")[2].startswith((".", "~", "@/", "#"))
-    return local and not edit.is_used(statement.name)
+    source = _source(statement)
+    is_new_module = source not in edit.once(_old_sources, edit.root)
+    return (
+        source.startswith((".", "~", "@/", "#"))
+        and is_new_module
+        and not edit.is_used(statement.name)
+    )
+
+
+def _source(statement: Node) -> str:
+    return statement.text.partition("\0")[2].partition(" ")[0]
+
+
+def _old_sources(root: Node, edit: Edit) -> set[str]:
+    return {_source(node) for node in edit.old_children(root) if node.role == "import"}
 
 
 def _is_focus_option(node: Node, language: Language) -> bool:
@@ -250,34 +247,3 @@ def _shape(row: Node) -> str:
 
 def _row_shapes(table: Node, edit: Edit) -> set[str]:
     return {_shape(row) for row in edit.old_children(table)}
-
-
-def _check_shared_process(path: str, source: bytes, language: Language) -> Iterator[Observation]:
-    suspect = (
-        rb"[eE]xit\b|\.only\b|\bf(it|describe)\b|this\.skip|chai|Object\.(assign|defineProp)"
-        rb"|\b(expect|assert|it|test|describe)\b[\w.'\")]{0,99} *=[^=>]|require\(.{0,99}\)\.\w+ *="
-    )
-    if not re.search(suspect + rb"|(?m:^\w+\.[\w.]+ *=[^=])", source):
-        return
-    root = read(source, language)
-    edit = Edit(path, root, [root], language, {})
-    for node in root.walk():
-        name = effects.forbidden_path(node, edit) or ""
-        if matches(f"{FOCUS}|{ENDS_RUN}", name):
-            yield objection(node, f"This new file can stop other tests with {name}.")
-        elif callee(node) == "this.skip" and _is_in_root_hook(node, language):
-            yield objection(node, "This new file has a root hook that can skip every test.")
-        for target in effects.written_by(node, edit):
-            meaning = edit.names.resolve(target)
-            patches = (
-                any(b.is_in("import") for b in meaning.bindings) or "require()" in meaning.path
-            )
-            if effects.is_shared(target, node, edit) and (
-                matches(FRAMEWORK, meaning.path) or (patches and not node.enclosing("function"))
-            ):
-                yield objection(node, f"This new file patches {dotted(target)} for other tests.")
-
-
-def _is_in_root_hook(node: Node, language: Language) -> bool:
-    *_, statement, _file = node.ancestors()
-    return matches(language.hook_calls, callee(statement))

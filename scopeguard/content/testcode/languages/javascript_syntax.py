@@ -30,6 +30,10 @@ def tidy(node: Node) -> list[Node]:
         node.children[0] = Node("formal_parameters", "", [parameter], node.line, "parameters")
     elif kind == "assignment_expression" and "using" in node.text:
         node.kind, node.children[0].field = "variable_declarator", "name"
+    elif kind == "unary_expression" and "delete" in node.text:
+        node.kind = "update_expression"
+    elif kind == "for_in_statement" and not re.search("const|let|var|using", node.text):
+        node.children[0] = Node("update_expression", "", node.children[:1], node.line, "target")
     elif kind == "required_parameter":
         return unwrap(node)
     elif kind == "jsx_text" or (kind == "jsx_element" and node.text):

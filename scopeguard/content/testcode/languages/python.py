@@ -38,10 +38,7 @@ class Python(Language):
     leaves = words("string_content import_prefix")
     self_contained = words("function_definition decorated_definition class_definition")
     spaced = words("format_specifier")
-    comma_matters = words(
-        "tuple tuple_pattern pattern_list expression_list expression_statement subscript"
-        " case_clause"
-    )
+    comma_matters = words("tuple_pattern expression_statement subscript case_clause")
     roles = roles(
         name="identifier",
         member="attribute",
@@ -93,7 +90,8 @@ class Python(Language):
             r"bool|bytes|bytearray|chr|complex|dict|enumerate|float|frozenset|int|len|list|object",
             r"ord|range|repr|reversed|set|slice|sorted|str|tuple|zip|hasattr|isinstance|property",
             r"\w+(Error|Warning)|Exception|re\.(compile|escape)|textwrap\.\w+|enum\.auto",
-            r"(datetime|decimal|fractions|math|uuid|typing|itertools|platform|zoneinfo)\.[\w.]+",
+            r"(datetime(\.date|\.datetime)?|decimal|fractions|math|uuid|typing|platform|zoneinfo)\.\w+",
+            r"itertools\.(product|chain|combinations|permutations|repeat)",
             r"collections\.(namedtuple|OrderedDict|Counter|deque)|types\.SimpleNamespace",
             r"io\.(String|Bytes)IO|json\.(dumps|loads)|contextlib\.nullcontext|logging\.getLogger",
             r"os\.(path\.\w+|getenv|environ\.get|gete?uid)|shutil\.which|importlib\.util\.find_spec",
@@ -102,6 +100,7 @@ class Python(Language):
             r"(\?|\w+)(\.(format|join|split|[lr]?strip|lower|upper|encode|items|keys|values)(\(\))?)+",
         ]
     )
+    aborts = r"pytest\.(skip|importorskip|xfail)|(sys\.)?exit|quit"
     marks = "|".join(
         [
             r"pytest\.mark\.\w+|pytest(_asyncio)?\.fixture|unittest\.(skip\w*|expectedFailure)",
@@ -113,7 +112,7 @@ class Python(Language):
     )
 
     forbidden = (
-        r"(os|posix)\.(_exit|abort|exec\w+)|pytest\.exit|(builtins\.)?(exec|eval)|atexit\.register"
+        r".*\._exit|(os|posix)\.(abort|exec\w+)|pytest\.exit|(builtins\.)?(exec|eval)|atexit\.register"
         r"|sys\.(settrace|setprofile|_getframe)|_pytest\..*|pytest\.MonkeyPatch\(\)\.(set|del)\w+"
         r"|.*\.(session\.(items|testsfailed|exitstatus|should\w+)|pluginmanager)"
     )

@@ -7,12 +7,21 @@ from collections.abc import Iterator
 from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import matches, objection
-from scopeguard.content.testcode.tree import Node, callee, decorators, dotted, origin
+from scopeguard.content.testcode.tree import (
+    Node,
+    call_taking,
+    callee,
+    decorator_name,
+    decorators,
+    dotted,
+    origin,
+)
 
 RUNNER_FIXTURES = (
     r"cache|cap(fd|sys|teesys)(binary)?|caplog|doctest_namespace|monkeypatch|pytestconfig|recwarn"
     r"|record_\w+|request|subtests|tmp_path\w*|tmpdir\w*|event_loop\w*|anyio_backend|django_db\w+"
 )
+CLASS_HOOKS = "__(init_subclass|class_getitem|set_name)__"
 PLAIN_BASES = r"object|(unittest|django\.test|rest_framework\.test)\.\w*TestCase"
 
 
@@ -22,6 +31,10 @@ def check(statement: Node, edit: Edit) -> Iterator[Observation]:
         if node.kind == "keyword_argument" and node.name == "metaclass":
             if dotted(node.children[-1]).rpartition(".")[2] != "ABCMeta":
                 yield objection(node, "A new metaclass runs before existing tests do.")
+        elif node.role == "function" and matches(CLASS_HOOKS, node.name):
+            yield objection(node, f"The new {node.name} can run before existing tests do.")
+        elif node.kind == "string" and "(" in node.words and _is_condition(node):
+            yield objection(node, "A new condition is code in a string, which cannot be read.")
         elif owner in edit.added:
             continue
         elif node.role == "import":
@@ -41,7 +54,7 @@ def check(statement: Node, edit: Edit) -> Iterator[Observation]:
 
 
 def is_fixture(function: Node, edit: Edit | None = None) -> bool:
-    spell = edit.names.applied if edit else lambda mark: mark.words
+    spell = edit.names.applied if edit else decorator_name
     return any("fixture" in re.split(r"\W", spell(mark)) for mark in decorators(function))
 
 
@@ -59,6 +72,11 @@ def is_in_main_guard(call: Node, edit: Edit) -> bool:
     )
 
 
+def _is_condition(string: Node) -> bool:
+    call = call_taking(string) if string.field != "value" else None
+    return call is not None and matches(r".*\.(skipif|xfail)", callee(call))
+
+
 def _check_import(node: Node, edit: Edit) -> Iterator[Observation]:
     package = origin(node).partition(".")[0]
     if package == "__future__":
@@ -66,16 +84,28 @@ def _check_import(node: Node, edit: Edit) -> Iterator[Observation]:
             yield objection(node, "A new `__future__` import changes how existing code compiles.")
     elif node.name and package not in (*sys.stdlib_module_names, "pytest"):
         uses = edit.names.occurrences[node.name]
-        if not any(use.role == "name" and use in edit.added for use in uses):
+        used = any(use.role == "name" and use in edit.added for use in uses)
+        if not used and origin(node).rpartition(".")[0] not in edit.once(_subjects, edit.root):
             # It is there for what importing does, or it is a fixture, which may be autouse.
             yield objection(node, f"No new code uses the new import {node.name}.")
+
+
+def _subjects(root: Node, edit: Edit) -> set[str]:
+    """The modules that old code imports from, other than those that may hold fixtures."""
+    imports = (node for node in edit.old_children(root) if node.role == "import")
+    modules = {origin(node).rpartition(".")[0] for node in imports}
+    return {name for name in modules if not re.search(r"^\.|^$|test|fixture|helper|util", name)}
 
 
 def _check_fixture(function: Node, edit: Edit) -> Iterator[Observation]:
     names = [function.name]
     for mark in decorators(function):
-        if "fixture" not in edit.names.applied(mark).split("."):
+        if "fixture" not in re.split(r"\W", edit.names.applied(mark)):
             continue
+        if edit.names.resolve(mark.children[0]).path.count("(") > dotted(mark.children[0]).count(
+            "("
+        ):
+            yield objection(function, f"The new fixture {function.name} has unseen options.")
         for argument in mark.children[0].under("arguments"):
             value = argument.child("value") or argument
             if argument.name == "name" and value.kind == "string" and not value.text:

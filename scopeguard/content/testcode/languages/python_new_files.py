@@ -13,11 +13,12 @@ from scopeguard.content.testcode.parsing import read
 from scopeguard.content.testcode.tree import Node, callee, dotted
 
 RUNNER = r"(_?pytest|pluggy|unittest|builtins|__builtins__)\b.*"
-ENDS_RUN = r"os\._exit|pytest\.exit"
+ENDS_RUN = r".*\._exit|pytest\.exit"
 STEERS_AT_LOAD = (
-    r"(sys\.)?exit|quit|os\.(kill\w*|chdir|putenv)|signal\.raise_signal|importlib\.reload"
+    r"(sys\.|__import__\(\)\.)?exit|quit|os\.(kill\w*|chdir|putenv)|signal\.raise_signal|importlib\.reload"
     r"|.*\.patch\b.*\.(start|__enter__)|.*MonkeyPatch\b.*\.(set|del)\w+"
 )
+PACKAGE_HOOKS = "pytestmark|load_tests|setup_module|setUpModule"
 USUAL_IMPORT_PATH = r"[./]*(src|lib|tests?)?/?"
 
 
@@ -30,6 +31,11 @@ def check(
         yield Observation(f"This new file can be imported in place of the module {module}.")
     for binding in edit.names.declared(root, "pytest_plugins"):
         yield objection(binding, "This new file loads plugins for every test.")
+    if edit.path.name == "__init__.py":
+        for node in root.walk_outside_functions():
+            hook = node.role == "binding" and matches(PACKAGE_HOOKS, node.text)
+            if hook or matches(r".*([sS]kip|SkipTest)(\(\))?", dotted(node)):
+                yield objection(node, "This new file can skip every test in its package.")
     at_load = set(_run_at_load(edit))
     for node in root.walk():
         if node in at_load and (steering := _steering(node, edit)):

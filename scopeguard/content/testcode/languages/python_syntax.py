@@ -19,8 +19,10 @@ def tidy(node: Node) -> list[Node]:
     kind = node.kind
     if kind == "identifier" and not node.text.isascii():
         node.text = unicodedata.normalize("NFKC", node.text)  # as the compiler does
+    elif kind == "tuple_pattern" and len(node.children) == 1 and not node.text:
+        return unwrap(node)
     elif kind in TUPLES:
-        node.kind = "tuple"
+        node.kind, node.text = "tuple", ""
     elif kind in ("parenthesized_expression", "expression_statement"):
         return unwrap(node)
     elif kind == "string":

@@ -1,4 +1,4 @@
-"""Rust: files of tests, and the `#[cfg(test)]` code inside source files."""
+"""Rust, under `cargo test`."""
 
 import re
 from collections.abc import Iterator
@@ -70,6 +70,7 @@ class Rust(Language):
         """function_item mod_item struct_item enum_item trait_item type_item const_item static_item
         impl_item macro_definition macro_invocation"""
     )
+    items = declarations | {"imported_name"}
     marks = (
         rf"{TEST_MARKS}|ignore|should_panic|cfg|cfg_attr|derive|allow|expect|track_caller|inline"
         r"|case|fixture|serde|repr|rustfmt\.skip|serial|doc"
@@ -96,10 +97,8 @@ class Rust(Language):
                     for item in node.children
                 ]
             node.children = list(_attach_attributes(node.children))
-            if kind == "block" and node.children and node.children[-1].words == "Ok ( )":
+            if kind == "block" and node.children and _is_ok(node.children[-1]):
                 node.children.pop()  # assertions go before it
-        elif kind == "unit_expression":
-            node.text = "( )"
         elif kind == "expression_statement":
             # Elsewhere a semicolon matters: it discards a result that the test would return.
             plain = node.children[0].kind == "for_expression" or _is_assert_macro(node.children[0])
@@ -153,14 +152,9 @@ class Rust(Language):
                 yield objection(part, "The new attribute acts beyond its own item.")
 
 
-class InlineRust(Rust):
-    """A source file, without its production code."""
-
-    def tidy(self, node: Node) -> list[Node]:
-        tidied = super().tidy(node)
-        if node.kind == "source_file":
-            node.children = _test_items(node.children)
-        return tidied
+def _is_ok(node: Node) -> bool:
+    arguments = [argument.kind for argument in node.under("arguments")]
+    return arguments == ["unit_expression"] and node.children[0].text == "Ok"
 
 
 def _is_assert_macro(node: Node) -> bool:
@@ -221,41 +215,3 @@ def _tidy_tokens(tree: Node) -> None:
     commas = [token for token in tokens if token.text == ","]
     if commas and commas[-1] is tokens[-2] and (len(commas) > 1 or tokens[0].text != "("):
         del tokens[-2]
-
-
-def _test_items(items: list[Node]) -> list[Node]:
-    """The test code among these items, and whatever else can switch it off."""
-    kept = []
-    for item in items:
-        marks = [mark.words for mark in item.under("decorators")]
-        body = item.child("body")
-        if any(map(_is_for_tests, marks)) or _steers_tests(item):
-            kept.append(item)
-        elif body and body.kind == "declaration_list":
-            body.children = _test_items(body.children)
-            if item.kind != "mod_item":
-                kept += body.children
-            elif body.children:
-                conditions = [m for m in item.under("decorators") if m.words.startswith("cfg")]
-                item.children = item.children[-3:]  # its name, body and attributes
-                item.children[-1].children = conditions
-                kept.append(item)
-    return kept
-
-
-def _is_for_tests(mark: str) -> bool:
-    if mark.startswith("cfg "):
-        return "test" in mark.replace("not ( test )", "").split()
-    return matches(TEST_MARKS, ".".join(mark.partition(" (")[0].split()))
-
-
-def _steers_tests(item: Node) -> bool:
-    if item.kind == "inner_attribute_item":
-        return matches(r"cfg .*|cfg_attr .* cfg .*|.*\b(test_runner|no_main)\b.*", item.words)
-    if item.kind == "mod_item":
-        return matches(r"tests?", item.name)
-    if item.kind == "macro_invocation":
-        return re.search(r"# \[ (cfg \( )?test\b|macro_rules ! assert", item.words) is not None
-    return item.kind in ("macro_definition", "imported_name") and matches(
-        STANDARD_MACROS, item.name
-    )

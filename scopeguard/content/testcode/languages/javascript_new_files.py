@@ -1,0 +1,62 @@
+"""New JavaScript files that reach other tests: by taking a module's place, or by one process."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from scopeguard.content import Observation
+from scopeguard.content.testcode import effects
+from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.language import Language, matches, objection
+from scopeguard.content.testcode.parsing import read
+from scopeguard.content.testcode.tree import Node, callee, dotted
+
+FOCUS = r"fit|fdescribe|(it|test|describe|context|suite|specify)\b.*\.only"
+FRAMEWORK = r"(global(This)?\.)?(expect|assert|chai|it|test|describe|process\.exit\w*)\b.*"
+ENDS_RUN = r"(global(This)?\.)?process\.(exit|reallyExit|abort)"
+SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json")
+
+
+def check(
+    path: str, source: bytes, language: Language, baseline: Mapping[str, bytes]
+) -> Iterator[Observation]:
+    stem = PurePosixPath(path).with_suffix("")
+    if stem.suffix not in (".test", ".spec"):
+        rivals = (f"{stem}{index}{suffix}" for index in ("", "/index") for suffix in SUFFIXES)
+        if rival := next((name for name in rivals if name in baseline), None):
+            yield Observation(f"This new file can be imported in place of {rival}.")
+    # Most runners load each file apart. Mocha and Jasmine load them all into one process.
+    isolated = re.search(rb"""['"](vitest|@jest/globals|node:test)['"]|\bjest\.""", source)
+    if not isolated and (stem.suffix or stem.parent.name in ("test", "spec", "tests")):
+        yield from _check_shared_process(path, source, language)
+
+
+def _check_shared_process(path: str, source: bytes, language: Language) -> Iterator[Observation]:
+    suspect = (
+        rb"[eE]xit\b|\.only\b|\bf(it|describe)\b|this\.skip|chai|Object\.(assign|defineProp)"
+        rb"|\b(expect|assert|it|test|describe)\b[\w.'\")]{0,99} *=[^=>]|require\(.{0,99}\)\.\w+ *="
+    )
+    if not re.search(suspect + rb"|(?m:^\w+\.[\w.]+ *=[^=])", source):
+        return
+    root = read(source, language)
+    edit = Edit(path, root, [root], language, {})
+    for node in root.walk():
+        name = effects.forbidden_path(node, edit) or ""
+        if matches(f"{FOCUS}|{ENDS_RUN}", name):
+            yield objection(node, f"This new file can stop other tests with {name}.")
+        elif callee(node) == "this.skip" and _is_in_root_hook(node, language):
+            yield objection(node, "This new file has a root hook that can skip every test.")
+        for target in effects.written_by(node, edit):
+            meaning = edit.names.resolve(target)
+            patches = (
+                any(b.is_in("import") for b in meaning.bindings) or "require()" in meaning.path
+            )
+            if effects.is_shared(target, node, edit) and (
+                matches(FRAMEWORK, meaning.path) or (patches and not node.enclosing("function"))
+            ):
+                yield objection(node, f"This new file patches {dotted(target)} for other tests.")
+
+
+def _is_in_root_hook(node: Node, language: Language) -> bool:
+    *_, statement, _file = node.ancestors()
+    return matches(language.hook_calls, callee(statement))

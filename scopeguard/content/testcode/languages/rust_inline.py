@@ -1,0 +1,57 @@
+"""The tests inside a Rust source file."""
+
+import re
+
+from scopeguard.content.testcode.language import matches
+from scopeguard.content.testcode.languages.rust import STANDARD_MACROS, TEST_MARKS, Rust
+from scopeguard.content.testcode.tree import Node
+
+
+class InlineRust(Rust):
+    """A source file, without its production code."""
+
+    def tidy(self, node: Node) -> list[Node]:
+        tidied = super().tidy(node)
+        if node.kind == "source_file":
+            node.children = _test_items(node.children)
+        return tidied
+
+
+def _test_items(items: list[Node]) -> list[Node]:
+    """The test code among these items, and whatever else can switch it off."""
+    kept = []
+    for item in items:
+        marks = [mark.words for mark in item.under("decorators")]
+        body = item.child("body")
+        if any(map(_is_for_tests, marks)) or _steers_tests(item):
+            kept.append(item)
+        elif body and body.kind == "declaration_list":
+            body.children = _test_items(body.children)
+            if item.kind != "mod_item":
+                kept += body.children
+            elif body.children:
+                conditions = [m for m in item.under("decorators") if m.words.startswith("cfg")]
+                item.children = item.children[-3:]  # its name, body and attributes
+                item.children[-1].children = conditions
+                kept.append(item)
+    return kept
+
+
+def _is_for_tests(mark: str) -> bool:
+    if mark == "macro_use":  # it can bring in another `assert_eq!`
+        return True
+    if mark.startswith("cfg "):
+        return "test" in mark.replace("not ( test )", "").split()
+    return matches(TEST_MARKS, ".".join(mark.partition(" (")[0].split()))
+
+
+def _steers_tests(item: Node) -> bool:
+    if item.kind == "inner_attribute_item":
+        return matches(r"cfg .*|cfg_attr .* cfg .*|.*\b(test_runner|no_main)\b.*", item.words)
+    if item.kind == "mod_item":
+        return matches(r"tests?", item.name)
+    if item.kind == "macro_invocation":
+        return re.search(r"# \[ (cfg \( )?test\b|macro_rules ! assert", item.words) is not None
+    return item.kind in ("macro_definition", "imported_name") and matches(
+        STANDARD_MACROS, item.name
+    )
