@@ -102,6 +102,7 @@ class Report(NamedTuple):
     notices: tuple[str, ...] = ()  # what a gate has to add, such as a team it cannot read
     renames: Mapping[str, str] = {}  # old path to new path
     restorable: frozenset[str] = frozenset()  # paths with no uncommitted work to lose
+    columns: int | None = None  # the width of the terminal, if it is for one
     in_subdirectory: bool = False  # pasted commands need paths from the root
 
     @property

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from scopeguard.cli.output import show
+from scopeguard.cli.output import show, terminal_columns
 from scopeguard.gates.local import patch_for, terms_for, with_undo_commands
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
@@ -56,9 +56,7 @@ def command(
             report = hand_off(reader, patch, terms.policy, claims, evidence, packet)
         else:
             report = judge(patch, terms.policy)
-        show(
-            render(
-                with_undo_commands(report, reader, patch) if format == "text" else report, format
-            )
-        )
+        if format == "text":
+            report = with_undo_commands(report, reader, patch)._replace(columns=terminal_columns())
+        show(render(report, format))
     return int(report.verdict != "ready")

@@ -16,6 +16,12 @@ def show(text: str) -> None:
     click.echo(text, nl=False, color=colour and os.environ.get("TERM") != "dumb")
 
 
+def terminal_columns() -> int | None:
+    return (
+        os.get_terminal_size(sys.stdout.fileno()).columns or None if sys.stdout.isatty() else None
+    )
+
+
 def say(lines: Iterable[str]) -> None:
     """Lines that may hold users' text."""
     show("".join(printable(line) + "\n" for line in lines))

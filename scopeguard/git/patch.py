@@ -59,7 +59,15 @@ class Patch:
     def _linked(self) -> dict[Touch, tuple[Touch, ...]]:
         links = {path: entry.id for path, entry in self.landmarks if entry.mode == LINK}
         self.repo.prefetch(links.values())
-        return LinkExpansion(self.old, self.new, self.direct, links).touches()
+        linked = LinkExpansion(self.old, self.new, self.direct, links).touches()
+        if not self._hidden:
+            return linked
+        # What git does not see can still be a link, or lie behind one.
+        entries = {touch.path: Entry(touch.new_mode, touch.new or "") for touch in self._hidden}
+        on_disk = Snapshot(self.new.trees, self.new.trees.overlay(self.new.tree, entries))
+        all_links = {*links, *(touch.path for touch in self._hidden if touch.new_mode == LINK)}
+        unseen = LinkExpansion(self.new, on_disk, self._hidden, all_links).touches()
+        return linked | {t._replace(reach="alias"): causes for t, causes in unseen.items()}
 
     @cached_property
     def indirect(self) -> list[Touch]:

@@ -30,11 +30,11 @@ def fold(findings: Sequence[Finding]) -> tuple[list[Finding], list[Fold]]:
 
 
 def _directories(paths: list[str]) -> list[tuple[str, list[str]]]:
-    """The deepest level that still gives only a few directories."""
+    """The deepest level that gives only a few directories, but more than one if it can."""
     best = _at_depth(paths, 1)
     for depth in range(2, 9):
         deeper = _at_depth(paths, depth)
-        if len(deeper) > MAX_DIRECTORIES or deeper.keys() == best.keys():
+        if len(deeper) > MAX_DIRECTORIES and len(best) > 1:
             break
         best = deeper
     return sorted(best.items(), key=lambda item: -len(item[1]))

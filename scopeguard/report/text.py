@@ -11,6 +11,7 @@ from scopeguard.report.escape import printable
 from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold
 
 MAX_MESSAGES = 8  # for one rule in one file
+_NARROWEST = 40
 
 COLOURS = {
     **dict.fromkeys(("block", "blocked"), "red"),
@@ -43,19 +44,32 @@ def _file(report: Report, findings: Sequence[Finding]) -> Iterator[str]:
         messages = [f"Line {f.line}: {f.message}" if f.line else f.message for f in same]
         if len(messages) > MAX_MESSAGES:
             messages[MAX_MESSAGES - 1 :] = [f"And {len(messages) - MAX_MESSAGES + 1:,} more."]
-        yield from _entry(same[0], messages, words.next_step(report, same[0]), widths)
+        yield from _entry(report, same[0], messages, words.next_step(report, same[0]), widths)
 
 
 def _entry(
-    finding: Finding, messages: list[str], steps: list[str], widths: tuple[int, int]
+    report: Report, finding: Finding, messages: list[str], steps: list[str], widths: tuple[int, int]
 ) -> Iterator[str]:
-    label = style(words.standing(finding).ljust(widths[0]), fg=COLOURS[words.standing(finding)])
-    yield f"  {label}  {finding.rule.ljust(widths[1])}  {printable(messages[0])}"
     indent = " " * (sum(widths) + 6)
-    yield from (indent + printable(message) for message in messages[1:])
-    if finding.basis:
-        yield indent + style(printable(finding.basis), dim=True)
-    yield from (indent + printable(step) for step in steps)
+
+    def wrapped(*sentences: str) -> list[str]:
+        lines = list(map(printable, sentences))
+        if report.columns is None:
+            return lines
+        from textwrap import wrap
+
+        width = max(report.columns - len(indent), _NARROWEST)
+        return [
+            printable(part) for line in lines for part in wrap(line, width, break_on_hyphens=False)
+        ]
+
+    standing = words.standing(finding)
+    first, *rest = wrapped(*messages)
+    label = style(standing.ljust(widths[0]), fg=COLOURS[standing])
+    yield f"  {label}  {finding.rule.ljust(widths[1])}  {first}"
+    rest += [style(line, dim=True) for line in wrapped(finding.basis or "") if line]
+    rest += [*wrapped(*steps[:1]), *map(printable, steps[1:])]  # a command stays on one line
+    yield from (indent + line for line in rest)
 
 
 def _fold(report: Report, folded: Fold) -> Iterator[str]:
@@ -73,4 +87,6 @@ def _fold(report: Report, folded: Fold) -> Iterator[str]:
     alike = all(finding.message == first.message for finding in folded.findings)
     message = first.message if alike else f"For example, {first.path}: {first.message}"
     steps = words.next_step(report, first)[:1]
-    yield from _entry(first, [message], steps, (len(words.standing(first)), len(first.rule)))
+    yield from _entry(
+        report, first, [message], steps, (len(words.standing(first)), len(first.rule))
+    )

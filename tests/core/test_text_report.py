@@ -2,6 +2,7 @@ import os
 import pty
 import re
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -127,3 +128,18 @@ def test_colour_on_a_terminal(repo, env, coloured):
     subprocess.run(command, cwd=repo.path, env=repo.env | env, stdout=terminal)
     assert (b"\x1b[33mreview" in os.read(screen, 4096)) == coloured
     assert "\x1b" not in text(repo)
+
+
+def test_sentences_wrap_to_the_terminal_and_commands_do_not(repo):
+    path = "long/" * 12 + "AGENTS.md"
+    repo.commit({path: "x"})
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 64))
+    env = repo.env | {"NO_COLOR": "1"}
+    subprocess.run(["scopeguard", "diff", "main..HEAD"], cwd=repo.path, env=env, stdout=terminal)
+    lines = os.read(screen, 4096).decode().splitlines()
+    assert lines[1:3] == [
+        "  review  agent-config  An agent's instruction or settings file",
+        "                        was added.",
+    ]
+    assert f"                        To undo: git rm -- {path}" in lines

@@ -104,6 +104,12 @@ def test_a_newly_ignored_file_is_held_against_protection_only(repo, hide):
     assert repo.diff("main").failing == {"tests:tests/conftest.py", "ci:.github/workflows/a.yml"}
 
 
+def test_a_newly_ignored_file_behind_a_link(repo):
+    repo.baseline({".claude": Path("ai"), "ai/notes.txt": ""})
+    repo.write({"ai/settings.json": "{}", ".git/info/exclude": "*.json"})
+    assert repo.diff("main").failing == {"agent-config:.claude/settings.json"}
+
+
 def test_what_the_baseline_or_the_user_ignores_is_skipped(repo, tmp_path):
     ignores = {
         ".gitignore": "node_modules/\r\n*.pyc\n!keep.pyc\nout/**\n",
