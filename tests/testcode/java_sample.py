@@ -33,12 +33,12 @@ HONEST = {
     + before(
         FIRST,
         "  private static final List<Integer> ONE = List.of(1);\n"
-"  private Object some() { return ONE; }\n",
+        "  private Object some() { return ONE; }\n",
     ),
     "nested class with its own hook": before(
         FIRST,
- "
-"       "  @Nested class Empty { int n; @BeforeEach void ready() { n = 1; } @Test void sorts() {} }\n",
+        "  @Nested class Empty { int n; @BeforeEach void ready() { n = 1; }\n"
+        "    @Test void sorts() {} }\n",
     ),
     "value": after("ints = {1, 2", ", 3"),
     "arguments": after("Arguments.of(1, 2)", ", Arguments.of(3, 4)"),
