@@ -74,7 +74,7 @@ def commands(scripts, branch):
 
 
 def cell(timing):
-    if timing.code == 124:
+    if timing.code < 0:
         return f"over {LIMIT_SECONDS * 1000:,}"
     return f"{timing.ms:,.0f}" + (f" (exit {timing.code})" if timing.code else "")
 

@@ -3,7 +3,7 @@
 import tempfile
 
 from make_repo import FILE, LINK, import_history
-from timing import SCOPEGUARD, medians
+from timing import SCOPEGUARD, medians, megabytes
 
 POLICY = ".scopeguard/policy.toml"
 
@@ -31,18 +31,23 @@ def findings(count):
     return spread(count, "", "test_{}.py"), dict.fromkeys(spread(count, "", "test_{}.py"))
 
 
+def measure(main, work):
+    command = [SCOPEGUARD, "diff", "main..work"]
+    with tempfile.TemporaryDirectory() as directory:
+        import_history(directory, {"main": main, "work": work})
+        timing = medians({"": command}, directory, runs=3)[""]
+        assert timing.code in (0, 1)
+        return timing.ms, megabytes(command, directory)
+
+
 def main():
     print("| What grows | From, to | ms | MB |\n" + "|---" * 4 + "|")
     for make, count in ((files, 20_000), (links, 2000), (patterns, 1000), (findings, 10_000)):
-        times = []
-        for size in (count, count * 10):
-            with tempfile.TemporaryDirectory() as directory:
-                import_history(directory, dict(zip(("main", "work"), make(size), strict=True)))
-                times.append(medians({"": [SCOPEGUARD, "diff", "main..work"]}, directory, 3)[""])
-                assert times[-1].code in (0, 1)
-        few, many = times
-        row = f"{few.ms:,.0f}, {many.ms:,.0f} | {few.megabytes:.0f}, {many.megabytes:.0f}"
-        print(f"| {make.__name__} | {count:,}, {count * 10:,} | {row} |", flush=True)
+        few, many = (measure(*make(size)) for size in (count, count * 10))
+        cells = [
+            f"{a:,.0f}, {b:,.0f}" for a, b in zip((count, *few), (count * 10, *many), strict=True)
+        ]
+        print(f"| {make.__name__} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from timing import IMPORTS, SCOPEGUARD, git, medians
+from timing import IMPORTS, SCOPEGUARD, git, medians, megabytes
 
 MARKERS_OFF = 'allow = ["src/", "tests/"]\n[levels]\nsuppression = "off"\nnetwork = "off"\n'
 
@@ -82,7 +82,8 @@ def main():
                 assert us.code == code, f"{name}: exit {us.code}"
                 ratio = us.ms / (imports + git_ms)
                 row = f"{us.ms:,.0f} | {imports:.0f} | {git_ms:.0f} | {ratio:.2f}"
-                print(f"| {files:,} | {name} | {row} | {us.megabytes:.0f} |", flush=True)
+                peak = megabytes(commands["ours"], repo, stdin)
+                print(f"| {files:,} | {name} | {row} | {peak:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
