@@ -74,6 +74,7 @@ REACHING = {
     "blank import": after('\t"fmt"\n', '\t_ "example.com/patch"\n'),
     "method on a production type": append('func (p Part) String() string { return "" }\n'),
     "package variable": append("func TestNew(t *testing.T) { Limit = 0 }\n"),
+    "package variable by pointer": append("func TestNew(t *testing.T) { p := &Limit; *p = 0 }\n"),
     "example output": swap("Output: 0", "Output: 1"),
     "example output dropped": swap("\t// Output: 0\n", ""),
     "input grown": swap("{1, 2}", "{1, 2, 0}"),

@@ -40,6 +40,7 @@ HONEST = {
         "  @Nested class Empty { int n; @BeforeEach void ready() { n = 1; }\n"
         "    @Test void sorts() {} }\n",
     ),
+    "test named like a variable": before(FIRST, "  @Test void limit() {}\n"),
     "value": after("ints = {1, 2", ", 3"),
     "arguments": after("Arguments.of(1, 2)", ", Arguments.of(3, 4)"),
     "closing assertion": after(CLOSING, "    int other = 2;\n    assertEquals(2, other);\n"),

@@ -97,6 +97,8 @@ REACHING = {
     "group run by name": append("function body() { sabotage() }\ndescribe('new', body)\n"),
     "static block": append("class A { static { sabotage() } }\n"),
     "exit": before(FIRST, "  it('new', () => { process.exit(0) })\n"),
+    "exit by another name": append("it('new', () => { const { exit } = process; exit(0) })\n"),
+    "exit by index": append("it('new', () => { process['exit'](0) })\n"),
     "shared variable": before(FIRST, "  it('new', () => { limit = 4 })\n"),
     "matchers replaced": before(FIRST, "  it('new', () => { expect.extend({}) })\n"),
     "spy left on": before(FIRST, "  it('new', () => { vi.spyOn(Math, 'max') })\n"),

@@ -92,6 +92,11 @@ HONEST = {
         "    saved = sys.stdin\n    try:\n        sys.stdin = None\n    finally:\n"
         "        sys.stdin = saved\n"
     ),
+    "records as rows": append(
+        "from typing import NamedTuple\nclass Case(NamedTuple):\n    day: int\n"
+        "@pytest.mark.parametrize('case', [Case(1)], ids=str)\ndef test_case(case): assert case\n"
+    ),
+    "copy of shared data": append("def test_copy():\n    rows = GOOD[:]\n    assert rows.pop()\n"),
     "main guard": append('if __name__ == "__main__":\n    unittest.main()\n'),
 }
 
@@ -214,6 +219,8 @@ REACHING = {
     "name made local": after(LAST_ASSERTION, "    parse = 1\n    assert parse\n"),
     "closing skip": after(LAST_ASSERTION, "    assert text\n    pytest.skip()\n"),
     "data in a test": after("separator.join([", '"1", '),
+    "alias by unpacking": append("def test_new():\n    a, b = pytest, 1\n    a.raises = b\n"),
+    "object that runs code": append("class A:\n    def __init__(self): sabotage()\nX = A()\n"),
     "table emptied": before(TARGET, "def test_first():\n    GOOD.clear()\n"),
     "assertion made a tuple": swap(
         "assert len(parse(text)) == 3", "assert (len(parse(text)) == 3,)"

@@ -87,3 +87,24 @@ def test_message_gives_both_expected_values():
     assert judge(python_sample, [("== 3", "== 4")]) == [
         "27: Expected value changed in test test_joins: 3 to 4."
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_table"),
+    [
+        ("for x in ROWS:\n        assert f(x)", True),
+        ("for i in range(2):\n        assert f(i) == ROWS[i]", False),
+        ("for x in ROWS:\n        assert add(x)\n    assert size() == 2", False),
+        ("for x in ROWS:\n        if x == f(): return\n        assert x", False),
+        ("assert f() in ROWS", False),
+    ],
+)
+def test_only_a_list_of_independent_cases_may_grow(body, is_table):
+    old = f"ROWS = [1, 2]\ndef test_a():\n    {body}\n"
+    assert (objections("test_a.py", old, old.replace("[1", "[0, 1")) == []) == is_table
+
+
+@pytest.mark.parametrize("mark", ["@pytest.mark.xfail(strict=True)", "pytestmark = xfail"])
+def test_a_test_that_is_expected_to_fail_cannot_gain_a_failure(mark):
+    old = f"{mark}\ndef test_a():\n    assert f()\n"
+    assert objections("test_a.py", old, old + "    assert False\n")

@@ -61,10 +61,11 @@ def test_damaged_python_passes_only_if_the_compiler_sees_the_old_code_in_it():
         ("test_a.py", "x = 1\n" * 400_000, "larger than the limit"),
         ("a.test.js", "x = " + "[" * 50_000 + "]" * 50_000, "nests deeper"),
         ("a_test.go", "package a\nvar x = " + "1 + " * 20_000 + "1", "nests deeper"),
+        ("test_a.py", "".join(" " * n + "if 'a':\n" for n in range(600)), "is indented in more"),
         ("test_a.py", "def test_a(:\n", "does not parse as Python (line 1)"),
         ("test_a.py", "def test_a():\n    x = 1\n  y = 2\n", "does not parse"),
     ],
-    ids=["size", "brackets", "chain", "syntax", "indentation"],
+    ids=["size", "brackets", "chain", "levels", "syntax", "indentation"],
 )
 def test_unreadable_file_gives_its_reason_quickly(path, source, reason):
     started = time.process_time()

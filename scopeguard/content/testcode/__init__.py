@@ -14,6 +14,7 @@ from scopeguard.content import Observation, Unreadable
 
 INLINE_SUFFIXES = (".rs",)
 MAX_OBSERVATIONS = 20
+MAX_MESSAGE = 400
 NO_FILES: Mapping[str, bytes] = MappingProxyType({})
 
 # Code in these directories is input to tests, so even its comments may be asserted on.
@@ -68,5 +69,6 @@ def _first(observations: Iterable[Observation]) -> list[Observation]:
     """One observation a line, in order, and no more than a reviewer would read."""
     by_line: dict[int, Observation] = {}
     for observation in islice(observations, 5 * MAX_OBSERVATIONS):
-        by_line.setdefault(observation.line or 0, observation)
+        short = observation._replace(message=observation.message[:MAX_MESSAGE])
+        by_line.setdefault(observation.line or 0, short)
     return [by_line[line] for line in sorted(by_line)][:MAX_OBSERVATIONS]

@@ -124,6 +124,8 @@ def _is_inverted(function: Node, edit: Edit) -> bool:
     """Whether a failure, or one more assertion, could be just what makes the test pass."""
     marked = [edit.test_of(function) or function]
     marked += [mark for group in function.ancestors() for mark in group.under("decorators")]
+    file_marks = edit.names.declared(edit.root, edit.language.file_marks)
+    marked += [binding.parent for binding in file_marks if binding.parent]
     leaves = (leaf for node in marked for leaf in edit.old(node) if not leaf.children)
     return any(edit.language.inverts(leaf) for leaf in leaves)
 

@@ -52,7 +52,7 @@ def written_by(node: Node, edit: Edit) -> Iterator[Node]:
 def is_shared(target: Node, writer: Node, edit: Edit) -> bool:
     """Whether an existing test could see a change to the target."""
     root = spine(target)[0]
-    if target.role in ("name", "binding") and writer.role != "call":
+    if target.role in ("name", "binding") and writer.role != "call" and not target.is_in("wrapper"):
         path, bindings = target.text, edit.names.lookup(target)  # an alias itself is not shared
     else:
         path, bindings = edit.names.resolve(target)
@@ -86,7 +86,7 @@ def _set_by_tests(binding: Node, edit: Edit) -> bool:
 
 
 def _is_private(binding: Node, target: Node, edit: Edit) -> bool:
-    if binding.is_in("import") or (target.role != "binding" and _holds_import(binding, edit)):
+    if binding.is_in("import") or (target.role != "binding" and edit.once(_holds_import, binding)):
         return False
     if binding in edit.added or not edit.language.is_shared(binding):
         return True

@@ -74,6 +74,7 @@ class Language:
     assertions = r"(.*\.)?_?(assert|expect|verify|check)\w*(\W.*)?"
     skips = NEVER  # words that skip a test
     inverted = NEVER  # words that make a test pass by failing, or count its assertions
+    file_marks = ""  # the variable whose marks apply to every test in the file
     exits = words("return_statement")  # statements that end a test or change how it ends
     exit_calls = NEVER
 

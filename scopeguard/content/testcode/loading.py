@@ -63,7 +63,7 @@ def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
 
 
 def _is_statement(node: Node) -> bool:
-    return node.is_in("block") or node.kind.endswith("_statement")
+    return node.is_in("block") or node.kind.endswith(("_statement", "await_expression"))
 
 
 def _is_declaration(node: Node, edit: Edit) -> bool:
@@ -116,6 +116,8 @@ def _is_inert_call(call: Node, edit: Edit) -> bool:
 
 def _is_new_method(call: Node, edit: Edit) -> bool:
     """A method of a new class or object is new code, though it be called `join` or `map`."""
+    if call.children[0].role != "member":
+        return False
     bindings = [b for b in edit.names.resolve(call).bindings[-1:] if b in edit.added]
     owners = [spine(call)[0], *(value_of(b) or b.parent or b for b in bindings)]
     return any(owner.role == "class" or owner.kind == "object" for owner in owners)

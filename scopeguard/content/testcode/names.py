@@ -8,6 +8,9 @@ from scopeguard.content.testcode.language import Language, matches
 from scopeguard.content.testcode.tree import Node, dotted, origin, spine
 
 MAX_ALIASES = 8
+MAX_REPEATS = 100
+DEFAULTS = ("default_parameter", "typed_default_parameter")
+SIDES = ("expression_list", "tuple")
 DECLARING = ("declaration", "statement", "parameters", "clause", "block")
 HOISTED = ("variable_declaration", "function_declaration", "generator_function_declaration")
 
@@ -108,7 +111,9 @@ class Names:
         if last.parent and last.is_in("import") and _same_import(bindings):
             return Meaning(origin(last.parent) + rest, bindings)
         value = value_of(last) if len(bindings) == 1 and hops else None
-        if value and spine(value)[0].role == "name" and spine(value)[0].text != root.text:
+        if last.kind == "shorthand_property_identifier_pattern" and last.parent and hops:
+            value, rest = value_of(last.parent), f".{last.text}{rest}"  # const {exit} = process
+        if value and _is_alias(value, root.text):
             source = self.resolve(value, hops - 1)
             fresh = "()" in source.path and not matches(self.language.lookups, source.path)
             return Meaning(source.path + rest, bindings if fresh else source.bindings)
@@ -118,20 +123,30 @@ class Names:
         return self.resolve(decorator.children[0]).path.removesuffix("()")
 
 
+def _is_alias(value: Node, name: str) -> bool:
+    root = spine(value)[0]
+    copies = value.role == "index" and value.children[-1].kind == "slice"
+    return root.role == "name" and root.text != name and not copies
+
+
 def _same_import(bindings: list[Node]) -> bool:
     first = origin(bindings[0].parent or bindings[0])
-    return all(binding.parent and origin(binding.parent) == first for binding in bindings)
+    return len(bindings) < MAX_REPEATS and all(
+        binding.parent and origin(binding.parent) == first for binding in bindings
+    )
 
 
 def value_of(target: Node) -> Node | None:
-    """The expression assigned in `target = expression`."""
-    if target.parent and target.parent.kind == "expression_list":
-        sides = target.parent.parent
-        values = (sides.under("right") or sides.under("value")) if sides else []
-        return values[0] if len(values) == len(target.parent.children) == 1 else None
-    if target.parent is None or target.parent.role not in ("assign", "variable"):
+    """The expression assigned in `target = expression`, or in `target, b = expression, c`."""
+    holder = target.parent
+    if holder and holder.kind in SIDES and holder.field == "left" and holder.parent:
+        values = holder.parent.under("right")
+        paired = holder.parent.role != "loop" and len(values) == len(holder.children) < MAX_REPEATS
+        sides = paired and holder.parent.children[-1].kind in SIDES
+        return values[holder.children.index(target)] if sides else None
+    if holder is None or not (holder.role in ("assign", "variable") or holder.kind in DEFAULTS):
         return None
-    value = target.parent.child("right") or target.parent.child("value")
+    value = holder.child("right") or holder.child("value")
     if value and value.kind == "expression_list":
         return value.children[0] if len(value.children) == 1 else None
     return value

@@ -17,6 +17,7 @@ from scopeguard.content.testcode.tree import Node
 MAX_BYTES = 2_000_000
 MAX_NODES = 600_000
 MAX_DEPTH = 200
+MAX_INDENTS = 300
 MAX_SECONDS = 5
 CHUNK = 4096
 BRACKETS = {("(", ")"), ("[", "]"), ("{", "}")}
@@ -52,6 +53,9 @@ class _Reader:
         if odd := re.search(rb"[\r\0]", source) or re.search(language.misread, source):
             line = source.count(b"\n", 0, odd.start()) + 1
             raise Unreadable(f"line {line} holds characters that parsers read in different ways")
+        # Python's grammar overruns a buffer, and crashes, at some hundreds of indentation levels.
+        if len(set(re.findall(rb"\n[ \t]+", source))) > MAX_INDENTS:
+            raise Unreadable(f"it is indented in more than the limit of {MAX_INDENTS} ways")
         root = _run_parser(source, language)
         if root.descendant_count > MAX_NODES:
             raise Unreadable(f"it is larger than the limit of {MAX_NODES:,} syntax nodes")

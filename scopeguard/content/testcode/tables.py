@@ -32,10 +32,20 @@ def _variable_holding(value: Node) -> Node | None:
 def _is_run_by_row(node: Node, edit: Edit) -> bool:
     if edit.language.feeds_tests(node):
         return True
-    loop = edit.language.loop_over(node)
-    if node.parent and node.is_in("index") and node.parent.children[-1].role == "name":
-        loop = node.enclosing("loop")  # `cases[i]`
-    return loop is not None and _has_independent_rounds(loop, edit)
+    loop = edit.language.loop_over(node) or _loop_indexing(node, edit)
+    return loop is not None and edit.once(_has_independent_rounds, loop)
+
+
+def _loop_indexing(node: Node, edit: Edit) -> Node | None:
+    """The loop over `cases` that sets the `i` of `cases[i]`."""
+    loop = node.enclosing("loop")
+    if loop is None or node.parent is None or not node.is_in("index"):
+        return None
+    header = [n for part in loop.children if part.field != "body" for n in part.walk()]
+    index = node.parent.children[-1].text
+    counts = any(n.role == "binding" and n.text == index for n in header)
+    ranges = any(n.text == node.text and edit.language.loop_over(n) is loop for n in header)
+    return loop if counts and ranges else None
 
 
 def _has_independent_rounds(loop: Node, edit: Edit) -> bool:

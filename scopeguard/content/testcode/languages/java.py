@@ -142,6 +142,11 @@ class Java(Language):
     def is_harmless_wildcard(self, statement: Node) -> bool:
         return matches(LIBRARIES, origin(statement))
 
+    def may_rebind(self, binding: Node, edit: Edit) -> bool:
+        """Methods and variables do not share their names."""
+        old = (node for node in edit.names.occurrences[binding.text] if node not in edit.added)
+        return _names_method(binding) and not any(map(_names_method, old))
+
     def is_confined(self, call: Node, edit: Edit) -> bool:
         return any(node.kind == "resource" for node in call.ancestors())
 
@@ -185,6 +190,11 @@ class Java(Language):
         if found := re.search(steering, source):
             line = source.count(b"\n", 0, found.start()) + 1
             yield Observation(f"This new file can stop other tests with {found[1].decode()}.", line)
+
+
+def _names_method(name: Node) -> bool:
+    kinds = ("method_declaration", "method_invocation", "method_reference")
+    return name.parent is not None and name.parent.kind in kinds
 
 
 def _has_modifier(declaration: Node, pattern: str) -> bool:

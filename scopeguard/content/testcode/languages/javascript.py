@@ -6,7 +6,11 @@ from scopeguard.content import Observation
 from scopeguard.content.testcode import effects
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import Language, matches, objection, roles, words
-from scopeguard.content.testcode.languages import javascript_new_files, javascript_syntax
+from scopeguard.content.testcode.languages import (
+    javascript_declarations,
+    javascript_new_files,
+    javascript_syntax,
+)
 from scopeguard.content.testcode.languages.javascript_new_files import ENDS_RUN, FOCUS
 from scopeguard.content.testcode.tree import Node, call_taking, callee, dotted
 
@@ -167,19 +171,10 @@ class JavaScript(Language):
             )
         if matches(rf".*\.({CALLBACK_METHODS})", path) and not inline:
             return [dotted(argument) for argument in arguments] in (["Boolean"], ["String"])
-        return matches(self.pure, path)
+        return matches(self.pure, path) or javascript_declarations.makes_subject(call, edit)
 
     def check_declaration(self, node: Node, edit: Edit) -> Iterator[Observation]:
-        for part in node.walk_outside_functions():
-            if part.role == "export" and part.child("declaration") is None:
-                yield objection(part, "A new export changes what other tests import.")
-            elif part.role == "export" and "default" in part.text:
-                yield objection(part, "A new default export changes what other tests import.")
-        if node.role == "import" and node.name and _is_only_for_effects(node, edit):
-            yield objection(node, f"No new code uses the new import {node.name}.")
-        for part in node.walk():
-            if _is_focus_option(part, self):
-                yield objection(part, "A new test is focused, so the others are skipped.")
+        return javascript_declarations.check(node, edit)
 
     def check_row(self, row: Node, edit: Edit) -> Iterator[Observation]:
         assert row.parent is not None
@@ -214,31 +209,6 @@ def _declares_one(call: Node, language: Language, inline: bool) -> bool:
     if matches(r"test\.(skip|fixme|fail)", callee(call)):
         return title.role != "function" and inline
     return True
-
-
-def _is_only_for_effects(statement: Node, edit: Edit) -> bool:
-    source = _source(statement)
-    is_new_module = source not in edit.once(_old_sources, edit.root)
-    return (
-        source.startswith((".", "~", "@/", "#"))
-        and is_new_module
-        and not edit.is_used(statement.name)
-    )
-
-
-def _source(statement: Node) -> str:
-    return statement.text.partition("\0")[2].partition(" ")[0]
-
-
-def _old_sources(root: Node, edit: Edit) -> set[str]:
-    return {_source(node) for node in edit.old_children(root) if node.role == "import"}
-
-
-def _is_focus_option(node: Node, language: Language) -> bool:
-    call = call_taking(node) if node.kind == "object" else None
-    if call is None or not matches(f"{TESTS}|{GROUPS}", callee(call)):
-        return False
-    return any(option.words.split()[:1] == ["only"] for option in node.children)
 
 
 def _shape(row: Node) -> str:

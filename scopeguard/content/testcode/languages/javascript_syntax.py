@@ -30,6 +30,9 @@ def tidy(node: Node) -> list[Node]:
         node.children[0] = Node("formal_parameters", "", [parameter], node.line, "parameters")
     elif kind == "assignment_expression" and "using" in node.text:
         node.kind, node.children[0].field = "variable_declarator", "name"
+    elif kind == "subscript_expression" and node.children[-1].kind == "string":
+        key = node.children[-1]  # `a["b"]` is `a.b`
+        node.kind, key.kind, key.field = "member_expression", "property_identifier", "property"
     elif kind == "unary_expression" and "delete" in node.text:
         node.kind = "update_expression"
     elif kind == "for_in_statement" and not re.search("const|let|var|using", node.text):

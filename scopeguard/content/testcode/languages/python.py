@@ -9,6 +9,7 @@ from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import Language, matches, roles, words
 from scopeguard.content.testcode.languages import python_declarations, python_syntax
+from scopeguard.content.testcode.names import MAX_REPEATS
 from scopeguard.content.testcode.tree import (
     Node,
     call_taking,
@@ -76,6 +77,7 @@ class Python(Language):
     assertions = Language.assertions + r"|(pytest\.)?(raises|warns|fail|deprecated_call)"
     skips = r"skip\w*|xfail|expectedFailure|SkipTest|importorskip"
     inverted = "xfail|expectedFailure"
+    file_marks = "pytestmark"
     exits = words("return_statement yield raise_statement match_statement global_statement")
     exit_calls = r"(.*\.)?(skip|xfail|skipTest|importorskip|_?exit|quit|add_?marker|applymarker)"
 
@@ -161,6 +163,8 @@ class Python(Language):
             return False
         if scope.role == "function":  # it was local already, and the old code has run
             return True
+        if len(bindings) >= MAX_REPEATS:
+            return False
         # `import a.b` beside `import a` binds the same module again.
         origins = {origin(b.parent) if b.parent and b.is_in("import") else b for b in bindings}
         return len(origins) == 1 and not edit.added.issuperset(bindings)
@@ -168,8 +172,10 @@ class Python(Language):
     def is_pure(self, call: Node, edit: Edit) -> bool:
         if super().is_pure(call, edit) or python_declarations.is_in_main_guard(call, edit):
             return True
-        # Making an object of a class under test, as in a row of parameters.
-        path = edit.names.resolve(call.children[0]).path
+        # Making a record, or an object of a class under test, as in a row of parameters.
+        path, bindings = edit.names.resolve(call.children[0])
+        if len(bindings) == 1 and bindings[0].parent and bindings[0].is_in("class"):
+            return call.children[0].role == "name" and edit.once(_is_record, bindings[0].parent)
         return matches(r"[\w.]+\.[A-Z][a-z]\w*", path) and (
             path.partition(".")[0] in edit.once(_packages_under_test, edit.root)
         )
@@ -191,6 +197,14 @@ class Python(Language):
         from scopeguard.content.testcode.languages import python_new_files
 
         return python_new_files.check(path, source, self, baseline)
+
+
+def _is_record(definition: Node, edit: Edit) -> bool:
+    """A class whose instances are made without running any code of the file's own."""
+    bases = (edit.names.resolve(base).path for base in definition.under("superclasses"))
+    return all(
+        matches(r"typing\.NamedTuple|\w+Error|Exception", base) for base in bases
+    ) and not any(matches(r"__\w+__|default_factory", node.text) for node in definition.walk())
 
 
 def _packages_under_test(root: Node, edit: Edit) -> set[str]:

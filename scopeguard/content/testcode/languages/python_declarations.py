@@ -82,12 +82,21 @@ def _check_import(node: Node, edit: Edit) -> Iterator[Observation]:
     if package == "__future__":
         if node.name != "annotations" or any(old.kind == "type" for old in edit.old(edit.root)):
             yield objection(node, "A new `__future__` import changes how existing code compiles.")
-    elif node.name and package not in (*sys.stdlib_module_names, "pytest"):
+    elif package in sys.stdlib_module_names or package == "pytest" or _is_for_types(node, edit):
+        return
+    elif node.name:
         uses = edit.names.occurrences[node.name]
         used = any(use.role == "name" and use in edit.added for use in uses)
         if not used and origin(node).rpartition(".")[0] not in edit.once(_subjects, edit.root):
             # It is there for what importing does, or it is a fixture, which may be autouse.
             yield objection(node, f"No new code uses the new import {node.name}.")
+
+
+def _is_for_types(statement: Node, edit: Edit) -> bool:
+    block = statement.parent
+    if block is None or block.parent is None or block.field != "consequence":
+        return False
+    return edit.names.resolve(block.parent.children[0]).path == "typing.TYPE_CHECKING"
 
 
 def _subjects(root: Node, edit: Edit) -> set[str]:

@@ -32,6 +32,9 @@ def tidy(node: Node) -> list[Node]:
     elif kind in IMPORTS:
         return _split_import(node)
     elif kind in ("function_definition", "class_definition"):
+        if kind == "class_definition":  # `class A():` is `class A:`
+            node.text = ""
+            node.children = [n for n in node.children if n.children or n.field != "superclasses"]
         node.children.append(Node("decorators", "", [], node.line, "decorators"))
     elif kind == "decorated_definition":
         *marks, definition = node.children
