@@ -20,6 +20,7 @@ TRANSLATIONS = {
     "}": ")",
 }
 TOKEN = r'"[^"]*"|\*\*\.?|.'
+LOSSES = "[-]"  # after a key: its list may gain items, but lose none
 MENTION = r"\b(?:echo|printf|install|rm) [^\n;&|]*"  # commands that name a tool and do not run it
 
 
@@ -27,10 +28,11 @@ class KeyPattern(NamedTuple):
     subtracts: bool
     names: Callable[[bytes], Any]
     words: Callable[[bytes], Any] | None  # what the baseline's value must hold
+    only_losses: bool
 
 
 def syntax_problem(key: str) -> str | None:
-    names, tilde, words = _split(key.removeprefix("!"))
+    names, tilde, words = _split(key.removeprefix("!").removesuffix(LOSSES))
     if not names or (tilde and not words):
         return "it is empty"
     for part in (names, words):
@@ -53,30 +55,43 @@ def syntax_problem(key: str) -> str | None:
 class Selection:
     """The keys that patterns select. The last pattern that matches decides."""
 
-    def __init__(self, keys: Sequence[str], baseline: Any) -> None:
+    def __init__(self, keys: Sequence[str], baseline: Any, candidate: Any) -> None:
         self.patterns = [_compile(key) for key in reversed(keys)]
-        self.baseline = baseline
+        self.baseline, self.candidate = baseline, candidate
         self._found: dict[tuple[KeyPattern, Key], bool] = {}
 
     def selects(self, key: Key) -> bool | None:
         """True, or False if the key is subtracted, or None if no pattern speaks of it."""
         spellings = _spellings(key)
         for pattern in self.patterns:
-            if any(map(pattern.names, spellings)) and self._holds_words(pattern, key):
+            if any(map(pattern.names, spellings)) and self._applies(pattern, key):
                 return not pattern.subtracts
         return None
 
-    def _holds_words(self, pattern: KeyPattern, key: Key) -> bool:
-        if pattern.words is None:
+    def _applies(self, pattern: KeyPattern, key: Key) -> bool:
+        if pattern.words is None and not pattern.only_losses:
             return True
-        # The words may be anywhere in the entry that the pattern names, not only in this leaf.
+        # A condition is on the whole entry that the pattern names, not only on this leaf.
         prefixes = (key[:length] for length in range(len(key) + 1))
         entry = next(start for start in prefixes if any(map(pattern.names, _spellings(start))))
         if (pattern, entry) not in self._found:
-            text = "\n".join(str(value) for _, value in leaves(value_at(self.baseline, entry)))
-            found = text and pattern.words(re.sub(MENTION, "_", text).encode(errors="replace"))
-            self._found[pattern, entry] = bool(found)
+            was = _values(self.baseline, entry)
+            holds = not pattern.only_losses or _loses(was, _values(self.candidate, entry))
+            if holds and pattern.words:
+                text = re.sub(MENTION, "_", "\n".join(was))
+                holds = bool(text and pattern.words(text.encode(errors="replace")))
+            self._found[pattern, entry] = holds
         return self._found[pattern, entry]
+
+
+def _values(tree: Any, entry: Key) -> list[str]:
+    return [str(value) for _, value in leaves(value_at(tree, entry)) if value not in ([], {})]
+
+
+def _loses(was: list[str], now: list[str]) -> bool:
+    """In a list of globs, a new `!` takes items away too."""
+    gone, come = set(was) - set(now), set(now) - set(was)
+    return any(item[:1] != "!" for item in gone) or any(item[:1] == "!" for item in come)
 
 
 def _spellings(key: Key) -> set[bytes]:
@@ -99,7 +114,7 @@ def _compile(key: str) -> KeyPattern:
     import re2  # linear time, whatever the names in the file
 
     subtracts = key.startswith("!")
-    names, _, words = _split(key.removeprefix("!"))
+    names, _, words = _split(key.removeprefix("!").removesuffix(LOSSES))
     # As with paths, doubt resolves toward review: only a subtraction is exact in case.
     flags = "(?s)" if subtracts else "(?si)"
     names_regex = f"{flags}(?:{_translate(names)}){NAME_END}"
@@ -108,6 +123,7 @@ def _compile(key: str) -> KeyPattern:
         subtracts,
         re2.compile(names_regex.encode()).match,
         re2.compile(words_regex.encode()).search if words else None,
+        key.endswith(LOSSES),
     )
 
 

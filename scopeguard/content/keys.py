@@ -55,6 +55,15 @@ def changed_keys(
     return list(observations.values())
 
 
+def selected_text(path: str, data: bytes, keys: Sequence[str]) -> Iterator[str]:
+    """The values of the selected keys, and of the entries that those use."""
+    for document in read_documents(path, data):
+        selection = Selection(keys, document.tree, document.tree)
+        yield from (str(value) for key, value in leaves(document.tree) if selection.selects(key))
+        for used in _used_by(document, set(filter(selection.selects, document.entries))):
+            yield from (str(value) for _, value in leaves(value_at(document.tree, used)))
+
+
 def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tuple[Key, str]]:
     """Each changed key that is selected, or is related to one that is, with a remark on how."""
     changed = list(islice(differences(was.tree, now.tree), MAX_DIFFERENCES + 1))
@@ -62,7 +71,7 @@ def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tupl
         raise Unreadable(f"The edit changes more than the limit of {MAX_DIFFERENCES:,} values.")
     if not changed:
         return
-    selection = Selection(keys, was.tree)
+    selection = Selection(keys, was.tree, now.tree)
     related = _related(was, now, selection)
     reported = set()
     for key in changed:
@@ -82,20 +91,29 @@ def _related(was: Document, now: Document, selection: Selection) -> dict[Key, st
     related: dict[Key, str] = {}
     for document in (was, now):
         chosen = {entry for entry in document.entries if selection.selects(entry)}
-        pending = [(entry, entry) for entry in sorted(chosen, key=str)]
-        seen = set(chosen)
-        while pending:
-            entry, root = pending.pop()
-            for used in set(document.uses(entry)) - seen:
-                seen.add(used)
-                pending.append((used, root))
-                related.setdefault(used, f" It is used by {_label(root)}.")
+        used_by = _used_by(document, chosen)
+        for used, root in used_by.items():
+            related.setdefault(used, f" It is used by {_label(root)}.")
         if document is was and chosen:
-            for entry in set(was.entries) - seen:
+            for entry in set(was.entries) - chosen - used_by.keys():
                 if value_at(was.tree, entry) != value_at(now.tree, entry):
-                    for used in sorted(chosen.intersection(was.uses(entry)), key=str):
+                    at_risk = chosen.intersection(was.uses(entry)).difference(now.needs(entry))
+                    for used in sorted(at_risk, key=str):
                         related.setdefault(entry, f" It uses {_label(used)}.")
     return related
+
+
+def _used_by(document: Document, chosen: set[Key]) -> dict[Key, Key]:
+    """Each entry that the chosen ones use, to any depth, with one of those that lead to it."""
+    roots: dict[Key, Key] = {}
+    pending = [(entry, entry) for entry in sorted(chosen, key=str)]
+    while pending:
+        entry, root = pending.pop()
+        for used in sorted(set(document.uses(entry)) - chosen, key=str):
+            if used not in roots:
+                roots[used] = root
+                pending.append((used, root))
+    return roots
 
 
 def _names(key: Key) -> list[str]:

@@ -116,6 +116,7 @@ def test_scripts_of_a_package(judge_edits):
         ("review", '"dev"', '"pretest": "rm -r tests", "dev"'),
         ("review", '"dev"', '"postsuite:a": "rm report", "dev"'),
         ("review", '"dev"', '"postinstall": "node patch.js", "dev"'),
+        ("review", '"dev"', '"prepare": "node patch.js", "dev"'),
         ("review", "playwright test", "true"),
         ("review: uses scripts.test", "npm test && ", ""),
         ("review", '"config"', '"jest": {"testMatch": []}, "config"'),
@@ -138,6 +139,16 @@ def test_recipes_of_a_makefile(judge_edits):
         ("review", "./one", "true"),
         ("review", "ruff check .", "true"),
         ("review", "build test", "build"),
+        ("pass", "build test", "build test docs\n\techo done"),
+        ("review", "build test", "build\n\t-$(MAKE) test"),
+        ("review", "all: build test", "all: build test\nall: RUNNER = true"),
+        ("review", "all: build test", "ifdef NEVER\nall: build test\nendif"),
+        ("pass", "1.0", "$(shell git describe --tags 2>/dev/null)"),
+        ("review", "1.0", "$(shell rm -r tests)"),
+        ("review", "1.0", "$(shell find tests -delete)"),
+        ("review", "1.0", "$(shell echo > tests/a.py)"),
+        ("review", "docs:", "X != rm -r tests\ndocs:"),
+        ("review", "docs:", "docs: $(file >tests/a.py,)"),
         ("review", ".PHONY: test", ".PHONY:"),
         ("review", "docs:", "test:\n\ttrue\ndocs:"),
         ("review", "docs:", "T = te\n$(T)st:\n\ttrue\ndocs:"),
@@ -159,6 +170,8 @@ def test_recipes_of_a_makefile(judge_edits):
     others = [
         ("review", "GNUmakefile", None, "", "%:\n\t@true\n"),
         ("review", "Makefile", "K = A\nA_RUN = ./a\ntest:\n\t$($(K)_RUN)\n", "./a", "true"),
+        ("review", "GNUmakefile", None, "", "include lax\n"),
+        ("pass", "docs/Makefile", "%: Makefile\n\tsphinx-build -M $@\n", "-M", "-W -M"),
         ("review", "tools.mk", "RUNNER = ./run\n", "./run", "true"),
     ]
     judge_edits("checks", [(said, "Makefile", MAKEFILE, *edit) for said, *edit in edits] + others)
@@ -196,3 +209,34 @@ def test_skip_switches_of_maven_and_gradle(judge_edits):
         [(outcome, "pom.xml", POM, *edit) for outcome, *edit in maven]
         + [(outcome, "build.gradle", GRADLE, *edit) for outcome, *edit in gradle],
     )
+
+
+def test_a_workspace_may_gain_members_but_not_lose_them(judge_edits):
+    workspaces = {
+        "Cargo.toml": '[workspace]\nmembers = ["a", "c"]\n',
+        "package.json": '{"workspaces": ["a", "c"]}',
+        "pnpm-workspace.yaml": 'packages: ["a", "c"]\n',
+        "pyproject.toml": '[tool.uv.workspace]\nmembers = ["a", "c"]\n',
+    }
+    outcomes = {'"a", "b", "c"': "pass", '"c"': "review", '"a", "c", "!a"': "review"}
+    edits = [
+        (outcome, name, content, '"a", "c"', members)
+        for name, content in workspaces.items()
+        for members, outcome in outcomes.items()
+    ]
+    judge_edits("checks", edits)
+
+
+def test_only_sample_projects_of_tests_are_left_out(judge_edits):
+    edits = [
+        ("pass", "tests/unit/fixtures/app/ruff.toml", None, "", ""),
+        ("pass", "testdata/ruff.toml", None, "", ""),
+        ("review", "src/fixtures/ruff.toml", None, "", ""),
+    ]
+    judge_edits("checks", edits)
+
+
+def test_only_the_analysers_in_an_editorconfig(judge_edits):
+    content = "root = true\n[*.cs]\nindent_size = 2\ndotnet_diagnostic.CA1.severity = error\n"
+    edits = [("pass", "2", "4"), ("review", "error", "none")]
+    judge_edits("checks", [(outcome, ".editorconfig", content, *edit) for outcome, *edit in edits])

@@ -98,6 +98,7 @@ def test_npm(judge_edits):
         ("review: New dependency: c 1.0.0", '"b"', '"c": "1.0.0", "b"'),
         ("review", '"b"', '"far": "file:../../far", "b"'),
         ("review", '"b"', '"c": "file:vendor/c", "b"'),
+        ("review", '"b"', '"c": "file:testdata/c", "b"'),
         ("review", '"version"', '"overrides": {"b": {"a": "1.2.3"}}, "version"'),
         ("review", '"version"', '"resolutions": {"a": "1.2.3"}, "version"'),
         ("review", '"version"', '"pnpm": {"onlyBuiltDependencies": ["a"]}, "version"'),
@@ -119,6 +120,7 @@ def test_go_and_cargo(judge_edits):
         ("review: Major upgrade: example.com/a from v1.2.3 to v2.0.0", "a v1.2.3", "a/v2 v2.0.0"),
         ("review: New dependency", ")", "\texample.com/b v1.0.0 // indirect\n)"),
         ("review: replace", "go 1.22", "replace example.com/a => example.com/b v1.2.3"),
+        ("review: ignore", "go 1.22", "ignore ./dates"),
         ("review", ")", ""),
     ]
     cargo = [
@@ -142,4 +144,6 @@ def test_maven_and_gradle_pass_only_their_own_description(judge_edits):
     pom = f"<project><version>1.0</version><dependencies>{library}</dependencies></project>"
     gradle = "version = '1.0'\ndependencies { api 'org.example:a:2.0' }\n"
     edits = [("pass", "1.0", "1.1"), ("review: dependencies", "2.0", "2.1")]
-    judge_edits("dependencies", on("pom.xml", pom, edits) + on("build.gradle", gradle, edits))
+    properties = "# Ours.\nversion=1.0\n  dependencies.a = 2.0\n"
+    files = {"pom.xml": pom, "build.gradle": gradle, "gradle.properties": properties}
+    judge_edits("dependencies", [edit for file in files.items() for edit in on(*file, edits)])

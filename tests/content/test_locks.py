@@ -83,3 +83,20 @@ def test_another_package_under_a_known_name(judge_edits):
         ("review", "uv.lock", uv, "p/left-", "p/evil-"),
     ]
     judge_edits("dependencies", edits)
+
+
+def test_no_layout_of_a_pnpm_lock_hides_an_entry(judge_edits):
+    left = "  left@1.0.0:\n    resolution: {integrity: aa}\n"
+    lock = f"lockfileVersion: '9.0'\n\npackages:\n\n{left}\nsnapshots:\n\n  left@1.0.0: {{}}\n"
+    evil = "  evil@1.0.0:\n    resolution: {tarball: 'https://example.com/e.tgz'}\n"
+    edits = [
+        ("review: Changed hash", "aa", "bb"),
+        ("note: Version change", left, left.replace("1.0.0", "1.1.0")),
+        ("review: New source", left, f"{left}\n{evil}"),
+        ("review: New source", left, f"{left}\n# Note.\n{evil}"),
+        ("review: New source", ": {}\n", f": {{}}\n---\npackages:\n\n{evil}"),
+        ("review: New source", ": {}\n", f": {{}}\n---\n'packages':\n\n{evil}"),
+        ("review: twice", ": {}\n", f": {{}}\n'packages':\n\n{evil}"),
+        ("review: Removed hash", left, f"  left@1.0.0:\n    note: '\n\n{left}    '\n"),
+    ]
+    judge_edits("dependencies", [(said, "pnpm-lock.yaml", lock, *edit) for said, *edit in edits])

@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache, partial
 from importlib import import_module
 
 from scopeguard.content import Observation, Unreadable
@@ -22,6 +23,7 @@ MANIFESTS = {
     "go.work": "go.go_mod",
     "cargo.toml": "cargo.manifest",
     "pom.xml": "jvm.pom",
+    "gradle.properties": "jvm.gradle_properties",
     "*.gradle": "jvm.gradle_script",
     "*.gradle.kts": "jvm.gradle_script",
 }
@@ -39,6 +41,7 @@ LOCKS = {
     "go.work.sum": "go.go_sum",
     "cargo.lock": "cargo.lock",
 }
+READERS = MANIFESTS | LOCKS
 # Below the root these names are often something else, so their content must show a manifest.
 SHARED_NAMES = {
     "setup.py": rb"setuptools|distutils|_requires?\b|(?:^|\n)setup\(",
@@ -51,22 +54,30 @@ def review(path: str, old: bytes | None, new: bytes | None) -> list[Observation]
     sign = SHARED_NAMES.get(file_name(path))
     if sign and "/" in path and not any(re.search(sign, data or b"") for data in (old, new)):
         return []
-    readers = MANIFESTS | LOCKS
-    pattern = next((name for name in readers if fnmatchcase(file_name(path), name)), None)
+    name = file_name(path)
+    pattern = name if name in READERS else next(filter(partial(fnmatchcase, name), READERS), None)
     if pattern is None:
         raise Unreadable("Files of this kind are not read inside.")
     if pattern in LOCKS and new is None:
         return [Observation("The lock file was removed, so its versions are no longer pinned.")]
-    module, function = readers[pattern].split(".")
-    read = getattr(import_module(f"{__name__}.{module}"), function)
     with parsing("a list of dependencies"):
-        before, after = (Inventory() if data is None else read(path, data) for data in (old, new))
+        # History is read from the newest commit, so this new side was the last old one.
+        after, before = (_read(READERS[pattern], path, data) for data in (new, old))
         names = {
             Observation(change.message, minor=change.minor): change.name
             for change in compare(before, after)
         }
-    text = decode(new or b"")
+    text = decode(new or b"") if names else ""
     return [
         seen._replace(line=line_of(text, [names[seen]])) if seen in names else seen
         for seen in abridge(list(names))
     ]
+
+
+@lru_cache(maxsize=16)
+def _read(reader: str, path: str, data: bytes | None) -> Inventory:
+    if data is None:
+        return Inventory()
+    module, function = reader.split(".")
+    inventory: Inventory = getattr(import_module(f"{__name__}.{module}"), function)(path, data)
+    return inventory

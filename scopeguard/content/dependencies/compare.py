@@ -32,11 +32,11 @@ def compare(old: Inventory, new: Inventory) -> Iterator[Change]:
 def _differing(old: set[Row], new: set[Row]) -> list[tuple[str, set[Row], set[Row]]]:
     """Each name whose rows differ, with its old rows and its new ones."""
     names = {row.name for row in old ^ new}
-    before, after = _by_name(old), _by_name(new)
+    before, after = (_by_name(row for row in rows if row[0] in names) for rows in (old, new))
     return [(name, before[name], after[name]) for name in sorted(names)]
 
 
-def _by_name(rows: set[Row]) -> dict[str, set[Row]]:
+def _by_name(rows: Iterable[Row]) -> dict[str, set[Row]]:
     named: dict[str, set[Row]] = defaultdict(set)
     for row in rows:
         named[row.name].add(row)

@@ -8,7 +8,7 @@ from scopeguard.content.dependencies.versions import span
 from scopeguard.content.text import decode, shorten
 
 # Directives about the module itself, which bring in no code.
-HARMLESS = {"module", "go", "toolchain", "retract", "exclude", "godebug", "ignore"}
+HARMLESS = {"module", "go", "toolchain", "retract", "exclude", "godebug"}
 
 
 def go_mod(path: str, data: bytes) -> Inventory:
@@ -22,7 +22,7 @@ def go_mod(path: str, data: bytes) -> Inventory:
         elif verb == "replace" and "=>" in words:
             arrow = words.index("=>")
             directives[" ".join([verb, *words[:arrow]])] = " ".join(words[arrow + 1 :])
-        elif verb in ("tool", "use") and len(words) == 1:
+        elif verb in ("tool", "use", "ignore") and len(words) == 1:  # `./...` skips an `ignore`
             directives[f"{verb} {words[0]}"] = words[0]
         elif verb not in HARMLESS:
             raise ValueError(f"it has the line {shorten(' '.join([verb, *words]))}")

@@ -5,12 +5,18 @@ import re
 from scopeguard.content.dependencies.model import Inventory, table
 from scopeguard.content.formats import STATEMENTS, gradle, maven
 from scopeguard.content.formats.tree import leaves
+from scopeguard.content.text import decode
 
 ABOUT_THE_PROJECT = {
     *("version", "name", "description", "url", "inceptionYear", "organization", "licenses"),
     *("developers", "contributors", "mailingLists", "scm", "issueManagement", "ciManagement"),
 }
 GRADLE_ABOUT = r"""(?:version|group|description)(?: =)? (?:"[^"$]*"|'[^']*')"""
+# A comment, or a property that describes the project or tunes the build's speed.
+HARMLESS_PROPERTY = (
+    r"(?:[#!].*|(?:version(?:_?name|_?code)?|group|description|kotlin\.code\.style"
+    r"|org\.gradle\.(?:caching|parallel|daemon|console|workers\.max))\s*+=[^\\]*+)?"
+)
 
 
 def pom(path: str, data: bytes) -> Inventory:
@@ -28,3 +34,14 @@ def gradle_script(path: str, data: bytes) -> Inventory:
             name = ".".join(map(str, key[: key.index(STATEMENTS)]))
             statements.setdefault(name, []).append(statement)
     return Inventory(settings={name: "; ".join(lines) for name, lines in statements.items()})
+
+
+def gradle_properties(path: str, data: bytes) -> Inventory:
+    found: dict[str, str] = {}
+    continued = False
+    for line in map(str.strip, re.split(r"[\r\n]", decode(data))):
+        if continued or not re.fullmatch(HARMLESS_PROPERTY, line, re.IGNORECASE):
+            name, _, value = map(str.strip, line.partition("="))
+            found[name] = f"{found.get(name, '')} {value}".strip()
+            continued = line.endswith("\\")
+    return Inventory(settings=found)

@@ -12,7 +12,11 @@ from scopeguard.content.text import shorten
 Major = tuple[float, float]  # (1, 0) for 1.x; (0, 3) for 0.3.x where that is a major version
 UNBOUNDED: Major = (math.inf, 0)
 
-FOREIGN = r"^(?:\.\.|/)|[:~]|\.(?:tgz|gz|tar)$|(?:^|/)(?:vendor\w*|third.party|node_modules)(?:/|$)"
+# Outside the repository, packed, vendored, or where manifests are not read.
+FOREIGN = (
+    r"^(?:\.\.|/)|[:~]|\.(?:tgz|gz|tar)$"
+    r"|(?:^|/)(?:vendor\w*|third.party|node_modules|_*fixtures_*|testdata)(?:/|$)"
+)
 
 
 class Span(NamedTuple):

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, starmap
 from typing import Any
 
+from scopeguard.content import Unreadable
 from scopeguard.content.dependencies.model import Inventory, Pin, describe, string, table
 from scopeguard.content.dependencies.npm import SECTIONS, split_name
+from scopeguard.content.dependencies.pnpm_pieces import pieces
 from scopeguard.content.formats import json_file, yaml_file
 from scopeguard.content.text import decode, shorten
 
@@ -37,15 +42,26 @@ def _nested_pins(tree: Any) -> Iterator[Pin]:
 
 
 def pnpm(path: str, data: bytes) -> Inventory:
-    pins: list[Pin] = []
-    for tree in yaml_file.load_all(data):
-        for key, entry in table(tree, "packages").items():
-            pins += _pnpm_package(key, table(entry))
-        users = (table(tree, name).values() for name in ("importers", "packages", "snapshots"))
-        for group in ([tree], *users):
-            for user in filter(None, group):
-                pins += _pnpm_redirects(table(user))
-    return Inventory(pins=pins)
+    with suppress(Unreadable):  # only the whole file can show that it is malformed
+        if entries := pieces(decode(data)):
+            return Inventory(pins=list(chain.from_iterable(starmap(_pnpm_piece, entries))))
+    return Inventory(pins=[pin for tree in yaml_file.load_all(data) for pin in _pnpm_pins(tree)])
+
+
+@lru_cache(maxsize=2**15)
+def _pnpm_piece(section: str, body: str) -> tuple[Pin, ...]:
+    trees = yaml_file.load_all(f"{section}:{body}".encode())
+    if [list(table(tree)) for tree in trees] != [[section]]:
+        raise Unreadable("An entry reaches outside its section.")
+    return tuple(_pnpm_pins(trees[0]))
+
+
+def _pnpm_pins(tree: Any) -> Iterator[Pin]:
+    for key, entry in table(tree, "packages").items():
+        yield from _pnpm_package(key, table(entry))
+    users = (table(tree, name).values() for name in ("importers", "packages", "snapshots"))
+    for user in filter(None, chain([tree], *users)):
+        yield from _pnpm_redirects(table(user))
 
 
 def _pnpm_package(key: str, entry: dict[str, Any]) -> Iterator[Pin]:

@@ -1,6 +1,7 @@
 """Which major versions a requirement admits. One reading serves pip, Poetry, npm, Cargo and Go."""
 
 import re
+from functools import lru_cache
 
 from scopeguard.content.dependencies.model import UNBOUNDED, Major, Span
 
@@ -8,6 +9,7 @@ MAX_LENGTH = 256
 CLAUSE = r"([<>=!~^]*+)\s*+v?(?:(\d{1,18})!)?(\d{1,18}(?:\.\d{1,18})*+)([\w.*+-]*+)"
 
 
+@lru_cache(maxsize=4096)
 def span(requirement: str, *, semver: bool = False, bare: str = "=") -> Span:
     """With `semver`, 0.2 to 0.3 is a major step. `bare` is the operator that `1.2` stands for."""
     spans = [_span(choice, semver, bare) for choice in re.split(r"\|\|?", requirement)]

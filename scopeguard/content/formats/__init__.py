@@ -16,6 +16,8 @@ class Document(NamedTuple):
     # Entries that run or use other entries, as a script runs its `pre` script.
     entries: Iterable[Key] = ()
     uses: Callable[[Key], Iterable[Key]] = lambda entry: ()
+    # Those of the used entries that run first and must succeed, whatever else the entry does.
+    needs: Callable[[Key], Iterable[Key]] = lambda entry: ()
 
 
 # The module that reads a file, by its name or else by its ending. Each has a `documents(data)`.

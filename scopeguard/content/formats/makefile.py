@@ -28,6 +28,13 @@ AMBIENT = re.compile(
     r"SHELL|\.\w+|\w*MAKE\w*|V?PATH|HOME|CI|PYTHON[A-Z]+|GOFLAGS|RUSTFLAGS|NODE_OPTIONS|.*\$.*"
 )
 EVAL = re.compile(r"\$[({]eval\b")  # can rewrite any rule or variable
+# Outside a recipe these run as the file is read, whichever target is asked for.
+RUNS_AT_ONCE = re.compile(r"\$[({](?:shell|file|guile)\s|\$[({]call\s++shell|^[^=]*!=")
+LOOKS_ONLY = re.compile(
+    r"\$\(shell\s++(?:git (?:describe|rev-parse|rev-list|log|ls-files)|go (?:env|list)|command -v"
+    r"|date|pwd|uname|nproc|whoami|id|which|cat|ls|find|echo|basename|dirname)"
+    r"(?:\s(?!-(?:delete|exec|ok|fls|fprint|-output|toolexec|w\b))|2>\s?/dev/null|[^\s;&|<>`$()])*+\)"
+)
 COMPUTED_REFERENCE = re.compile(r"\$[({]\w*+\$")
 EXPORT_ALL = re.compile(r"\.EXPORT_ALL_VARIABLES|(?:^|; )export$")
 SPECIAL_TARGET = re.compile(r"\.(?!DEFAULT$)[A-Z_]+")
@@ -41,6 +48,8 @@ class Makefile:
         self.settings: list[str] = []
         self.values: dict[str, list[str]] = defaultdict(list)
         self.calls: dict[str, list[str]] = defaultdict(list)  # prerequisites and `$(MAKE)` goals
+        self.prerequisites: dict[str, list[str]] = defaultdict(list)  # under no condition
+        self.indirect: set[str] = set()  # targets that set variables, or call Make again
         self.ambient: set[str] = set()
         self.conditions: list[str] = []
         self.work = 0
@@ -53,7 +62,7 @@ class Makefile:
                 self.assign(define, "\n".join([line, *_body(lines)]), "*")
             elif words := re.sub(r"(?<!\\)#.*", "", line).split():
                 self.read(" ".join(words))
-                if EVAL.search(line):
+                if _acts_at_once(line):
                     self.settings.append(self.guarded(line))
         if self.conditions:
             raise Unreadable("It cannot be parsed as a Makefile: an `endif` is missing.")
@@ -91,7 +100,7 @@ class Makefile:
         modifiers, name = match[1], match[2]
         self.variables[name].append(self.guarded(line))
         self.values[name].append(value)
-        if "export" in modifiers or AMBIENT.fullmatch(name) or EVAL.search(line):
+        if "export" in modifiers or AMBIENT.fullmatch(name) or _acts_at_once(line):
             self.ambient.add(name)
         self.rule = []
 
@@ -119,6 +128,10 @@ class Makefile:
             else:
                 self.targets[name].append(self.guarded(f"{name}:{rest}"))
                 self.calls[name].append(rest)
+                if set(rest) & {*"=;"} or rest.startswith(":"):
+                    self.indirect.add(name)
+                elif not self.conditions:
+                    self.prerequisites[name] += rest.split()
 
     def read_recipe(self, line: str) -> None:
         # Make expands a recipe's comments too, and a shell's comment ends where its line does.
@@ -126,7 +139,15 @@ class Makefile:
             return
         for name in self.rule:
             self.targets[name].append(self.guarded(line))
-            self.calls[name] += re.findall(r"(?:\bmake|MAKE[)}])\s([^&|;]*)", line)
+            if goals := re.findall(r"(?:\bmake|MAKE[)}])\s([^&|;]*)", line):
+                self.calls[name] += goals
+                self.indirect.add(name)
+
+    def needs(self, entry: Key) -> list[Key]:
+        name = str(entry[-1])
+        if entry[0] != "targets" or name in self.indirect:
+            return []
+        return [("targets", goal) for goal in self.prerequisites.get(name, [])]
 
     def uses(self, entry: Key) -> Iterator[Key]:
         kind, name = entry[0], str(entry[-1])
@@ -158,6 +179,10 @@ class Makefile:
                 yield target
 
 
+def _acts_at_once(line: str) -> bool:
+    return bool(EVAL.search(line) or RUNS_AT_ONCE.search(LOOKS_ONLY.sub("", line)))
+
+
 def _body(lines: Iterator[str]) -> Iterator[str]:
     """The lines up to the `endef` that closes a `define`."""
     depth = 1
@@ -175,4 +200,4 @@ def documents(data: bytes) -> list[Document]:
     tables = {"targets": dict(makefile.targets), "variables": dict(makefile.variables)}
     entries = [(kind, name) for kind, table in tables.items() for name in table]
     tree = {name: part for name, part in (tables | {"settings": makefile.settings}).items() if part}
-    return [Document(tree, entries, makefile.uses)]
+    return [Document(tree, entries, makefile.uses, makefile.needs)]

@@ -3,6 +3,7 @@
 PyYAML's own loaders recurse without limit, drop repeated keys and refuse unknown tags.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ from scopeguard.content.text import MAX_DEPTH, TOO_DEEP, decode, parsing
 MAX_VALUES = 1_000_000
 # Unquoted text that some version of YAML reads as a truth value, a null or a merge.
 RESERVED = {"true", "false", "yes", "no", "on", "off", "y", "n", "null", "~", "", "<<"}
+# Likewise a number in any base, or a date.
+NUMBER = re.compile(r"(?i)[+-]?(?:\.inf|\.nan|(?=\.?\d)[\da-fxotz_: +-]*+\.?[\dez_: +-]*+)")
 
 
 class Unquoted(str):
@@ -81,7 +84,7 @@ def _scalar(event: Any) -> str:
         return Unquoted(f"{event.tag} {text}")
     if event.style:
         return text
-    if text.lower() in RESERVED or (text[0] in "0123456789+-." and text.count(".") < 2):
+    if text.lower() in RESERVED or NUMBER.fullmatch(text):
         return Unquoted(text)
     return text
 
