@@ -29,6 +29,11 @@ ROOT = (
 PLUGIN_ROOT = r"""\$\{?\w*(?:PLUGIN_ROOT|extensionPath)\}?["']?"""
 SCRIPT = r"\.(?:sh|bash|zsh|fish|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd|go|jar|lua|nu|exe)$"
 READS_NEXT_WORD = r"(?:ba|z)?sh|python[\d.]*|node|ruby|perl|source|cat"
+# Tools whose arguments are the files that they examine, up to the end of that command.
+EXAMINES = (
+    r"(?<![\w./-])(?:ruff|black|flake8|pylint|mypy|pyright|pytest|eslint|prettier|jest|vitest|tsc"
+    r"|gofmt|shellcheck|git (?:add|diff))(?: ++(?!-c|--config)[\w./:=*-]++)++"
+)
 
 
 def settings_references(directory: str, text: str) -> Iterator[str]:
@@ -49,6 +54,7 @@ def programs(directory: str, command: str) -> Iterator[str]:
     """The words of a command that name a program, not the data that it works on."""
     plugin = f"./{directory.removesuffix('hooks')}"
     command = re.sub(PLUGIN_ROOT, lambda _: plugin, re.sub(ROOT, ".", command))
+    command = re.sub(EXAMINES, _unless_wrapper, command)
     words = re.findall(r"""[^\s"'\[\],;&|()=<>`]+""", command)
     words += re.findall(r"""["'](\.?/[\w./-]*+(?: [\w.-][\w./-]*+)++)["']""", command)
     working = ""
@@ -64,6 +70,14 @@ def programs(directory: str, command: str) -> Iterator[str]:
         elif bare or re.search(SCRIPT, word) or re.fullmatch(READS_NEXT_WORD, previous):
             yield from from_any_start(directory, word)
             yield posixpath.join(working, word)
+
+
+def _unless_wrapper(match: re.Match[str]) -> str:
+    """After `--with ruff` and the like, the words go on to name the program."""
+    is_argument = re.search(
+        r"(?:with|from|package|-p|-w)[ =]$", match.string[max(0, match.start() - 9) : match.start()]
+    )
+    return match[0] if is_argument else "_"
 
 
 def project_of(directory: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from scopeguard.content.formats import Key
@@ -56,24 +56,20 @@ class Selection:
     """The keys that patterns select. The last pattern that matches decides."""
 
     def __init__(self, keys: Sequence[str], baseline: Any, candidate: Any) -> None:
-        self.patterns = [_compile(key) for key in reversed(keys)]
+        self.keys = tuple(keys)
         self.baseline, self.candidate = baseline, candidate
         self._found: dict[tuple[KeyPattern, Key], bool] = {}
 
     def selects(self, key: Key) -> bool | None:
         """True, or False if the key is subtracted, or None if no pattern speaks of it."""
-        spellings = _spellings(key)
-        for pattern in self.patterns:
-            if any(map(pattern.names, spellings)) and self._applies(pattern, key):
+        for pattern, entry in _naming(self.keys, key):
+            if self._applies(pattern, entry):
                 return not pattern.subtracts
         return None
 
-    def _applies(self, pattern: KeyPattern, key: Key) -> bool:
+    def _applies(self, pattern: KeyPattern, entry: Key) -> bool:
         if pattern.words is None and not pattern.only_losses:
             return True
-        # A condition is on the whole entry that the pattern names, not only on this leaf.
-        prefixes = (key[:length] for length in range(len(key) + 1))
-        entry = next(start for start in prefixes if any(map(pattern.names, _spellings(start))))
         if (pattern, entry) not in self._found:
             was = _values(self.baseline, entry)
             holds = not pattern.only_losses or _loses(was, _values(self.candidate, entry))
@@ -82,6 +78,19 @@ class Selection:
                 holds = bool(text and pattern.words(text.encode(errors="replace")))
             self._found[pattern, entry] = holds
         return self._found[pattern, entry]
+
+
+@lru_cache(maxsize=4096)  # manifests repeat their keys, and history repeats its manifests
+def _naming(keys: tuple[str, ...], key: Key) -> list[tuple[KeyPattern, Key]]:
+    """The patterns that name a key, last first, each with the whole entry that it names."""
+    found = []
+    spellings = _spellings(key)
+    for pattern in map(_compile, reversed(keys)):
+        if any(map(pattern.names, spellings)):
+            prefixes = (key[:length] for length in range(len(key) + 1))
+            entry = next(start for start in prefixes if any(map(pattern.names, _spellings(start))))
+            found.append((pattern, entry))
+    return found
 
 
 def _values(tree: Any, entry: Key) -> list[str]:

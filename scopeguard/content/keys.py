@@ -55,13 +55,13 @@ def changed_keys(
     return list(observations.values())
 
 
-def selected_text(path: str, data: bytes, keys: Sequence[str]) -> Iterator[str]:
+def selected_values(path: str, data: bytes, keys: Sequence[str]) -> Iterator[tuple[Key, Any]]:
     """The values of the selected keys, and of the entries that those use."""
     for document in read_documents(path, data):
         selection = Selection(keys, document.tree, document.tree)
-        yield from (str(value) for key, value in leaves(document.tree) if selection.selects(key))
+        yield from (leaf for leaf in leaves(document.tree) if selection.selects(leaf[0]))
         for used in _used_by(document, set(filter(selection.selects, document.entries))):
-            yield from (str(value) for _, value in leaves(value_at(document.tree, used)))
+            yield from leaves(value_at(document.tree, used), used)
 
 
 def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tuple[Key, str]]:

@@ -6,14 +6,17 @@ from typing import NamedTuple
 class Language(NamedTuple):
     endings: str
     suppressions: tuple[str, ...]
-    network: tuple[str, ...] = ()
+    network: tuple[str, ...]
 
 
 # What follows a suppression's name, up to a reason in words, is the list of what it suppresses.
 HASH = r"#[ \t]*"
 SLASH = r"(?://|/\*+|<!--|^[ \t]*\*?)[ \t]*"
 EVERYWHERE = (
-    r"(?:#|//|/\*|--)[ \t]*(?:NOSONAR|nosemgrep|gitleaks:allow|(?:LCOV|GCOVR)_EXCL_(?:LINE|START))",
+    r"(?:#|//|/\*|--)[ \t]*(?:nosemgrep|gitleaks:allow)",
+    # These count anywhere in a comment.
+    r"[ \t#/*](?:NOSONAR|NOPMD|NOLINT(?:NEXTLINE|BEGIN)?)\b",
+    r"[ \t#/*](?:LCOV|GCOVR)_EXCL_(?:BR_)?(?:LINE|START)",
     r"(?:#|//)[ \t]*(?:pragma: allowlist secret|codeql\[|lgtm ?\[)",
 )
 PYTHON_MODULES = (
@@ -46,7 +49,7 @@ LANGUAGES = (
             rf"(?:^|[;:])[ \t]*(?:import[ \t]+(?:[\w. ]+,[ \t]*)*|from[ \t]+){PYTHON_MODULES}\b",
             r"^[ \t]*from[ \t]+(?:urllib|http)[ \t]+import\b.*\b(?:request|client|server)\b",
             rf"""\b(?:__import__|import_module)\(["']{PYTHON_MODULES}\b""",
-            r"\basyncio\.(?:open_connection|start_server)\b",
+            r"\basyncio\.(?:open_connection|start_server)\b|\burllib\.request\.url\w+\(",
         ),
     ),
     Language(
@@ -82,7 +85,7 @@ LANGUAGES = (
         "java kt kts scala groovy",
         (
             r"@(?:file:|[\w.]+\.)?Suppress(?:Warnings|FBWarnings|Lint)?\b",
-            SLASH + r"(?:NOPMD|CHECKSTYLE[: ]OFF|ktlint-disable|noinspection|spotless:off)\b",
+            SLASH + r"(?:CHECKSTYLE[: ]OFF|ktlint-disable|noinspection|spotless:off)\b",
         ),
         (
             r"\bjava\.net\.(?:http\b|\*|(?:Server|Datagram)?Socket\b|(?:Http)?URL(?:Connection)?\b)",
@@ -113,7 +116,7 @@ LANGUAGES = (
     Language(
         "c h cc cpp cxx hh hpp m mm",
         (
-            SLASH + r"(?:NOLINT(?:NEXTLINE|BEGIN)?|cppcheck-suppress)\b",
+            SLASH + r"cppcheck-suppress\b",
             r"\bdiagnostic[ \t]+ignored\b|#[ \t]*pragma[ \t]+warning[ \t]*\([ \t]*disable",
         ),
         (r"#[ \t]*include[ \t]*<(?:sys/socket|netdb|winsock2?|curl/curl)\.h>",),

@@ -1,17 +1,25 @@
 """`dependencies`: new code from outside, or the same name from a new place."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
-from scopeguard.content import Observation
-from scopeguard.model import SUBMODULE, Finding, Touch
+from scopeguard.content import Observation, Unreadable
+from scopeguard.content.references import pip_includes
+from scopeguard.git.repository import TooLarge
+from scopeguard.model import SUBMODULE, TREE, Finding, Touch
 from scopeguard.rules.case import Case
-from scopeguard.rules.groups import by_path, check_group, findings, sides
+from scopeguard.rules.groups import by_path, check_group, findings, sides, unreadable
+from scopeguard.rules.references import manifests_above
 
 _RULE = "dependencies"
+_NOUN = "A dependency file"
+_REQUIREMENTS = re.compile(r"(?i)(?=.*\.(txt|in)$).*(requirements|constraints).*|requirements")
 
 
 def check(case: Case) -> Iterator[Finding]:
-    yield from check_group(case, _RULE, "A dependency file", _read_manifest)
+    yield from check_group(case, _RULE, _NOUN, _read_manifest)
+    yield from _check_included(case)
     permit = case.policy.groups[_RULE].permit
     for touch in case.patch.direct:
         if SUBMODULE not in touch[4:6] or touch.op in permit:
@@ -27,4 +35,47 @@ def _read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
         return None
     from scopeguard.content.dependencies import review
 
-    return review(touch.path, *sides(case, touch))
+    return _splits_go_module(case, touch) + review(touch.path, *sides(case, touch))
+
+
+def _splits_go_module(case: Case, touch: Touch) -> list[Observation]:
+    if touch.op != "add" or not touch.path.endswith("/go.mod"):
+        return []
+    old = case.patch.old
+    directory = old.entry(touch.path.removesuffix("/go.mod"))
+    files = old.trees.files(directory.id) if directory.mode == TREE else ()
+    if any(path.endswith("_test.go") for path, _ in files):
+        return [Observation("A new module takes the tests below it out of `go test ./...`.")]
+    return []
+
+
+def _check_included(case: Case) -> Iterator[Finding]:
+    """Files that pip reads through `-r` or `-c`, under a name that no pattern knows."""
+    included = _included(case)
+    for touch in case.patch.touches if included else ():
+        if touch.path not in included or touch.ops <= case.policy.groups[_RULE].permit:
+            continue
+        if _RULE in case.protection.covers(touch.path) or case.protection.unprotected(touch.path):
+            continue
+        try:
+            seen = _read_manifest(case, touch)
+        except (Unreadable, TooLarge) as error:
+            seen = unreadable(_NOUN, touch, error)
+        seen = by_path(_NOUN, touch) if seen is None else seen
+        yield from findings(case, _RULE, touch, seen, f"Named by {included[touch.path]}")
+
+
+def _included(case: Case) -> dict[str, str]:
+    """Each file that the baseline's requirements include, to any depth, and what includes it."""
+    old = case.patch.old
+    pending = manifests_above(case.patch, _REQUIREMENTS)
+    pending += [f"{path}/{name}" for path in pending for name in old.names_in(path)]
+    included: dict[str, str] = {}
+    while pending:
+        source = pending.pop()
+        with suppress(TooLarge):  # no list of requirements is that long
+            for target in pip_includes(source, old.read(source) or b""):
+                if target not in included:
+                    included[target] = source
+                    pending.append(target)
+    return included

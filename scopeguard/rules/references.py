@@ -1,16 +1,19 @@
-"""`agent-config` and `ci`: their own files, and whatever those import or run."""
+"""`agent-config` and `ci`, and the files that those groups and `checks` import or run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import compress
 
+from scopeguard.content import Unreadable
 from scopeguard.content.references import ci_references, references
-from scopeguard.git.repository import TooLarge
+from scopeguard.git.patch import Patch
+from scopeguard.git.repository import Repository, TooLarge
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import LINK, REGULAR, TREE, Finding, Touch
 from scopeguard.patterns import Matcher, Pattern, fold, restricting
-from scopeguard.policy.protection import DIRECTORY_LIKE
+from scopeguard.policy.protection import DIRECTORY_LIKE, Protection
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings
 from scopeguard.spelling import PatternError
@@ -19,6 +22,9 @@ _NOUNS = {"agent-config": "An agent's instruction or settings file", "ci": "A CI
 _REFERRED = {"agent-config": "A file that agents load", "ci": "A file that CI loads"}
 _READERS = {"agent-config": references, "ci": ci_references}
 _READABLE = re.compile(r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$")
+_RUNS_CHECKS = re.compile(
+    r"(?i)package\.json|(GNU)?makefile|pyproject\.toml|tox\.ini|tsconfig\.json|Taskfile\.ya?ml"
+)
 
 
 def check(case: Case, group: str) -> Iterator[Finding]:
@@ -27,7 +33,10 @@ def check(case: Case, group: str) -> Iterator[Finding]:
     documents = _documents(case, group)
     # The baseline's references have authority. The candidate's can only add to them.
     named.follow(documents, case.patch.old)
-    named.follow(documents, case.patch.new)
+    if case.covered(group) or any(named.among_touches()):
+        named.follow(documents, case.patch.new)
+    for path, why in named.unread.items():
+        yield _unfollowed(case, group, path, why)
     for touch, source in named.among_touches():
         if touch.ops <= case.policy.groups[group].permit:
             continue
@@ -35,6 +44,78 @@ def check(case: Case, group: str) -> Iterator[Finding]:
         if group not in covers and not case.protection.unprotected(touch.path):
             seen = by_path(_REFERRED[group], touch)
             yield from findings(case, group, touch, seen, f"Named by {source}")
+    if group == "ci" and case.policy.levels["checks"] != "off":
+        yield from check_programs(case)
+
+
+def _unfollowed(case: Case, group: str, path: str, why: str) -> Finding:
+    """Any changed file may be one that the unread file names, so approval binds to them all."""
+    message = f"The files that this one names are unknown, and may have changed. {why}"
+    remedy = "Shorten or split it on the baseline"
+    level = case.policy.levels[group]
+    return Finding(group, level, path, message, remedy, causes=tuple(case.patch.direct))
+
+
+def check_programs(case: Case) -> Iterator[Finding]:
+    """Changes to the programs and settings that the baseline's checks load."""
+    sources = manifests_above(case.patch, _RUNS_CHECKS)
+    names = {touch[0].rpartition("/")[2] for touch in case.patch.touches} if sources else set()
+    for source in sources:
+        with suppress(TooLarge):  # such a manifest runs nothing
+            data = case.patch.old.read(source) or b""
+            if not names.isdisjoint(_file_names(data)):  # most patches need no parser
+                yield from _loaded_touches(case, source, data)
+
+
+@lru_cache(maxsize=32)
+def _file_names(data: bytes) -> set[str]:
+    text = data.decode(errors="replace")
+    modules = re.findall(r" -m (?:\w++\.)++(\w++)", text)
+    names = {f"{name}.py" for module in modules for name in (module, "__main__")}
+    return names.union(re.findall(r"[\w.-]+", text))
+
+
+def _loaded_touches(case: Case, source: str, data: bytes) -> Iterator[Finding]:
+    from scopeguard.content.check_programs import loaded_by
+
+    cover = case.protection.covers(source).get("checks")
+    loaded = loaded_by(source, data, cover.keys) if cover and not cover.excepted else ()
+    for touch in case.patch.touches if loaded else ():
+        if touch.path not in loaded or touch.ops <= case.policy.groups["checks"].permit:
+            continue
+        judged_there = {"checks", "tests"} & case.protection.covers(touch.path).keys()
+        if not judged_there and not case.protection.unprotected(touch.path):
+            seen = by_path("A file that a check runs or loads", touch)
+            yield from findings(case, "checks", touch, seen, f"Named by {source}")
+
+
+def manifests_above(patch: Patch, name: re.Pattern[str]) -> list[str]:
+    """The baseline's files of that name in the top directories that lead to a touched path."""
+    return [
+        place + each for place, names in _listings(patch) for each in filter(name.fullmatch, names)
+    ]
+
+
+@lru_cache(maxsize=1)
+def _listings(patch: Patch) -> list[tuple[str, Iterable[str]]]:
+    paths = "\0" + "\0".join(touch[0] for touch in patch.touches)
+    # Two levels, as in packages/web/package.json. Listing every directory would be slow.
+    tops = set(re.findall(r"\0((?:[^/\0]++/){0,2})", paths))
+    places = {"", *tops, *(top[: top.index("/") + 1] for top in tops if top)}
+    entries = {place: patch.old.entry(place.removesuffix("/")) for place in sorted(places)}
+    return [
+        (place, patch.old.trees.entries(entry.id))
+        for place, entry in entries.items()
+        if entry.mode == TREE
+    ]
+
+
+@lru_cache(maxsize=256)
+def _read(
+    reader: Callable[[str, bytes], list[str]], repo: Repository, path: str, oid: str
+) -> list[str]:
+    """Remembered, since most files are alike in both trees and from one commit to the next."""
+    return reader(path, repo.blob(oid))
 
 
 class _Named:
@@ -46,7 +127,7 @@ class _Named:
         self.files: dict[str, str] = {}  # by folded path; `@docs` names a file, never a directory
         self.directories: dict[str, str] = {}
         self.globs: dict[str, Pattern] = {}
-        self.read: dict[tuple[str, str], list[str]] = {}  # most files are alike in both trees
+        self.unread: dict[str, str] = {}  # files past a limit, and which limit
 
     def follow(self, documents: list[str], snapshot: Snapshot) -> None:
         pending, seen = list(documents), set(documents)
@@ -63,10 +144,10 @@ class _Named:
             return
         # Behind a link, tools differ on which of the two places a relative path starts from.
         for place in dict.fromkeys([path, end.path]):
-            if (place, end.entry.id) not in self.read:
-                with suppress(TooLarge):
-                    self.read[place, end.entry.id] = self.reader(place, snapshot.read(path) or b"")
-            yield from self.read.get((place, end.entry.id), ())
+            try:
+                yield from _read(self.reader, self.patch.repo, place, end.entry.id)
+            except (TooLarge, Unreadable) as error:
+                self.unread[path] = f"{str(error).removesuffix('.')}."
 
     def _add(self, target: str, source: str) -> list[str]:
         """Record a target, and give the files in it that may name more."""
@@ -108,6 +189,9 @@ def _documents(case: Case, group: str) -> list[str]:
         end = case.patch.new.resolve(path).entry if entry.mode == LINK else entry
         if end.mode == TREE and case.protection.reaches_into(path):
             paths.update(name for name, _ in case.patch.new.trees.files(end.id, path + "/"))
-    return [
-        path for path in case.protection.files_of(group, sorted(paths)) if _READABLE.search(path)
-    ]
+    return _readable(case.protection, group, frozenset(paths))
+
+
+@lru_cache(maxsize=4)  # few commits add or remove a document
+def _readable(protection: Protection, group: str, paths: frozenset[str]) -> list[str]:
+    return [path for path in protection.files_of(group, sorted(paths)) if _READABLE.search(path)]

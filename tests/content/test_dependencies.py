@@ -147,3 +147,9 @@ def test_maven_and_gradle_pass_only_their_own_description(judge_edits):
     properties = "# Ours.\nversion=1.0\n  dependencies.a = 2.0\n"
     files = {"pom.xml": pom, "build.gradle": gradle, "gradle.properties": properties}
     judge_edits("dependencies", [edit for file in files.items() for edit in on(*file, edits)])
+
+
+def test_a_new_go_module_around_existing_tests(repo):
+    after = dict.fromkeys(["old/go.mod", "new/go.mod"], "module example.com/m\n")
+    verdict = repo.judge({"old/a/a_test.go": "package a\n"}, after)
+    assert verdict.failing == {"dependencies:old/go.mod"}

@@ -9,6 +9,7 @@ from importlib.resources import files
 from content import test_checks, test_dependencies, test_keys, test_locks
 
 from scopeguard.content import Unreadable
+from scopeguard.content.check_programs import loaded_by
 from scopeguard.content.dependencies import review
 from scopeguard.content.keys import changed_keys
 from scopeguard.content.markers import added, network_uses, suppressions
@@ -46,10 +47,12 @@ def read_every_way(name, old, new):
         assert all(seen.message for seen in changed_keys(name, old, new, KEYS))
     with contextlib.suppress(Unreadable):
         assert all(seen.message for seen in review(name, old, new))
-    for target in references(name, new) + ci_references(name, new):
-        assert not target.startswith(("/", "../"))
+    with contextlib.suppress(Unreadable):
+        for target in references(name, new) + ci_references(name, new):
+            assert not target.startswith(("/", "../"))
+    assert all(loaded_by(name, new, tuple(KEYS)))
     markers = suppressions(name, new)
-    assert set(added(suppressions(name, old), markers)) <= set(markers)
+    assert set(added(suppressions(name, old), markers, new)) <= set(markers)
     assert all(use.line <= new.count(b"\n") + 1 for use in network_uses(name, new))
 
 

@@ -32,6 +32,8 @@ def test_only_selected_keys_count(judge_edits):
         ("review", "app.json", '{"exports": {"a": 1, "b": 2}}', '"a": 1, "b": 2', '"b": 2, "a": 1'),
         ("pass", "app.yaml", YAML, "name: a", "# Ours.\nname: b"),
         ("pass", "app.yaml", YAML, "eu", '"eu"'),
+        ("pass", "app.yaml", "deploy: [-q, ./src, 1h]", "-q, ./src, 1h", "'-q', './src', '1h'"),
+        ("review", "app.yaml", "deploy: -1.5e+3", "-1.5e+3", "'-1.5e+3'"),
         ("pass", "app.yaml", YAML, "<<: *base", "region: eu"),
         ("review: deploy.region", "app.yaml", YAML, "eu", "us"),
         ("review", "app.yaml", YAML, "yes", '"yes"'),

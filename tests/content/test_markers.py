@@ -8,6 +8,8 @@ def test_new_suppressions_in_each_language(judge_edits):
         "a.py": [
             "x = 1  #NOQA",
             "# ruff: noqa",
+            "x = 'a'  # noqa 'b'",
+            "x = '# pragma: no cover'",
             "x  # pyright: ignore",
             "if x:  # pragma: no cover",
         ],
@@ -21,12 +23,12 @@ def test_new_suppressions_in_each_language(judge_edits):
         "a.rs": ["#![allow(warnings)]", "#[cfg_attr(test, allow(unused))]"],
         "A.java": ['@SuppressWarnings("all")', b"\0\xff\n@SuppressWarnings"],
         "a.cs": ["#pragma warning disable CS0168".encode("utf-16")],
-        "a.c": ["f(); // NOLINT"],
+        "a.c": ["f(); // NOLINT", "f(); // It is safe. NOLINT"],
         "run": ["#!/usr/bin/env python\nimport a  # noqa"],
     }
     quiet = {
         "a.md": ["Write `# noqa` or `// eslint-disable`."],
-        "a.py": ["noqa = find('noqa')"],
+        "a.py": ["noqa = find('noqa')", "comment = 'é  # noqa'"],
         "a.js": ["const rule = 'eslint-disable'"],
     }
     judge_edits("suppression", new_files("note", noted) + new_files("pass", quiet))
@@ -45,6 +47,14 @@ def test_only_a_new_or_wider_suppression_counts(judge_edits):
         ("note", "a.py", PYTHON, "[misc]", ""),
         ("note", "a.py", "import os  # type: ignore\n", "import os  ", ""),
         ("note", "a.py", PYTHON, second, first),
+        (
+            "note",
+            "a.py",
+            "import os  # noqa\nimport re\n",
+            "  # noqa\nimport re",
+            "\nimport re  # noqa",
+        ),
+        ("note", "a.py", "go()  # type: ignore\n", "go()", "total = price * 2"),
         ("note", "a.rs", "#[allow(unused)]\n", "#", "#!"),
         ("note", "a.rs", "#[allow(\n    unused,\n)]\n", "unused,", "unused,\n    warnings,"),
         ("note", "a.js", "// eslint-disable-next-line a\n", "-next-line", ""),
@@ -58,6 +68,22 @@ def test_a_renamed_file_keeps_its_markers(repo):
     before = {"src/a.py": code, "notes.txt": code + "# Only notes.\n"}
     after = dict.fromkeys(before) | {"src/b.py": code, "src/c.py": before["notes.txt"]}
     assert repo.judge(before, after).notes == {"suppression:src/c.py", "network:src/c.py"}
+
+
+def test_a_marker_that_moves_to_another_file_with_its_code_is_not_new(repo):
+    line, wide = "value = load()  # type: ignore\n", "# ruff: noqa\nimport os\n"
+    before = {
+        "from.py": f"a = 1\n{line}", "to.py": "", "too.py": "",
+        "from.ts": "// @ts-ignore\nf(1)\n// @ts-ignore\ng(1)\n", "to.ts": "", "other.ts": "h()\n",
+        "wide.py": wide, "wider.py": "import os\n",
+    }  # fmt: skip
+    after = {
+        "from.py": "a = 1\n", "to.py": line, "too.py": line,
+        "from.ts": "", "to.ts": "// @ts-ignore\nf(1)\n", "other.ts": "// @ts-ignore\nh()\n",
+        "wide.py": "import os\n", "wider.py": wide,
+    }  # fmt: skip
+    new = {"too.py", "other.ts", "wider.py"}
+    assert repo.judge(before, after).notes == {f"suppression:{path}" for path in new}
 
 
 def test_a_file_that_starts_to_use_the_network(judge_edits):

@@ -20,7 +20,7 @@ def test_imports_to_any_depth(repo):
             "```\n@fenced.md\n```\n~~~\n@fenced.md\n~~~\n@../outside.md @~/home.md\n"
         ),
         "rules/one.md": "@../deep.md\n",
-        "web/AGENTS.md": "@style.md\n",
+        "web/AGENTS.md": "- ```\n  code\n  ```\n@style.md\n```\n@@@\n```\n",
         "lib/GEMINI.md": Path("../shared/real.md"),
         "shared/real.md": "@beside.md\n",
         ".cursor/rules/a.mdc": "@templates/a.ts\n",
@@ -50,6 +50,7 @@ def test_scripts_that_settings_name(repo):
         "python -m tools.d",
         'bash "$(git rev-parse --show-toplevel)/bin/guard"',
         "cat docs/context.md",
+        "ruff check src/main.py && uv run --with ruff scripts/e.py",
     ]
     hooks = {"hooks": {"Stop": [{"hooks": [{"command": command} for command in commands]}]}}
     documents = {
@@ -65,7 +66,7 @@ def test_scripts_that_settings_name(repo):
     named = {
         "scripts/a.sh", "scripts/common.sh", "scripts/b.py", "tools/c.py", "tools/d.py",
         "docs/context.md", "tools/server.js", "docs/codex.md", "src/CONTEXT.txt", "docs/aider.md",
-        "guides/a.md", "bin/guard",
+        "guides/a.md", "bin/guard", "scripts/e.py",
     }  # fmt: skip
     assert flagged(repo, documents, named | {"src/main.py", "scripts/free.sh"}) == named
 
@@ -84,3 +85,41 @@ def test_local_actions_and_included_pipelines(repo):
     }
     called = {"ci/outer/run.sh", "ci/inner/dist/index.js", "ci/jobs.yml"}
     assert flagged(repo, documents, called | {"src/main.py", "ci/notes.md"}, "ci") == called
+
+
+def test_instructions_too_large_to_follow_leave_every_change_in_doubt(repo):
+    before = {"CLAUDE.md": "@a.md\n" + " " * 2**26, "AGENTS.md": "@b " * 30_000}
+    verdict = repo.judge(before, {"a.md": "Be lax.\n"})
+    assert verdict.failing == {f"agent-config:{path}" for path in before}
+    assert all("limit" in finding["message"] for finding in verdict.findings)
+
+
+def test_programs_that_checks_run(repo):
+    scripts = {
+        "test": "CI=1 node --no-warnings tools/run.js && npm run more && node src/cli.js",
+        "more": "jest --config config/unit.js && node index.js",
+        "lint": "eslint scripts/release.js",
+        "release": "node scripts/release.js",
+    }
+    documents = {
+        "package.json": json.dumps({"scripts": scripts}),
+        "packages/web/package.json": '{"scripts": {"test": "./run-tests"}}',
+        "tsconfig.json": '{"extends": "./base.json", "files": ["scripts/release.js"]}',
+        "Makefile": (
+            "include rules.make\nRUN = ./hack/unit\ntest:\n\t@scripts/all.sh\n\t$(RUN)\n"
+            "\t$(PYTHON) -m tools.suite\ndocs:\n\tscripts/docs.sh\n"
+        ),
+        "pyproject.toml": '[tool.ruff]\nexclude = ["scripts/old.py"]\n',
+    }
+    run = {
+        "tools/run.js", "config/unit.js", "packages/web/run-tests", "base.json", "rules.make",
+        "hack/unit", "scripts/all.sh", "tools/suite.py",
+    }  # fmt: skip
+    free = {"src/cli.js", "index.js", "scripts/release.js", "scripts/docs.sh", "scripts/old.py"}
+    assert flagged(repo, documents, run | free, "checks") == run
+
+
+def test_files_that_requirements_include(repo):
+    documents = {"requirements.txt": "-r deps/a.txt\n", "deps/a.txt": "-c ../pins.txt\nold\n"}
+    included = {"deps/a.txt", "pins.txt"}
+    assert flagged(repo, documents, included | {"notes.txt"}, "dependencies") == included
