@@ -71,7 +71,7 @@ def _leaves_work_out(reader: Reader, terms: Terms, patch: Patch) -> bool:
 
 def _judged(reader: Reader, patch: Patch, policy: Policy) -> Report:
     """On GitHub, a change that a review has approved is not put back."""
-    if not os.environ.get("GITHUB_ACTIONS"):
+    if not (os.environ.get("GITHUB_TOKEN") and os.environ.get("GITHUB_EVENT_PATH")):
         return judge(patch, policy)
     from scopeguard.gates.github.workflow import judge_with_reviews
 

@@ -22,6 +22,8 @@ ROUTES = {
     ("GET", _IN_REPOSITORY + "/pulls"): "list_pulls",
     ("GET", _IN_REPOSITORY + "/pulls/{pull_number}"): "get_pull",
     ("GET", _IN_REPOSITORY + "/pulls/{pull_number}/reviews"): "list_reviews",
+    ("GET", _IN_REPOSITORY + "/pulls/{pull_number}/commits"): "list_commits",
+    ("GET", _IN_REPOSITORY + "/issues/{issue_number}/timeline"): "list_timeline",
     ("GET", _IN_REPOSITORY + "/activity"): "list_activity",
     ("GET", _IN_REPOSITORY + "/collaborators/{username}/permission"): "get_permission",
     ("POST", _IN_REPOSITORY + "/statuses/{sha}"): "add_status",
@@ -145,6 +147,14 @@ class Handler(BaseHTTPRequestHandler):
 
     def list_reviews(self, _owner, _repo, number):
         return self.page(self.hub.pulls[int(number)].reviews)
+
+    def list_commits(self, _owner, _repo, number):
+        pull = self.hub.pulls[int(number)]
+        log = self.hub.remote.git("log", "--format=%an %H %P", f"{pull.base}..{pull.head}")
+        return self.page([shapes.commit(*line.split()) for line in log.splitlines()])
+
+    def list_timeline(self, _owner, _repo, number):
+        return self.page(list(map(shapes.timeline_event, self.hub.pulls[int(number)].timeline)))
 
     def list_activity(self, owner, repo):
         if f"{owner}/{repo}" in self.hub.private and self.token != READ_TOKEN:

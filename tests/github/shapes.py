@@ -6,6 +6,7 @@ To check each reply of a test run against that description, set SCOPEGUARD_OPENA
 
 import json
 import os
+import re
 from functools import cache
 from pathlib import Path
 
@@ -101,6 +102,28 @@ def activity(by, ref, before, after, time, kind):
         IDENTITY
         | commits
         | {"ref": ref, "timestamp": time, "activity_type": kind, "actor": user(by)}
+    )
+
+
+def commit(by, sha, *parents):
+    details = {"url": URL, "message": "", "comment_count": 0, "tree": {"sha": sha, "url": URL}}
+    return (
+        IDENTITY
+        | urls("comments")
+        | fields("author committer", user(by))
+        | {"sha": sha, "commit": details | fields("author committer", None)}
+        | {"parents": [{"sha": parent, "url": URL} for parent in parents]}
+    )
+
+
+def timeline_event(node):
+    """What the REST API keeps of a GraphQL timeline item."""
+    words = re.findall("[A-Z][a-z]+", node["__typename"].removesuffix("Event"))
+    return (
+        IDENTITY
+        | fields("commit_url performed_via_github_app", None)
+        | {"event": "_".join(words).lower(), "actor": user(node["actor"]["login"])}
+        | {"created_at": node["createdAt"], "commit_id": node.get("afterCommit", {}).get("oid")}
     )
 
 

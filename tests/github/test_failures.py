@@ -64,7 +64,8 @@ def test_any_failure_is_an_error(runner, server, approved, request_, code, body)
 
 def test_a_reply_of_the_wrong_shape_is_an_error(hub, runner, server, approved):
     server.answer("/reviews", 200, [{"id": 1}])
-    assert (runner.on_pull(approved).code, hub.state(approved.head)) == (2, "error")
+    assert "lacks the field 'user'" in runner.judge(approved).log
+    assert hub.state(approved.head) == "error"
 
 
 def test_a_status_that_cannot_be_posted_fails_the_job(hub, runner, server):
@@ -119,3 +120,9 @@ def test_a_long_rate_limit_is_not_mistaken_for_a_refusal(server, api, waits):
 def test_a_reply_that_is_cut_short_is_asked_for_again(server, api, waits):
     server.answer("/pulls", 200, b"[", {"content-length": 99})
     assert (api.get(PULLS), len(waits)) == ([], 1)
+
+
+def test_the_runners_own_git_settings_are_kept(hub, runner):
+    settings = {"COUNT": "1", "KEY_0": "protocol.http.allow", "VALUE_0": "never"}
+    env = {f"GIT_CONFIG_{name}": value for name, value in settings.items()}
+    assert "transport 'http' not allowed" in runner.judge(hub.open(FIX), env=env).log

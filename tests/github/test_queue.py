@@ -45,3 +45,15 @@ def test_a_signed_approval_survives_the_queues_squash(hub, runner):
     hub.local.sh("scopeguard approve main..HEAD --key ~/key")
     pull.push()
     assert runner.on_relay(hub.enqueue(pull, method="squash")["head_sha"]).verdict == "ready"
+
+
+def test_a_group_with_no_branches_is_judged_entry_by_entry(hub, runner):
+    lower = hub.open(CHEAT, "lower")
+    group = hub.enqueue(lower, hub.open(FIX, "upper"))
+    hub.remote.sh("git branch -D $(git branch --list 'gh-readonly-queue/*')")
+    run = runner.run("merge_group", {"merge_group": group})
+    assert (run.code, run.failing) == (1, {TEST_FILE})
+    lower.review()
+    assert runner.run("merge_group", {"merge_group": group}).verdict == "ready"
+    unnamed = group | {"head_ref": "refs/heads/queue"}
+    assert runner.run("merge_group", {"merge_group": unnamed}).verdict == "error"

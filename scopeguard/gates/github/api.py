@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from email.message import Message
 from http.client import HTTPException
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urljoin, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
@@ -30,6 +30,13 @@ class Denied(ApiError):
 
 class NotFound(Denied):
     pass
+
+
+class _Fields(dict[str, Any]):
+    """An object in an answer. A field that it lacks is GitHub's failure, and is said to be."""
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise ApiError(f"GitHub's answer lacks the field '{key}'. Check GITHUB_API_URL.")
 
 
 class _Reply(NamedTuple):
@@ -95,7 +102,7 @@ class Api:
             else:
                 raise _failure(method, url, reply)
         try:
-            return json.loads(reply.body), reply.headers
+            return json.loads(reply.body, object_hook=_Fields), reply.headers
         except ValueError as error:
             raise ApiError(f"GitHub's answer for {urlsplit(url).path} is not JSON.") from error
 

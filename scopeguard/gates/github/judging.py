@@ -55,7 +55,13 @@ class Judge:
         self._remote = remote
 
     def look(self) -> Host:
-        return Host(open_pulls(self._job), self._remote.tips())
+        pulls, tips = open_pulls(self._job), self._remote.tips()
+        # This job may be the group's check, so it must not pass for want of a branch to judge.
+        if group := self._job.event.get("merge_group"):
+            if queue.place_in_queue(group["head_ref"]) is None:
+                raise CannotJudge(f"Cannot tell which pull request {group['head_ref']} is for.")
+            tips[group["head_ref"].removeprefix("refs/heads/")] = group["head_sha"]
+        return Host(pulls, tips)
 
     def everything_at(self, head: str, host: Host) -> Iterator[Judged]:
         stakes = host.stakes(self._job, head)
@@ -65,7 +71,7 @@ class Judge:
             patch = self._reader.merging(bases[pull.base_branch], head)
             yield self._under_baseline(pull, patch, host)
         for base in stakes.queues:
-            for entry in queue.entries(self._reader.repo, host.tips, base, head):
+            for entry in queue.entries(self._reader.repo, host.tips, host.pulls, base, head):
                 pull = read_pull(self._job, entry.number)
                 self._remote.fetch(pull.head)
                 # The tree is the queue's. The commits are the pull request's, which a squash

@@ -30,30 +30,36 @@ def login(user: dict[str, Any] | None) -> str:
 
 
 def read_pull(job: Job, number: int) -> Pull:
-    return _pull(job.api.get(f"{job.path}/pulls/{number}"))
+    return _pull(job, job.api.get(f"{job.path}/pulls/{number}"))
 
 
 def open_pulls(job: Job) -> list[Pull]:
-    listed = map(_pull, job.api.items(f"{job.path}/pulls", state="open"))
+    listed = (_pull(job, data) for data in job.api.items(f"{job.path}/pulls", state="open"))
     pulls = {pull.number: pull for pull in listed}
     if number := job.event.get("pull_request", {}).get("number"):
         pulls[number] = read_pull(job, number)  # the list can miss one that has only just changed
     return sorted(pull for pull in pulls.values() if pull.is_open and job.guards(pull.base_branch))
 
 
-def _pull(data: dict[str, Any]) -> Pull:
+def _pull(job: Job, data: dict[str, Any]) -> Pull:
+    """A host may leave out what no verdict depends on, or what the event says too."""
     head, base = data["head"], data["base"]
     return Pull(
         number=data["number"],
         is_open=data["state"] == "open",
         author=login(data["user"]),
-        opened=datetime.fromisoformat(data["created_at"]),
+        opened=datetime.fromisoformat(data.get("created_at") or "1970-01-01T00:00:00Z"),
         head=head["sha"],
         head_branch=head["ref"],
-        head_repository=head["repo"] and head["repo"]["full_name"],
+        head_repository=(head.get("repo") or {}).get("full_name"),
         base_branch=base["ref"],
-        default_branch=base["repo"]["default_branch"],
+        default_branch=(base.get("repo") or {}).get("default_branch") or _default_branch(job),
     )
+
+
+def _default_branch(job: Job) -> str:
+    named = job.event.get("repository", {}).get("default_branch")
+    return str(named or job.api.get(job.path)["default_branch"])
 
 
 def standing_approvals(job: Job, pull: Pull) -> list[Review]:

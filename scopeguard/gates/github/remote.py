@@ -1,6 +1,7 @@
 """The repository on GitHub, as a source of git objects. Nothing is ever checked out."""
 
 import base64
+import os
 import re
 from contextlib import suppress
 
@@ -59,7 +60,9 @@ def _credentials(job: Job) -> dict[str, str]:
         (header, f"AUTHORIZATION: basic {secret}"),
         ("http.followRedirects", "false"),
     ]
-    environment = {"GIT_CONFIG_COUNT": str(len(settings))}
-    for index, (key, value) in enumerate(settings):
+    given = os.environ.get("GIT_CONFIG_COUNT", "")  # the runner's own, such as a proxy, are kept
+    first = int(given) if given.isdecimal() else 0
+    environment = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for index, (key, value) in enumerate(settings, first):
         environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
     return environment

@@ -1,7 +1,5 @@
 """Reviews for a command that runs in a pull request's own, unprivileged workflow."""
 
-import os
-
 from scopeguard.gates.github.job import Job, current_job
 from scopeguard.gates.github.judging import Judge
 from scopeguard.gates.github.pulls import read_pull
@@ -15,8 +13,6 @@ from scopeguard.policy.terms import Policy
 
 def judge_with_reviews(reader: Reader, patch: Patch, policy: Policy) -> Report:
     """As the gate would, with the event's pull request's tasks and reviews. It only reads."""
-    if not (os.environ.get("GITHUB_TOKEN") and os.environ.get("GITHUB_EVENT_PATH")):
-        return judge(patch, policy)
     job = current_job()
     if (number := _pull_number(job)) is None:
         return judge(patch, policy)
