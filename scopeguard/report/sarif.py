@@ -11,6 +11,7 @@ from scopeguard.report.annotations import Annotation, annotations, clipped, summ
 from scopeguard.report.escape import json_text
 
 MAX_RESULTS = 25_000  # GitHub refuses a run with more
+SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def render(report: Report) -> str:
@@ -26,7 +27,7 @@ def render(report: Report) -> str:
         "results": list(map(_result, shown)),
         "properties": {"verdict": report.verdict},
     }
-    return json_text({"version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json_text({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
 def _result(annotation: Annotation) -> dict[str, Any]:
