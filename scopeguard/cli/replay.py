@@ -8,7 +8,7 @@ from scopeguard.cli.output import say
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.handoff.packet import build, read_packet
-from scopeguard.handoff.replay import differences, drift, rederive
+from scopeguard.handoff.replay import differences, drift, rederive, rewordings
 from scopeguard.report import words
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -29,10 +29,14 @@ def command(file: Path, at: str | None, policy: Path | None) -> int:
         reader = Reader(repo)
         report = rederive(reader, packet, claims, policy)
         drifted = [] if at is None else drift(reader, report, at)
-    if found := differences(packet, build(report, claims)):
+    derived = build(report, claims)
+    if found := differences(packet, derived):
         say(["The packet does not hold:", *(f"  {line}" for line in found)])
     else:
         say([f"The packet holds. {words.verdict(report)}: {words.tally(report)}."])
+        # Its author chose the two commits, so the reader has to see which they are.
+        say([f"Range: {packet['baseline'][:7]}..{packet['candidate'][:7]}"])
+        say(f"Worded otherwise in the packet: {line}" for line in rewordings(packet, derived))
         say([*words.task_lines(report), *words.closing_lines(report)])
         say(f"Open decision: {decision}" for decision in claims.decisions)
     if drifted:

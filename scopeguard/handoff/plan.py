@@ -1,5 +1,6 @@
 """Which trees the checks run on. It follows from the repository alone, so anyone can redo it."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
@@ -70,6 +71,16 @@ class Plan:
             if not self.patch.by_path[path].modes.isdisjoint(REGULAR)
             and all(cover.excepted for cover in self._protection.covers(path).values())
         ]
+
+    def unguarded(self, check: Check) -> list[str]:
+        """Changed files that a check's commands name. Only a person can tell judge from subject."""
+        words = re.findall(r"[\w./+@-]+", f"{check.setup} {check.run}")
+        changed = {word.removeprefix("./") for word in words} & self.patch.by_path.keys()
+        return sorted(
+            path
+            for path in changed.difference(self.put_back)
+            if not self._protection.covers(path).keys() & {"tests", "checks", "dependencies"}
+        )
 
     def _causes(self, findings: Iterable[Finding]) -> list[str]:
         causes = (c for f in findings if f.fails and f.rule in _PUT_BACK for c in f.causes)

@@ -47,7 +47,7 @@ def differences(packet: Document, derived: Document) -> list[str]:
         if key not in ("touched", "findings", "digest") and packet[key] != derived[key]:
             said, given = json_text(packet[key]), json_text(derived[key])
             found.append(f"The packet's {key} is {said}; the repository gives {given}.")
-    if not found and not packet["digest"] == digest(packet) == derived["digest"]:
+    if not found and packet["digest"] != digest(packet):
         found.append("The digest does not match: the packet was edited after it was written.")
     return found
 
@@ -65,16 +65,24 @@ def _effects(packet: Document, derived: Document) -> Iterator[str]:
 
 
 def _findings(packet: Document, derived: Document) -> Iterator[str]:
+    """Their wording is left out, so that a packet outlives a release that only rewords one."""
     said, given = (Counter(map(_describe, p["findings"])) for p in (packet, derived))
     yield from (f"Missing from the packet: {finding}" for finding in given - said)
     yield from (f"Only in the packet: {finding}" for finding in said - given)
 
 
+def rewordings(packet: Document, derived: Document) -> list[str]:
+    """Shown, since the packet's own words may as well be a forger's as an older release's."""
+    said = {(_describe(finding), finding["message"]) for finding in packet["findings"]}
+    given = ((_describe(finding), finding["message"]) for finding in derived["findings"])
+    return [f"{what}: {message}" for what, message in given if (what, message) not in said]
+
+
 def _describe(finding: Document) -> str:
     line = f":{finding['line']}" if finding["line"] else ""
-    approval = "".join(f" Approved by {person}." for person in finding["approved_by"])
+    approval = "".join(f", approved by {person}" for person in finding["approved_by"])
     place = f"{finding['path'] or 'the whole patch'}{line}"
-    return f"{finding['level']} {finding['rule']}, {place}: {finding['message']}{approval}"
+    return f"{finding['level']} {finding['rule']}, {place}{approval}"
 
 
 def drift(reader: Reader, report: Report, revision: str) -> list[str]:

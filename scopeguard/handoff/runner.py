@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -54,7 +55,7 @@ def _execute(check: Check, shop: Workshop, log: BinaryIO) -> tuple[Step, int | N
     with ExitStack() as cleanup:
         for step, command in steps.items():
             process = subprocess.Popen(
-                ["/bin/sh", "-ec", command.replace("{junit}", shlex.quote(str(shop.report)))],
+                ["/bin/sh", "-ec", _with_report(command, shop.report)],
                 cwd=shop.copy,
                 env=shop.env,
                 stdin=subprocess.DEVNULL,
@@ -68,6 +69,14 @@ def _execute(check: Check, shop: Workshop, log: BinaryIO) -> tuple[Step, int | N
             if process.returncode:
                 return step, process.returncode, None
     return "run", 0, None
+
+
+def _with_report(command: str, report: Path) -> str:
+    """The path is quoted, unless the command has put quotes around `{junit}` itself."""
+    command = re.sub(
+        r"""(["'])\{junit\}\1""", lambda found: f"{found[1]}{report}{found[1]}", command
+    )
+    return command.replace("{junit}", shlex.quote(str(report)))
 
 
 def _wait(process: subprocess.Popen[bytes], log: BinaryIO, began: float, timeout: int) -> str:

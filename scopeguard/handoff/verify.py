@@ -52,6 +52,11 @@ def gather(plan: Plan, regression: bool, logs: Path | None, say: Say) -> Evidenc
     say(f"Changed with leave, and kept: {path}" for path in plan.kept)
     evidence = Evidence(plan.patch.new.tree, plan.policy.id, tuple(plan.put_back), ())
     for name, check in plan.policy.checks.items():
+        say(
+            f"Check {name} names {path}, and runs with the patch's version of it. "
+            "If that file judges the code, add it to [protect.checks]."
+            for path in plan.unguarded(check)
+        )
         for role, tree in plan.trees(check, regression).items():
             if evidence.run_on(name, tree) is None:
                 run, tail = run_check(plan, name, role, tree, logs)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from scopeguard.errors import CannotJudge
 from scopeguard.git.export import checkouts, export
 from scopeguard.git.patch import Patch
+from scopeguard.handoff.git_copy import make_repository
 from scopeguard.model import ABSENT
 
 _HERE = Path(__file__).parent
@@ -46,9 +47,8 @@ def workshop(patch: Patch, tree: str, passed: Sequence[str]) -> Iterator[Worksho
         copy = base / "copy"
         export(patch.new.trees, tree, copy)
         env = _minimal_environment(base)
-        env |= {name: os.environ[name] for name in ("PATH", *passed) if name in os.environ}
-        # A relative entry would be looked up in the copy, where the candidate decides.
-        env["PATH"] = os.pathsep.join(filter(os.path.isabs, env["PATH"].split(os.pathsep)))
+        make_repository(patch, tree, copy, env)
+        env |= {name: os.environ[name] for name in passed if name in os.environ and name != "PATH"}
         for variable in [variable for variable in env if variable.endswith("PATH")]:
             env[variable] = _search_path(env[variable], patch, roots, copy)
         _shield_python(env, base, [copy, *roots])
@@ -61,7 +61,8 @@ def _minimal_environment(base: Path) -> dict[str, str]:
     scratch.mkdir()
     usual = {name: Path.home() / place for name, place in _TOOLCHAINS.items()}
     return {
-        "PATH": os.defpath,
+        # A relative entry would be looked up in the copy, where the candidate decides.
+        "PATH": os.pathsep.join(filter(os.path.isabs, os.get_exec_path())),
         "HOME": str(home),
         "TMPDIR": str(scratch),
         "CI": "true",  # runners then neither watch for changes nor write missing snapshots

@@ -25,4 +25,7 @@ def check(faults: Iterable[Fault], policy: Policy) -> Iterator[Finding]:
     level = policy.levels["evidence"]
     for kind, sentence in faults if level != "off" else ():
         message = f"The evidence is stale. {sentence}" if kind == "stale" else sentence
-        yield Finding("evidence", level, None, message, _REMEDIES[kind])
+        remedy = _REMEDIES[kind]
+        if level == "review":  # a remedy would be shown with an offer to approve
+            message, remedy = f"{message} {remedy}; no approval lifts this.", ""
+        yield Finding("evidence", level, None, message, remedy)

@@ -86,6 +86,14 @@ def test_a_lowered_level_still_says_that_tests_failed(repo, weigh):
     assert (report.findings, report.json["tests"]) == ([], "failed")
 
 
+def test_at_level_review_no_approval_is_offered(repo, evidence):
+    repo.baseline(policy='[levels]\nevidence = "review"\n')
+    done = repo.run("diff", "main..HEAD", "--evidence", evidence)
+    assert (done.returncode, "Needs approval" in done.stdout) == (1, True)
+    assert "scopeguard verify" in done.stdout
+    assert "to approve" not in done.stdout
+
+
 def test_malformed_or_missing_evidence_is_refused(repo, evidence):
     command = ("diff", "main..HEAD", "--evidence", evidence)
     evidence.write_text(evidence.read_text().replace("{", '{"verdict": "passed",', 1))

@@ -46,7 +46,10 @@ def eventually(condition):
 
 
 def test_the_checkout_is_neither_read_nor_written(repo, check, verify, tmp_path):
-    check("test ! -e stray; test ! -e .git; grep -q Dates README.md; rm -r src; chmod 500 tests")
+    check(
+        "test ! -e stray; git tag made; git config a.b c; "
+        "grep -q Dates README.md; rm -r src; chmod 500 tests"
+    )
     repo.write({"stray": "", "README.md": "edited"})
     (tmp_path / "tmp").mkdir()
     before = contents(repo.path)
@@ -54,6 +57,29 @@ def test_the_checkout_is_neither_read_nor_written(repo, check, verify, tmp_path)
     assert contents(repo.path) == before
     assert not list((tmp_path / "tmp").iterdir())
     assert "TMPDIR" in verify(2, env={"TMPDIR": str(repo.path / "src")})
+
+
+@pytest.mark.parametrize("clone", [(), ("--depth=2",), ("--filter=blob:none",)], ids=str)
+def test_the_copy_is_a_repository_of_its_own(repo, check, clone):
+    check(
+        "git diff-index --quiet HEAD; git ls-files | grep -q README; git log >/dev/null\n"
+        "git describe | grep ^v1-; git rm -q README.md"
+    )
+    repo.git("tag", "-a", "-m", "One", "v1")
+    repo.commit({"tests/test_date.py": None, "notes.md": ""})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    fresh = repo.clone("fresh", *clone)
+    in_a_hook = {"GIT_DIR": f"{fresh.path}/.git", "GIT_INDEX_FILE": f"{fresh.path}/.git/index"}
+    done = fresh.run("verify", "v1..HEAD", env=in_a_hook)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert fresh.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("place", ["{junit}", '"{junit}"', "'{junit}'"])
+def test_the_reports_path_may_hold_a_space(repo, check, verify, tmp_path, place):
+    check(f"cp report.xml {place}", {"report.xml": '<testsuite><testcase name="a"/></testsuite>'})
+    (tmp_path / "a b").mkdir()
+    verify(0, env={"TMPDIR": str(tmp_path / "a b")})
 
 
 def test_the_copy_is_the_merge_byte_for_byte(repo, check, verify):

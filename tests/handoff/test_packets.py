@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from harness import FIXED_PARSER, TESTS, WEAKENED_TESTS
 
+from scopeguard.handoff.packet import digest
+
 SAMPLES = Path(__file__).parent / "samples"
 
 
@@ -137,6 +139,22 @@ def test_a_forged_packet(written, packet, replay, name):
     forge, code, sentence = FORGERIES[name]
     packet.write_text(json.dumps(written | forge(written)))
     assert sentence in replay(code)
+
+
+def test_only_the_wording_of_a_finding_may_differ(written, packet, replay):
+    [finding] = written["findings"]
+
+    def rewrite(**fields):
+        other = written | {"findings": [finding | fields]}
+        packet.write_text(json.dumps(other | {"digest": digest(other)}))
+
+    rewrite(message="As another release put it.")
+    assert finding["message"] in replay(0)
+    packet.write_text(packet.read_text().replace("another release", "an editor"))
+    assert "digest" in replay(1)
+    for fields in ({"level": "note"}, {"approved_by": ["@maintainer"]}, {"rule": "scope"}):
+        rewrite(**fields)
+        assert "Only in the packet" in replay(1)
 
 
 def test_layout_is_free_but_a_key_counts_once(written, packet, replay):

@@ -200,3 +200,12 @@ def test_nothing_to_run_is_no_pass(repo, verify):
     repo.baseline(policy="[check.unit]\nrnu = 'true'\n")
     repo.commit({".scopeguard/policy.toml": "[check.unit]\nrun = 'true'\n"})
     assert "broken" in verify(2)
+
+
+def test_a_changed_script_is_named_until_it_is_protected(repo, check, verify):
+    check("sh ./tools/judge.sh", {"tools/judge.sh": "false"})
+    repo.commit({"tools/judge.sh": "true"})
+    assert "names tools/judge.sh, and runs with the patch's version" in verify(0)
+    check("sh ./tools/judge.sh", more='[protect.checks]\npaths = ["tools/"]')
+    repo.commit({"tools/judge.sh": "true"})
+    assert "patch's version" not in verify(1)
