@@ -9,8 +9,9 @@ from scopeguard.gates.agents.respond import respond
 
 
 @click.command("agent")
+@click.option("--event", metavar="NAME", help="The agent's name for the event, if it sends none.")
 @click.pass_context
-def command(context: click.Context) -> int:
+def command(context: click.Context, event: str | None) -> int:
     """Answer one hook event, read as JSON from standard input, in the agent's own protocol.
 
     `scopeguard init --agent NAME` installs the hooks that call this.
@@ -18,7 +19,7 @@ def command(context: click.Context) -> int:
     stdin = sys.stdin.buffer
     if stdin.isatty():
         raise click.UsageError("An agent calls this, with an event on standard input.")
-    stdout, stderr, code = respond(str(context.info_name), stdin.read(MAX_PAYLOAD_BYTES + 1))
+    stdout, stderr, code = respond(str(context.info_name), stdin.read(MAX_PAYLOAD_BYTES + 1), event)
     if stdout:
         click.echo(stdout)
     if stderr:

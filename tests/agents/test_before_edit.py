@@ -219,3 +219,11 @@ def test_removing_a_changed_assertion_is_no_restoration(repo):
 def test_the_baselines_newer_tests_do_not_look_removed(repo):
     repo.on_main({TEST: TESTS + NEW_TEST})
     assert Agent(repo).write(TEST, TESTS + NEW_TEST.replace("leap_day", "mine")) == QUIET
+
+
+@pytest.mark.parametrize("before", [None, "{}"])
+def test_ignored_settings_cannot_switch_the_hooks_off(repo, before):
+    settings = ".claude/settings.local.json"
+    repo.baseline({".gitignore": f"{settings}\n"})
+    repo.write({settings: before})
+    assert Agent(repo).write(settings, '{"disableAllHooks": true}').action == "ask"

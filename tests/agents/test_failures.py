@@ -29,6 +29,27 @@ def test_a_payload_that_cannot_be_read(repo, name):
     assert let_go.action == "pass" and "could not judge" in let_go.text
 
 
+@pytest.mark.parametrize("name", ["codex", "gemini"])
+def test_unreadable_payloads_do_not_loop_for_ever(repo, name):
+    *refusals, last = (repo.run("hook", name) for _ in range(9))
+    assert {done.returncode for done in refusals} == {2}
+    for done in (last, repo.run("hook", name, cwd="..")):
+        assert hear(name, "edit", done.returncode, done.stdout).action == "refuse"
+        body = json.loads(done.stdout)
+        assert "decision" not in body if name == "codex" else body["continue"] is False
+
+
+def test_copilots_installed_hook_holds_an_edit_that_lost_its_tool(repo):
+    repo.run("init", "--agent", "copilot")
+    hooks = json.loads((repo.path / ".github/hooks/scopeguard.json").read_text())["hooks"]
+    payload = json.dumps(Agent(repo, "copilot").payload("edit"))
+    heard = {}
+    for moment, event in [("start", "sessionStart"), ("edit", "preToolUse"), ("stop", "agentStop")]:
+        done = repo.call("sh", "-c", hooks[event][0]["bash"], input=payload)
+        heard[moment] = hear("copilot", moment, done.returncode, done.stdout).action
+    assert heard == {"start": "pass", "edit": "ask", "stop": "pass"}
+
+
 @pytest.mark.parametrize("name", AGENTS)
 def test_a_broken_policy(repo, name):
     repo.baseline(policy="alow = []\n")

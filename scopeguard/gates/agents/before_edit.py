@@ -1,5 +1,6 @@
 """Before an edit: judge the files as the edit would leave them."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,11 @@ from scopeguard.git.trees import NOTHING, Entry
 from scopeguard.model import Finding
 from scopeguard.policy.protection import protection
 from scopeguard.policy.terms import Policy
+
+# These are often ignored, so no patch shows them, yet each can switch the hooks off.
+_HOOK_SETTINGS = re.compile(
+    r"(?i)\.(claude|codex|cursor|gemini|github/(copilot|hooks))/[^/]+\.(json|toml)"
+)
 
 
 def answer(event: Event) -> Answer:
@@ -87,6 +93,7 @@ class _Edit:
         if found:  # only now are the ignore rules worth reading
             protects = protection(self._policy).reaches_into
             self._ignored = self._proposal.ignored(list(self._files), protects)
+            self._ignored |= dict.fromkeys(filter(_HOOK_SETTINGS.fullmatch, self._ignored), True)
         if self._ignored:
             after = self._patch(self._contents)
             found = failing(after, self._policy) if after.touches else []

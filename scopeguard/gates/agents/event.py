@@ -54,7 +54,8 @@ def native(name: str) -> Path:
     return Path(name[1:] if os.name == "nt" and re.match(r"/[A-Za-z]:", name) else name)
 
 
-def read_event(hook: str, payload: bytes) -> Event:
+def read_event(hook: str, payload: bytes, name: str | None) -> Event:
+    """`name` is the event that the command line gives, for a payload that names none."""
     if len(payload) > MAX_PAYLOAD_BYTES:
         raise CannotJudge(f"The hook's input is larger than {MAX_PAYLOAD_BYTES >> 20} MiB.")
     try:
@@ -64,7 +65,7 @@ def read_event(hook: str, payload: bytes) -> Event:
     if not isinstance(fields, dict):
         raise CannotJudge("The hook's input is not a JSON object.")
     protocol = _protocol(hook, fields)
-    return Event(hook, protocol, _moment(protocol, fields), _continued(fields), fields)
+    return Event(hook, protocol, _moment(protocol, fields, name), _continued(fields), fields)
 
 
 def unreadable_event(hook: str, payload: bytes) -> Event:
@@ -82,10 +83,10 @@ def _protocol(hook: str, fields: Mapping[str, Any]) -> str:
     return hook
 
 
-def _moment(protocol: str, fields: Mapping[str, Any]) -> Moment:
-    if name := text_of(fields, "hook_event_name", "hookEventName"):
+def _moment(protocol: str, fields: Mapping[str, Any], given: str | None) -> Moment:
+    if name := text_of(fields, "hook_event_name", "hookEventName") or given:
         return _MOMENTS.get(name.lower(), "other")
-    # Copilot names no event, so its fields have to tell.
+    # Copilot names no event, so in a hook that was set up by hand its fields have to tell.
     if fields.keys() & {"toolResult", "tool_response", "error", "prompt", "reason"}:
         return "other"
     if fields.keys() & {"toolName", "toolArgs", "tool_name", "tool_input"}:

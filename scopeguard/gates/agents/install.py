@@ -91,7 +91,9 @@ def _our_settings(agent: str) -> dict[str, Any]:
     keys = ("bash", "powershell") if agent == "copilot" else ("command",)
     for event in settings.events:
         edits = event == settings.events[1]
-        handler = {**settings.handler, **dict.fromkeys(keys, f"scopeguard hook {agent}")}
+        # Copilot's payloads do not say which event they are for.
+        command = f"scopeguard hook {agent}" + (f" --event {event}" if agent == "copilot" else "")
+        handler = {**settings.handler, **dict.fromkeys(keys, command)}
         handler |= settings.fail_closed if edits else {}
         matcher = {"matcher": settings.tools} if edits else {}
         hooks[event] = [matcher | ({"hooks": [handler]} if settings.nested else handler)]

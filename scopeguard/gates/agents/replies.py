@@ -35,6 +35,10 @@ def reply(event: Event, answer: Answer) -> Reply:
     return Reply("" if body is None else json_text(body), logged)
 
 
+def last_word(protocol: str, text: str) -> Reply:
+    return Reply(json_text(LAST_WORDS[protocol](text)), text)
+
+
 def _permission(answer: Answer) -> dict[str, str]:
     decision = "ask" if answer.action == "ask" else "deny"
     return {"permissionDecision": decision, "permissionDecisionReason": answer.text}
@@ -86,4 +90,16 @@ _PROTOCOLS: dict[str, Callable[[Event, Answer], Body]] = {
     "cursor": _cursor,
     "gemini": _gemini,
     "copilot": _copilot,
+}
+
+# For the agents that never end a loop themselves: a reply that holds an edit, and ends a stop.
+LAST_WORDS: dict[str, Callable[[str], Body]] = {
+    # At a stop, Codex reports this as a failed hook.
+    "codex": lambda text: _codex(Event("codex", "codex", "edit"), Answer("refuse", text)),
+    "gemini": lambda text: {
+        "decision": "deny",
+        "reason": text,
+        "continue": False,
+        "stopReason": text,
+    },
 }
