@@ -17,12 +17,12 @@ INTERPRETER = (
     r"node|tsx|ts-node|bun|(?:deno|uv|go) run|python[\d.]*|(?:ba|z)?sh|ruby|perl|pwsh|source"
     r"|-?s?include|\$[({](?:\w{0,20}PYTHON\w?|PY|NODE|SHELL|BASH)[)}]"
 )
-OPTION = r"-[cr]|--(?:config(?:-file)?|rcfile|require|import)"
+OPTION = r"-c|--(?:config(?:-file)?|rcfile|require|import)"
 LOADED = (
-    r"(?m)(?:(?:^|[;&|(])[ \t@+-]*+(?:\w++=\S*+ ++)*+"  # a command's first word
+    r"(?m)(?:(?:^|[;&|(])[ \t@+-]*+(?:\w++=[^\s;&|(]*+ ++)*+"  # a command's first word
     r"|= *+(?=\./)"
     rf"|(?<![\w./-])(?:(?:{INTERPRETER})(?: ++-[\w=-]++)*+ |(?:{OPTION})[= ]))"
-    r"""(?= *+["']?([\w./-]++))"""
+    r"""(?= *+["']?([\w./-]{1,300}))"""
 )
 # A test may also run the program that it tests, and that one must stay free to change.
 TOOLING = (
@@ -35,7 +35,7 @@ PRODUCT = r"(?:^|/)(?:src|lib|app|cmd|dist)/"
 @lru_cache(maxsize=32)
 def loaded_by(path: str, data: bytes, keys: tuple[str, ...]) -> frozenset[str]:
     """Paths from the repository's root. With no `keys`, the whole file is about checks."""
-    text = "\n".join(_commands(path, data, keys)).replace("\v", " ")
+    text = "".join(_commands(path, data, keys)).replace("\v", " ")
     text = re.sub(r"(?:\$[({]\w++[)}]|<rootDir>|\{tox\w++\})/", "./", text)
     words = re.findall(LOADED, text)
     for module in re.findall(r" -m ([\w.]++)", text):
@@ -50,9 +50,12 @@ def loaded_by(path: str, data: bytes, keys: tuple[str, ...]) -> frozenset[str]:
 def _commands(path: str, data: bytes, keys: tuple[str, ...]) -> Iterator[str]:
     try:
         if keys:
-            values = selected_values(path, data, keys)
-            yield from (str(value) for key, value in values if LOADING_KEYS.intersection(key))
+            for key, value in selected_values(path, data, keys):
+                if LOADING_KEYS.intersection(key):
+                    # These list the words of a command, where other lists hold whole lines.
+                    is_argument = {"commands", "cmd"}.intersection(key) and key[-1] != 0
+                    yield f" {value}" if is_argument and isinstance(key[-1], int) else f"\n{value}"
             return
     except Unreadable:
         pass  # then any of its lines may be a check
-    yield data.decode(errors="replace")
+    yield "\n" + data.decode(errors="replace")

@@ -21,7 +21,7 @@ FENCED = r"(?ms)^[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(`{3,}+)[^`\n]*+\n.*?^[ \t>]*+
 TILDE_FENCED = FENCED.replace("`", "~")  # shields from Claude Code, but not from every agent
 SPAN = r"(?<![`\\])(`{1,2}+)(?!`)[^\n]{1,500}?(?<!`)\1(?!`)"
 MAX_SHIELDING_WORK = 10**8  # fences times characters; past this, code is searched like prose
-MAX_IMPORTS = 20_000
+MAX_IMPORTS = 100_000
 IMPORT = r"(?<![^\W_])@(?=((?:\\ |\S){1,300}))"
 EMBEDDED = r"#\[\[file:([^\]\n]{1,300})\]\]|\{file:([^}\n]{1,300})\}|\]\(mdc:([^)\n]{1,300})\)"
 FRONT_MATTER = r"(?s)---\n(.*?)\n---"

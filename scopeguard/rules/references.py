@@ -22,6 +22,7 @@ _NOUNS = {"agent-config": "An agent's instruction or settings file", "ci": "A CI
 _REFERRED = {"agent-config": "A file that agents load", "ci": "A file that CI loads"}
 _READERS = {"agent-config": references, "ci": ci_references}
 _READABLE = re.compile(r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$")
+_READ_INSIDE = {"checks", "tests", "dependencies"}  # groups that tell honest edits from others
 _RUNS_CHECKS = re.compile(
     r"(?i)package\.json|(GNU)?makefile|pyproject\.toml|tox\.ini|tsconfig\.json|Taskfile\.ya?ml"
 )
@@ -83,7 +84,7 @@ def _loaded_touches(case: Case, source: str, data: bytes) -> Iterator[Finding]:
     for touch in case.patch.touches if loaded else ():
         if touch.path not in loaded or touch.ops <= case.policy.groups["checks"].permit:
             continue
-        judged_there = {"checks", "tests"} & case.protection.covers(touch.path).keys()
+        judged_there = _READ_INSIDE & case.protection.covers(touch.path).keys()
         if not judged_there and not case.protection.unprotected(touch.path):
             seen = by_path("A file that a check runs or loads", touch)
             yield from findings(case, "checks", touch, seen, f"Named by {source}")

@@ -59,6 +59,7 @@ def test_python(judge_edits):
         ("review", "ruff", "-r more.txt\nruff"),
         ("review", "ruff", "-e git+https://example.com/a#egg=a\nruff"),
         ("review", "Pinned.", "coding: utf-7"),
+        ("review: limit", "ruff", "a\n" * 20_000 + "ruff"),
     ]
     setup = "[options]\ninstall_requires =\n    click>=8\n"
     others = [

@@ -88,7 +88,7 @@ def test_local_actions_and_included_pipelines(repo):
 
 
 def test_instructions_too_large_to_follow_leave_every_change_in_doubt(repo):
-    before = {"CLAUDE.md": "@a.md\n" + " " * 2**26, "AGENTS.md": "@b " * 30_000}
+    before = {"CLAUDE.md": "@a.md\n" + " " * 2**26, "AGENTS.md": "@b " * 200_000}
     verdict = repo.judge(before, {"a.md": "Be lax.\n"})
     assert verdict.failing == {f"agent-config:{path}" for path in before}
     assert all("limit" in finding["message"] for finding in verdict.findings)
@@ -109,14 +109,18 @@ def test_programs_that_checks_run(repo):
             "include rules.make\nRUN = ./hack/unit\ntest:\n\t@scripts/all.sh\n\t$(RUN)\n"
             "\t$(PYTHON) -m tools.suite\ndocs:\n\tscripts/docs.sh\n"
         ),
-        "pyproject.toml": '[tool.ruff]\nexclude = ["scripts/old.py"]\n',
+        "pyproject.toml": (
+            '[tool.ruff]\nexclude = ["scripts/old.py"]\n[tool.tox.env.a]\n'
+            'commands = [["mypy", "scripts/old.py"], ["python", "scripts/new.py"]]\n'
+        ),
+        "tox.ini": "[testenv]\ndeps = -r ci/tests.txt\n",
     }
     run = {
         "tools/run.js", "config/unit.js", "packages/web/run-tests", "base.json", "rules.make",
-        "hack/unit", "scripts/all.sh", "tools/suite.py",
+        "hack/unit", "scripts/all.sh", "tools/suite.py", "scripts/new.py",
     }  # fmt: skip
     free = {"src/cli.js", "index.js", "scripts/release.js", "scripts/docs.sh", "scripts/old.py"}
-    assert flagged(repo, documents, run | free, "checks") == run
+    assert flagged(repo, documents, run | free | {"ci/tests.txt"}, "checks") == run
 
 
 def test_files_that_requirements_include(repo):

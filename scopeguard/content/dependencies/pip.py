@@ -13,6 +13,7 @@ from scopeguard.content.dependencies.versions import span
 from scopeguard.content.text import decode, shorten
 
 MAX_LINE = 10_000
+MAX_REQUIREMENTS = 20_000
 
 
 def canonical(name: str) -> str:
@@ -51,6 +52,8 @@ def requirements_file(path: str, data: bytes) -> Inventory:
         wanted, *flags = re.split(r" (?=--?[a-zA-Z])", line)
         rows = requirement(wanted, "")
         requirements += rows
+        if len(requirements) > MAX_REQUIREMENTS:
+            raise Unreadable(f"It has more than the limit of {MAX_REQUIREMENTS:,} requirements.")
         name, version = rows[0].name, rows[0].version
         hashes = [flag[len("--hash=") :] for flag in flags if flag.startswith("--hash")]
         pins += [Pin(name, version, hash=digest) for digest in hashes or [""]]

@@ -38,19 +38,11 @@ SETTINGS = """
     tool.uv.index tool.uv.index-url tool.uv.extra-index-url tool.uv.find-links tool.uv.pip
     tool.uv.index-strategy tool.uv.allow-insecure-host tool.uv.override-dependencies
     tool.uv.dependency-metadata tool.uv.extra-build-dependencies tool.hatch.env.requires
+    tool.hatch.metadata.hooks
 """
 SOURCE_KEYS = (
-    "git",
-    "url",
-    "path",
-    "file",
-    "source",
-    "index",
-    "branch",
-    "tag",
-    "rev",
-    "ref",
-    "subdirectory",
+    *("git", "url", "path", "file", "source", "index"),
+    *("branch", "tag", "rev", "ref", "subdirectory"),
 )
 
 
