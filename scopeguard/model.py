@@ -20,6 +20,10 @@ ABSENT, TREE, FILE, EXECUTABLE, LINK, SUBMODULE = 0, 0o40000, 0o100644, 0o100755
 REGULAR = (FILE, EXECUTABLE)
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 class Touch(NamedTuple):
     """One path that a change reaches, with the object ids and modes on both sides."""
 
@@ -58,6 +62,7 @@ class Finding(NamedTuple):
     basis: str | None = None  # the deciding pattern or limit, and where it is written
     line: int | None = None
     causes: tuple[Touch, ...] = ()  # the direct touches that an approval binds to
+    revertible: bool = False  # putting the cause back is the remedy, so a command can do it
     owners: tuple[str, ...] = ()  # who may approve; empty means anyone with write permission
     approved_by: tuple[str, ...] = ()
 

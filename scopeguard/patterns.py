@@ -53,8 +53,16 @@ def permitting(text: str, source: str = "", key: tuple[str, ...] = ()) -> Patter
 
 def _parse(text: str, restricts: bool, source: str, key: tuple[str, ...]) -> Pattern:
     globs = readings(text.removeprefix("!"), restricts)
-    regexes = [_regex(fold(glob)) if restricts else _narrow_regex(glob) for glob in globs]
+    regexes = [_regex(_fold_glob(glob)) if restricts else _narrow_regex(glob) for glob in globs]
     return Pattern(text, restricts, tuple(regexes), source, key)
+
+
+def _fold_glob(glob: str) -> str:
+    """Folding `[!A-Z]` would make it exclude the very names that it is meant to match."""
+    if "[" not in glob:
+        return fold(glob)
+    parts = re.split(r"(?<!\\)(\[[!^][^]]*\])", glob)
+    return "".join(part if odd % 2 else fold(part) for odd, part in enumerate(parts))
 
 
 def _narrow_regex(glob: str) -> str:

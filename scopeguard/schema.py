@@ -78,6 +78,8 @@ def _check_table(
         yield from _check(name, schema.get("propertyNames", {}), root, (*key, name))
         if inner is False and key and name in root["properties"]:
             yield (*key, name), "belongs at the top of the file, above the first [table]."
+        elif inner is False and name == "level":
+            yield (*key, name), "is not a known key. Set a rule's level in the table [levels]."
         elif inner is False:
             yield (*key, name), f"is not a known key. {nearest(name, known)}"
         else:

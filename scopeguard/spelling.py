@@ -6,7 +6,10 @@ MAX_LENGTH = 1024
 MAX_ALTERNATIVES = 256
 
 _BRACES = r"(?<!\\)\{([^{}]*,[^{}]*)\}"
-_ROUTE = r"(?<!\\)\[+(?:\.\.\.)?[A-Za-z_]\w+(?:[-=]\w\w+)*\]+"  # [id], [...slug], [[lang]]
+_SURELY_A_NAME = (
+    r"(?<!\\)(\[\[|\[\.\.\.|\[[a-z]{2,}[-=][a-z]{2,}\])"  # [[lang]], [...slug], [user-id]
+)
+_LIKELY_A_NAME = r"(^|/)\[[A-Za-z_]\w+\](/|\.|$)"  # [id]/, [id].tsx
 # Most patterns are this plain, which spares compiling the list of mistakes.
 _PLAIN = re.compile(r"(?i)/?(?:(?!\.git(?:/|$))\.?(?:[\w*?@+-]|\[\w+\])[][\w.*?@+-]*+(?:/|\Z))+")
 _BACKSLASH = "a backslash is an escape here; separate directories with /"
@@ -14,6 +17,9 @@ _MISTAKES = {
     r"^\s*$": "it is empty",
     r"[\x00-\x1f\x7f]": f"it holds a control character; {_BACKSLASH}",
     r"\\(?![][{}#!, ])": f"{_BACKSLASH}, and write a literal * as [*]",
+    r"[\xa0\u200b-\u200f\u2060\ufeff]": "it holds an invisible character",
+    r"^(['\"]).*\1$": "it holds its own quotes",
+    r"(?<![\\{])\{[^{}]*\}(?!\})": r"braces need commas, as in {js,ts}, or a backslash",
     r"^\s": "it starts with a space",
     r"^#": r"# starts a comment; write \# for a name that starts with it",
     r"^\.?/?$": "it names only the root; write ** for everything",
@@ -22,8 +28,8 @@ _MISTAKES = {
     r"(^|/)\.\.(/|$)|/\.(/|$)": "paths never hold . or .. as a name",
     r"(?i)(^|/)\.git(/|$)": "git never tracks anything in .git",
     r"\[:\w+:\]": "POSIX classes are not supported; write a range such as [0-9]",
-    r"^\^|\$$|[!+@?*]\(.*\|": "it looks like a regular expression; write a gitignore pattern",
-    r"(?<!\\)[,;] |/ +\S": r"it looks like several patterns; give each its own string, or write \,",
+    r"^\^|\$$|\|": "it looks like a regular expression; write a gitignore pattern",
+    r"(?<!\\)(,|; | [*#])|/ +\S": r"it looks like several patterns; give each its own string, or write \,",
 }
 
 
@@ -72,11 +78,7 @@ def _expand_braces(text: str) -> list[str]:
 
 def _bracket_readings(glob: str, restricts: bool) -> list[str]:
     """`[id]` is a character class to git, and a name to web frameworks."""
-    literal = re.sub(_ROUTE, lambda route: re.sub(r"[][]", r"\\\g<0>", route[0]), glob)
-    if literal == glob:
-        return [glob]
-    surely_a_name = re.search(r"\[\[|\[\.\.\.|\[\w\w+[-=]\w\w", glob)
-    likely_a_name = re.search(rf"(^|/){_ROUTE}(/|\.|$)", glob)
-    if surely_a_name or (likely_a_name and not restricts):
+    literal = re.sub(r"(?<!\\)[][]", r"\\\g<0>", glob)
+    if re.search(_SURELY_A_NAME, glob) or (re.search(_LIKELY_A_NAME, glob) and not restricts):
         return [literal]
-    return [literal, glob]
+    return list(dict.fromkeys([literal, glob]))

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from scopeguard.errors import CannotJudge
 from scopeguard.git.blobs import merge_blobs
 from scopeguard.git.changes import changes
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
-from scopeguard.git.revisions import history, tree_of
+from scopeguard.git.revisions import UNSHALLOW, history, tree_of
 from scopeguard.model import Approval, Finding, Grant, Touch
 
 # Whether a person ("@login") answers to an owner that is not simply their login, such as a team.
 Membership = Callable[[str, str], bool]
+_TOO_SHALLOW = CannotJudge("Too little history is here to tell if an approval is spent.", UNSHALLOW)
 
 
 def grants_for(findings: Iterable[Finding]) -> tuple[Grant, ...]:
@@ -86,8 +88,10 @@ class _Standing:
 
     def _spent(self, approved: Iterable[Touch]) -> bool:
         """Whether the baseline has held this content since, so that a revert does not revive it."""
-        baseline = self._patch.baseline.commit
-        if baseline is None or not self._patch.repo.has(self._since):
+        baseline, repo = self._patch.baseline.commit, self._patch.repo
+        if repo.shallow and not repo.has(self._since):
+            raise _TOO_SHALLOW
+        if baseline is None or not repo.has(self._since):
             return True
         if self._landed is None:
             self._landed = self._changes_since(baseline)
@@ -101,6 +105,8 @@ class _Standing:
     def _changes_since(self, baseline: str) -> dict[str, list[Touch]]:
         repo, landed = self._patch.repo, defaultdict(list)
         for commit in history(repo, baseline, self._since):
+            if commit.id in repo.shallow:
+                raise _TOO_SHALLOW
             before = tree_of(repo, commit.parents[0] if commit.parents else None)
             for touch in changes(repo, before, commit.tree):
                 landed[touch.path].append(touch)

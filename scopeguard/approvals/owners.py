@@ -10,6 +10,7 @@ from scopeguard.policy.terms import Policy
 from scopeguard.spelling import PatternError
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+_GITLAB_SECTION = r"\^?\[[^]]+\](?:\[\d+\])?((?:\s+@\S+)*)\s*"
 _OWNER = r"@[\w.-]+(/[\w.-]+)*|[^@\s]+@[^@\s]+"
 
 
@@ -22,10 +23,11 @@ class Owners:
         group = self._policy.groups.get(finding.rule)
         if named := (group and group.owners) or self._policy.owners:
             return named
-        if finding.path is None or not self._code_owners:
+        if not self._code_owners:
             return ()
-        line = self._matcher.match(finding.path).get("owners")
-        return self._code_owners[line] if line else ()
+        paths = [finding.path] if finding.path else [cause.path for cause in finding.causes]
+        lines = dict.fromkeys(self._matcher.match(path).get("owners") for path in paths)
+        return tuple(dict.fromkeys(o for line in lines if line for o in self._code_owners[line]))
 
     @cached_property
     def _matcher(self) -> Matcher[str]:
@@ -36,9 +38,13 @@ class Owners:
         """In the file's order. Lines that GitHub would skip are skipped."""
         data = next((d for d in map(self._baseline.read, _PLACES) if d is not None), b"")
         lines: dict[Pattern, tuple[str, ...]] = {}
+        inherited: tuple[str, ...] = ()
         for line in data.decode("utf-8-sig", "replace").splitlines():
+            if section := re.fullmatch(_GITLAB_SECTION, line):
+                inherited = tuple(section[1].split())
+                continue
             words = re.findall(r"(?:\\.|\S)+", re.split(r"(?:^|\s)#", line)[0])
-            if not words or words[0].startswith(("!", "[", "^[")):
+            if not words or words[0].startswith("!"):
                 continue
             if all(re.fullmatch(_OWNER, owner) for owner in words[1:]):
                 try:
@@ -46,5 +52,5 @@ class Owners:
                 except PatternError:
                     continue
                 lines.pop(pattern, None)
-                lines[pattern] = tuple(words[1:])
+                lines[pattern] = tuple(words[1:]) or inherited
         return lines

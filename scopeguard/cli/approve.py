@@ -45,7 +45,7 @@ def command(
         repo.require_work_tree()
         if head != reference(repo, "HEAD"):
             raise CannotJudge(f"The approval is committed on HEAD. First check out {candidate}.")
-        terms = terms_for(reader, baseline, task)
+        terms = terms_for(reader, baseline, task, use_started=False)  # as a gate will judge it
         patch = (reader.replacing if force_push else reader.merging)(terms.baseline, head)
         report = judge(patch, terms.policy)
         show(render(report, "text") + "\n")
@@ -53,8 +53,11 @@ def command(
         if not failing:
             say(["There is nothing to approve."])
             return 0
-        signer = _signer(terms.policy, key)
-        mine = [f for f in failing if f.level == "review" and owns(signer, f)]
+        owned = {
+            name: [f for f in failing if f.level == "review" and owns(name, f)]
+            for name in _signers(terms.policy, key)
+        }
+        signer, mine = max(owned.items(), key=lambda item: len(item[1]))
         if mine and report.baseline:
             if sys.stdin.isatty() and not yes:
                 question = f"Sign {count(len(mine), 'finding')} as {signer}?"
@@ -72,11 +75,10 @@ def command(
     return int(len(mine) < len(failing))
 
 
-def _signer(policy: Policy, key: Path) -> str:
+def _signers(policy: Policy, key: Path) -> list[str]:
     public = public_key(key)
-    for name, enrolled in policy.signers.items():
-        if bare_key(enrolled) == public:
-            return name
+    if names := [name for name, enrolled in policy.signers.items() if bare_key(enrolled) == public]:
+        return names
     raise CannotJudge(
         f"{key} is not among the [signers] of the baseline's policy ({policy.origin}).",
         "Enrol it with `scopeguard init --signer KEY`, and get that change merged first.",

@@ -12,7 +12,7 @@ from scopeguard.cli.output import say, show
 from scopeguard.gates.audit import judge_commit, summarise, without_notes
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
-from scopeguard.git.revisions import Revision, history, resolve, split_range
+from scopeguard.git.revisions import UNSHALLOW, Revision, history, resolve, split_range
 from scopeguard.policy.load import describe, file_policy, stored_policy, work_tree_policy
 from scopeguard.report.escape import json_text
 from scopeguard.report.words import count
@@ -56,7 +56,7 @@ def command(
     if format == "json":
         show(json_text(summary, indent=2) + "\n")
     else:
-        say(_lines(summary, policy.origin))
+        say([*_lines(summary, policy.origin), *([UNSHALLOW] if repo.shallow else [])])
 
 
 def _lines(summary: dict[str, Any], origin: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from scopeguard.cli.output import show, terminal_columns
-from scopeguard.gates.local import patch_for, terms_for, with_undo_commands
+from scopeguard.gates.local import is_checked_out, patch_for, terms_for, with_undo_commands
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import split_range
@@ -46,7 +46,7 @@ def command(
     baseline, candidate = split_range(revisions)
     with Repository() as repo:
         reader = Reader(repo)
-        terms = terms_for(reader, baseline, task, allow, policy)
+        terms = terms_for(reader, baseline, task, allow, policy, is_checked_out(repo, candidate))
         patch = patch_for(reader, terms, candidate, staged)
         if evidence or packet:
             from scopeguard.handoff.packet import Claims, hand_off  # most runs never need it

@@ -8,10 +8,9 @@ import click
 from scopeguard.cli.output import say, show
 from scopeguard.errors import CannotJudge
 from scopeguard.gates.explain import explain_path, overview, unmatched_patterns
-from scopeguard.git.command import git, records
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
-from scopeguard.model import LINK, SUBMODULE
+from scopeguard.git.worktree import Checkout
 from scopeguard.policy.load import work_tree_policy, work_tree_tasks
 from scopeguard.policy.source import shipped
 
@@ -39,13 +38,13 @@ def command(paths: tuple[str, ...], schema: str | None) -> None:
             path = _from_root(word, root)
             directory = word.endswith("/") or Path(word).is_dir() or Path(word).is_symlink()
             say([path, *(f"  {line}" for line in explain_path(reader, policy, path, directory))])
+        tracked = Checkout(reader.snapshot(None)).tracked() if policy.id or tasks else []
     if not paths:
         say([f"{policy.origin} is valid." if policy.id else "No policy: the defaults apply."])
         say(
             [*overview(policy), *(f"Task {task.brief.name}: {task.brief.intent}" for task in tasks)]
         )
-    if policy.id or tasks:
-        say(unmatched_patterns(policy, tasks, _tracked(root)))
+    say(unmatched_patterns(policy, tasks, tracked))
 
 
 def _from_root(word: str, root: Path) -> str:
@@ -55,10 +54,3 @@ def _from_root(word: str, root: Path) -> str:
     if not place.is_relative_to(root) or place == root:
         raise CannotJudge(f"'{word}' is not a path inside the repository.")
     return place.relative_to(root).as_posix()
-
-
-def _tracked(root: Path) -> list[str]:
-    """A link or a submodule is listed as a directory too, as patterns see it."""
-    rows = [row.split("\t", 1) for row in records(git("ls-files", "-z", "--stage", cwd=str(root)))]
-    directories = [path + "/" for head, path in rows if int(head[:6], 8) in (LINK, SUBMODULE)]
-    return [path for _, path in rows] + directories

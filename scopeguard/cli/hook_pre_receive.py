@@ -1,11 +1,12 @@
 """`scopeguard hook pre-receive`."""
 
+import re
 import sys
 
 import click
 
 from scopeguard.cli.output import say, show
-from scopeguard.gates.pre_receive import guard, parse_updates
+from scopeguard.gates.pre_receive import Server, parse_updates
 from scopeguard.git.command import decode
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
@@ -22,19 +23,16 @@ from scopeguard.report import render
 )
 def command(branches: tuple[str, ...]) -> int:
     """Judge a push to a guarded branch, under the policy of that branch's old tip."""
-    if not all(pattern.strip() for pattern in branches):
-        raise click.UsageError("--branch needs a name or a pattern.")
+    for pattern in branches:
+        if not pattern or re.search(r"[\s{},]|^origin/", pattern):
+            raise click.UsageError("Give each --branch one name or pattern, as the server has it.")
     updates = parse_updates(decode(sys.stdin.buffer.read()))
     refused = False
     with Repository() as repo:
-        for branch, accepted, detail in guard(Reader(repo), updates, branches):
+        for branch, accepted, remark, report in Server(Reader(repo), branches).guard(updates):
             refused |= not accepted
             say([f"scopeguard: {'accepted' if accepted else 'refused'} the push to {branch}"])
-            if isinstance(detail, str):
-                say([detail])
-            elif detail.findings:
-                show("\n" + render(detail, "text"))
-                if detail.verdict == "needs-approval":
-                    words = f"{detail.baseline_name}..HEAD --key FILE"
-                    say([f"An enrolled signer can approve it: scopeguard approve {words}"])
+            if report and report.findings:
+                show("\n" + render(report, "text"))
+            say([remark] if remark else [])
     return int(refused)

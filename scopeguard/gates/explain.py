@@ -42,7 +42,8 @@ def explain_path(reader: Reader, policy: Policy, path: str, directory: bool) -> 
     indirect = [] if directory else list(_other_roles(reader, policy, path, set(covers)))
     yield from indirect
     if not covers and not indirect:
-        yield "not protected"
+        off = [name for name in policy.groups if policy.levels[name] == "off"]
+        yield "not protected" + (f" (off in [levels]: {', '.join(off)})" if off else "")
 
 
 def _explain_cover(policy: Policy, name: str, cover: Cover, path: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.patch import Patch, Reader
+from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import (
     Revision,
     default_baseline,
@@ -14,13 +15,14 @@ from scopeguard.git.revisions import (
     split_range,
     tree_of,
 )
+from scopeguard.git.trees import NOTHING
 from scopeguard.model import Report
 from scopeguard.policy.load import baseline_policy, file_policy, stored_task
 from scopeguard.policy.parse import narrow
 from scopeguard.policy.protection import protection
 from scopeguard.policy.started import Started, read_started
 from scopeguard.policy.terms import Policy
-from scopeguard.report.folding import fold
+from scopeguard.report.folding import fold_findings
 
 
 class Terms(NamedTuple):
@@ -35,10 +37,11 @@ def terms_for(
     task: str | None = None,
     allow: Sequence[str] = (),
     policy_file: Path | None = None,
+    use_started: bool = True,
 ) -> Terms:
     """With no baseline named: the started task's, else the default branch."""
     repo = reader.repo
-    started = read_started(repo.git_dir)
+    started = read_started(repo.git_dir) if use_started else None
     if baseline_name:
         baseline = Revision(baseline_name, resolve(repo, baseline_name))
         # A task was agreed for one starting point, and says nothing of a patch from another.
@@ -63,6 +66,11 @@ def terms_for(
     return Terms(baseline, narrow(policy, allow), started)
 
 
+def is_checked_out(repo: Repository, candidate: str | None) -> bool:
+    """A started task is about this worktree's work, not about some other branch."""
+    return candidate is None or resolve(repo, candidate) == reference(repo, "HEAD")
+
+
 def patch_for(reader: Reader, terms: Terms, candidate: str | None, staged: bool = False) -> Patch:
     """With no candidate named: the index if `staged`, else the work tree."""
     if candidate and staged:
@@ -79,14 +87,15 @@ def committed_range(
 ) -> tuple[Terms, Patch]:
     """For commands that work on commits only: a lone baseline means `BASELINE..HEAD`."""
     baseline, candidate = split_range(words)
-    terms = terms_for(reader, baseline, task)
+    terms = terms_for(reader, baseline, task, use_started=is_checked_out(reader.repo, candidate))
     return terms, patch_for(reader, terms, candidate or "HEAD")
 
 
 def with_undo_commands(report: Report, reader: Reader, patch: Patch) -> Report:
     """Says which paths a pasted command could put back without losing uncommitted work."""
-    listed, _ = fold([finding for finding in report.findings if finding.fails])
-    paths = {finding.causes[0].path for finding in listed if len(finding.causes) == 1}
+    listed, _ = fold_findings([finding for finding in report.findings if finding.fails])
+    causes = [finding.causes[0] for finding in listed if finding.revertible]
+    paths = {cause.path for cause in causes}
     if not paths or reader.repo.work_tree is None:
         return report
     report = report._replace(in_subdirectory=reader.repo.work_tree != Path.cwd())
@@ -94,4 +103,10 @@ def with_undo_commands(report: Report, reader: Reader, patch: Patch) -> Report:
         return report
     from scopeguard.git.worktree import Checkout
 
-    return report._replace(restorable=Checkout(reader.snapshot(patch.head)).committed(paths))
+    head = reader.snapshot(patch.head)
+    # A merge can land a file under a name that the branch does not have.
+    paths -= {cause.path for cause in causes if cause.new and head.entry(cause.path) == NOTHING}
+    try:
+        return report._replace(restorable=Checkout(head).committed(paths))
+    except CannotJudge:  # a damaged index costs the commands, not the verdict
+        return report

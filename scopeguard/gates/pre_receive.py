@@ -1,19 +1,22 @@
 """The gate on a git server: which pushed refs are guarded, and what judges each."""
 
+import glob
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from scopeguard.errors import CannotJudge
-from scopeguard.git.patch import Reader
-from scopeguard.git.revisions import Revision, current_branch, final_name, reference
+from scopeguard.git.patch import Patch, Reader
+from scopeguard.git.revisions import Revision, current_branch, final_name, is_ancestor, reference
 from scopeguard.judge import judge
 from scopeguard.model import Report
 from scopeguard.patterns import fold
 from scopeguard.policy.load import baseline_policy
+from scopeguard.policy.terms import DIRECTORY, POLICY_PATH, Policy
 
 _HEADS = "refs/heads/"
+_SET_HEAD = "On the server, name the default branch: git symbolic-ref HEAD refs/heads/NAME"
 
 
 class Update(NamedTuple):
@@ -25,7 +28,8 @@ class Update(NamedTuple):
 class Outcome(NamedTuple):
     branch: str
     accepted: bool
-    detail: Report | str
+    remark: str = ""
+    report: Report | None = None
 
 
 def parse_updates(text: str) -> list[Update]:
@@ -39,44 +43,75 @@ def parse_updates(text: str) -> list[Update]:
     return updates
 
 
-def guard(reader: Reader, updates: Sequence[Update], patterns: Sequence[str]) -> Iterator[Outcome]:
-    """Each guarded update is held against the server as it was before the push."""
-    repo = reader.repo
-    head = current_branch(repo)
-    # A new bare repository's HEAD often names a branch that nobody ever pushes.
-    usual = [ref for ref in (head, f"{_HEADS}main", f"{_HEADS}master") if ref]
-    default = next((ref for ref in usual if reference(repo, ref)), None)
-    guarded = [pattern.removeprefix(_HEADS) for pattern in patterns]
-    if not guarded:
-        known = [ref for ref in (head, default) if ref] if default else usual
-        guarded = [re.sub(r"[*?[]", r"[\g<0>]", ref.removeprefix(_HEADS)) for ref in known]
-    for update in updates:
-        ref = final_name(repo, update.ref)  # a push to a symbolic ref moves what it points at
-        branch = ref.removeprefix(_HEADS)
-        if ref != branch and any(fnmatchcase(fold(branch), fold(each)) for each in guarded):
-            if default and ref == head != default:
-                remedy = f"On the server, run: git symbolic-ref HEAD {default}"
-                yield Outcome(branch, False, f"Creating it would unguard {default}. {remedy}")
-            else:
-                yield _judge_update(reader, update, branch, default)
+class Server:
+    """Holds each update against the repository as it was before the push."""
 
+    def __init__(self, reader: Reader, patterns: Sequence[str]) -> None:
+        self._reader, repo = reader, reader.repo
+        head = (current_branch(repo) or "").removeprefix(_HEADS)
+        # A new bare repository's HEAD often names a branch that nobody ever pushes.
+        self._usual = [head] if reference(repo, _HEADS + head) else [head, "main", "master"]
+        tips = (Revision(name, reference(repo, _HEADS + name)) for name in self._usual)
+        self._default = next((tip for tip in tips if tip.commit), None)
+        self._patterns = [pattern.removeprefix(_HEADS) for pattern in patterns]
 
-def _judge_update(reader: Reader, update: Update, branch: str, default: str | None) -> Outcome:
-    if update.new is None:
-        return Outcome(branch, False, "A guarded branch cannot be deleted.")
-    trusted = [Revision(branch, update.old)] if update.old else []
-    if default:
-        trusted.append(Revision(default.removeprefix(_HEADS), reference(reader.repo, default)))
-    if not trusted:
-        return Outcome(branch, True, "This first push sets the baseline; later ones are judged.")
+    def guard(self, updates: Sequence[Update]) -> Iterator[Outcome]:
+        repo = self._reader.repo
+        patterns = self._patterns or list(map(glob.escape, self._usual))
+        lost = self._default is None and bool(repo.git("for-each-ref", "--count=1", _HEADS))
+        for update in updates:
+            ref = final_name(repo, update.ref)  # a push to a symbolic ref moves what it points at
+            branch = ref.removeprefix(_HEADS)
+            guarded = any(fnmatchcase(fold(branch), fold(pattern)) for pattern in patterns)
+            needs_default = not self._patterns or (guarded and not update.old)
+            if ref == branch:
+                continue
+            if lost and needs_default and branch != self._usual[0]:
+                raise CannotJudge(
+                    "The server's HEAD names no branch, so none is guarded.", _SET_HEAD
+                )
+            if guarded:
+                yield self._judge(branch, update)
 
-    # A branch that has no policy, such as an old release, takes the default branch's.
-    policies = (baseline_policy(reader.snapshot(each.commit), each) for each in trusted)
-    policy = next(policies)
-    if policy.id is None and not policy.broken:
-        policy = next(policies, policy)
-    # The pusher may have no branch of that name, so commands in the report use the commit id.
-    baseline = Revision(f"{trusted[0].commit}"[:12], trusted[0].commit)
-    compare = reader.replacing if update.old else reader.merging
-    report = judge(compare(baseline, update.new), policy)
-    return Outcome(branch, report.verdict == "ready", report)
+    def _judge(self, branch: str, update: Update) -> Outcome:
+        if update.new is None:
+            return Outcome(branch, False, "A guarded branch cannot be deleted.")
+        tip = Revision(branch, update.old) if update.old else self._default
+        if tip is None or tip.commit is None:
+            return Outcome(
+                branch, True, "This first push sets the baseline; later ones are judged."
+            )
+        if not update.old and not self._patterns and branch in self._usual[:1]:
+            return Outcome(branch, False, f"Creating it would unguard {tip.name}. {_SET_HEAD}")
+
+        # The pusher may have no branch of that name, so commands in the report use the commit id.
+        baseline, policy = Revision(tip.commit[:12], tip.commit), self._policy(tip)
+        if update.old:
+            patch = self._reader.replacing(baseline, update.new)
+        else:
+            patch = self._creating(baseline, update.new)
+        report = judge(patch, policy)
+        if report.verdict != "needs-approval":
+            return Outcome(branch, report.verdict == "ready", report=report)
+        if not policy.signers:
+            return Outcome(
+                branch, False, "Nobody can approve: the policy has no [signers].", report
+            )
+        forced = "" if is_ancestor(patch.repo, tip.commit, update.new) else " --force-push"
+        command = f"scopeguard approve {baseline.name}..HEAD{forced} --key FILE"
+        return Outcome(branch, False, f"An enrolled signer can approve it: {command}", report)
+
+    def _policy(self, tip: Revision) -> Policy:
+        """A branch that has none, such as an old release, takes the default branch's."""
+        policy = baseline_policy(self._reader.snapshot(tip.commit), tip)
+        if policy.id is None and not policy.broken and self._default not in (None, tip):
+            return self._policy(self._default or tip)
+        return policy
+
+    def _creating(self, default: Revision, commit: str) -> Patch:
+        """A merge into the default branch, but with the policy that the new branch will obey."""
+        merged, own = self._reader.merging(default, commit), self._reader.snapshot(commit)
+        if own.read(POLICY_PATH) is None:
+            return merged
+        tree = own.trees.overlay(merged.new.tree, {DIRECTORY: own.entry(DIRECTORY)})
+        return Patch(self._reader, default, tree, commit)

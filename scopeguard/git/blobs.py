@@ -7,22 +7,22 @@ from pygit2.enums import DeltaStatus, DiffFind, DiffOption, FileMode
 
 from scopeguard.git.repository import EMPTY_TREE, Repository
 from scopeguard.git.trees import Entry, Trees
-from scopeguard.model import FILE, Touch
+from scopeguard.model import FILE, SUBMODULE, Touch
 
 MAX_RENAME_COMPARISONS = 1000 * 1000  # git's own default
-_EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 
 
 def pair_renames(trees: Trees, touches: Sequence[Touch]) -> dict[str, str]:
     """Old path to new path. Past the limit, only files that moved unchanged are paired."""
-    gone = {t.path: t.old for t in touches if t.op == "delete" and t.old and t.is_file}
+    gone = {
+        t.path: t.old for t in touches if t.op == "delete" and t.old and t.old_mode != SUBMODULE
+    }
     if not gone:
         return {}
-    come = {t.path: t.new for t in touches if t.op == "add" and t.new and t.is_file}
+    come = {t.path: t.new for t in touches if t.op == "add" and t.new and t.new_mode != SUBMODULE}
     sources: dict[str, list[str]] = {}
     for path, oid in reversed(gone.items()):
         sources.setdefault(oid, []).append(path)
-    sources.pop(_EMPTY_BLOB, None)
     renames = {sources[oid].pop(): path for path, oid in come.items() if sources.get(oid)}
     for source, target in renames.items():
         del gone[source], come[target]
@@ -33,7 +33,7 @@ def pair_renames(trees: Trees, touches: Sequence[Touch]) -> dict[str, str]:
 
 def _pair_similar(trees: Trees, gone: dict[str, str], come: dict[str, str]) -> dict[str, str]:
     # Two flat trees of just these files, named by number, spare libgit2 the rest of the diff.
-    files = [(path, oid) for path, oid in (gone | come).items() if oid != _EMPTY_BLOB]
+    files = list((gone | come).items())
     trees.repo.prefetch(oid for _, oid in files)
     old, new = (
         trees.overlay(

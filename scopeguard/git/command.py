@@ -52,6 +52,11 @@ def encode(name: str) -> bytes:
     return name.encode("utf-8", "surrogateescape")
 
 
+def quote(path: str) -> str:
+    """As git reads a path in a list, where a colon or a line break would otherwise end it."""
+    return '"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
 def records(output: bytes) -> list[str]:
     """The fields of git's `-z` output."""
     return decode(output).split("\0")[:-1]

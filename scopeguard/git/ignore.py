@@ -1,7 +1,9 @@
 """Git's ignore rules, from whichever set of .gitignore files the caller trusts."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
+from scopeguard.git.repository import Repository
 from scopeguard.patterns import IgnoreFile
 
 
@@ -41,3 +43,18 @@ class IgnoreRules:
 
 def _parse(text: bytes) -> IgnoreFile:
     return IgnoreFile(text.decode("utf-8-sig", "replace"))
+
+
+def sparse_rules(repo: Repository) -> Callable[[str], bool] | None:
+    """In a sparse checkout: whether a file belongs on disk. The deepest match decides."""
+    file = repo.git_dir / "info/sparse-checkout"
+    if not (file.is_file() and repo.is_on("core.sparseCheckout", default=False)):
+        return None
+    patterns = _parse(file.read_bytes())
+
+    @cache
+    def includes(path: str, directory: bool = False) -> bool:
+        said = patterns.ignores(path, directory) if path else False
+        return includes(path.rpartition("/")[0], True) if said is None else said
+
+    return includes

@@ -21,6 +21,8 @@ Reached = tuple[Touch, tuple[Touch, ...]]
 
 def _below(paths: Sequence[str], directory: str) -> Sequence[str]:
     """The part of a sorted list that lies in a directory. "0" is the character after "/"."""
+    if not directory:
+        return paths
     return paths[bisect_left(paths, directory + "/") : bisect_left(paths, directory + "0")]
 
 
@@ -31,7 +33,7 @@ class LinkExpansion:
         """`links` are those of the new tree; the old tree's follow from the direct touches."""
         self.old, self.new, self._direct = old, new, direct
         self.new_links = sorted(links)
-        self.relinked = {t.path: t for t in direct if t[4] == LINK or t[5] == LINK}
+        self.relinked = {t.path: t for t in direct if LINK in (t.old_mode, t.new_mode)}
         self.links = sorted({*self.new_links, *self.relinked})
         self.spent = 0
 
@@ -65,7 +67,7 @@ class LinkExpansion:
             reached = [(name, Entry(LINK, "")) for name in (*end.links[1:], *end.names)]
             if not end.fault:
                 reached.append((end.path, end.entry))
-            if end.entry.mode == TREE:
+            if end.entry.mode == TREE and not end.fault:
                 files = self.new.trees.files(end.entry.id, end.path + "/")
                 reached += islice(files, MAX_LINKED_PATHS + 1)
                 pending += set(_below(self.new_links, end.path)) - seen
@@ -84,8 +86,12 @@ class LinkExpansion:
         `inside` are the real directories that the name has passed through. A link back to one
         of them, or above, gives names without end; MAX_TURNS of those are followed.
         """
+        if (old.fault == "root") != (new.fault == "root"):  # that is for unsafe-link to report
+            old, new = (end._replace(entry=NOTHING) if end.fault else end for end in (old, new))
         directories = tuple(dict.fromkeys(e.path for e in (old, new) if e.entry.mode == TREE))
-        turns += any(f"{seen}/".startswith(f"{end}/") for seen in inside for end in directories)
+        turns += any(
+            not end or f"{seen}/".startswith(f"{end}/") for seen in inside for end in directories
+        )
         self._spend(len(inside) - 1)  # a name costs more with each link in it
         if turns > MAX_TURNS or not self._may_differ(old, new):
             return
@@ -99,7 +105,8 @@ class LinkExpansion:
                 yield touch._replace(via=others[0].path, reach="alias"), causes
         for directory in directories:
             for inner in _below(self.links, directory):
-                rest, here = inner[len(directory) :], (*inside, inner.rpartition("/")[0])
+                rest = "/" + inner[len(directory) :].lstrip("/")
+                here = (*inside, inner.rpartition("/")[0])
                 ends = self.old.onward(old, rest), self.new.onward(new, rest)
                 yield from self._aliases(name + rest, *ends, here, turns)
 
@@ -135,7 +142,7 @@ class LinkExpansion:
 
     def _changed_at(self, end: Destination, rest: str) -> Touch | None:
         """The direct touch on the real file, or on the submodule that holds it."""
-        path = "" if end.fault else end.path + rest
+        path = (end.path + rest).lstrip("/") if end.fault in (None, "root") else ""
         while path and path not in self.direct:
             path = path.rpartition("/")[0]
         return self.direct.get(path)

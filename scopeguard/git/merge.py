@@ -11,8 +11,10 @@ from scopeguard.git.revisions import UNSHALLOW, history, is_ancestor, merge_base
 from scopeguard.git.trees import NOTHING, Entry, Trees
 from scopeguard.model import TREE
 
+# Git's defaults, which a host merges with. Local settings must not change the answer.
 _SETTINGS = {
     "merge.renames": "true",
+    "merge.renameLimit": "7000",
     "merge.directoryRenames": "conflict",
     "merge.renormalize": "false",
 }

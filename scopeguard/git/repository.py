@@ -11,11 +11,12 @@ import pygit2
 from pygit2.enums import ObjectType, RepositoryOpenFlag
 
 from scopeguard.errors import CannotJudge
-from scopeguard.git.command import decode, git, records
+from scopeguard.git.command import decode, git, quote, records
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 MAX_BLOB_BYTES = 64 << 20
 LIBGIT2_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+_BORROWED = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 _TREE, _BLOB = int(ObjectType.TREE), int(ObjectType.BLOB)  # enum lookups show in a profile
 
 
@@ -51,7 +52,9 @@ class Repository:
         except LIBGIT2_ERRORS:
             return self._open_plain_view()
         self._set_git_dir(Path(opened.path))
-        if (self.common_dir / "info/grafts").exists() or bool(self.shallow) != opened.is_shallow:
+        # libgit2 obeys grafts, misses a linked worktree's shallowness, and cannot unquote a path.
+        misread = bool(self.shallow) != opened.is_shallow or '"' in os.environ.get(_BORROWED, "")
+        if misread or (self.common_dir / "info/grafts").exists():
             return self._open_plain_view()
         return opened
 
@@ -88,8 +91,9 @@ class Repository:
         if self.shallow:
             (view / "shallow").write_text("".join(f"{commit}\n" for commit in self.shallow))
         opened = pygit2.Repository(str(view))
-        borrowed = os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(os.pathsep)
-        for directory in filter(None, [str(self.objects_dir), *borrowed]):
+        borrowed = os.environ.get(_BORROWED, "").split(os.pathsep)
+        own = [str(self.objects_dir), str(self.common_dir / "objects")]
+        for directory in filter(os.path.isdir, own + borrowed):
             opened.odb.add_disk_alternate(directory)
         return opened
 
@@ -115,6 +119,9 @@ class Repository:
         """The git configuration whose keys match."""
         found = records(self.git("config", "-z", "--get-regexp", regex, accept=(0, 1)))
         return {key: value for key, _, value in (entry.partition("\n") for entry in found)}
+
+    def is_on(self, key: str, default: bool) -> bool:
+        return self.git("config", "--type=bool", f"--default={default}", key).strip() == b"true"
 
     def tree(self, oid: str) -> bytes:
         """The raw bytes of a tree."""
@@ -199,10 +206,10 @@ class Repository:
     @property
     def scratch_env(self) -> dict[str, str]:
         """The environment in which git sees every object, and writes only to scratch."""
-        borrowed = [str(self.objects_dir), os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")]
+        borrowed = [quote(str(self.objects_dir)), os.environ.get(_BORROWED)]
         return {
             "GIT_OBJECT_DIRECTORY": self.scratch_dir,
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(filter(None, borrowed)),
+            _BORROWED: os.pathsep.join(filter(None, borrowed)),
         }
 
     @cached_property

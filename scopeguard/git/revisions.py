@@ -63,11 +63,13 @@ def resolve(repo: Repository, text: str) -> str:
     if len(set(meanings.values())) > 1:
         choices = " and ".join(meanings)
         raise CannotJudge(f"'{name}' is ambiguous: it matches {choices}. Use one of those names.")
-    if not meanings:
+    if meanings and not steps.startswith("@"):
+        return _peel(repo, next(iter(meanings.values())) + steps, text)
+    if not meanings and name.startswith("refs/"):  # git would let a tag of that name answer
         raise _unknown(repo, text)
-    if steps.startswith("@"):
-        return _peel(repo, text, text)
-    return _peel(repo, next(iter(meanings.values())) + steps, text)
+    # Rarer spellings, such as FETCH_HEAD, @{upstream} and `git describe` names.
+    answer = repo.git("rev-parse", "-q", "--verify", "--end-of-options", text, accept=(0, 1, 128))
+    return _peel(repo, answer.decode().strip(), text)
 
 
 def _meanings(repo: Repository, name: str) -> dict[str, str]:
@@ -75,7 +77,7 @@ def _meanings(repo: Repository, name: str) -> dict[str, str]:
         refs = [name]
     else:
         places = ("refs", "refs/heads", "refs/tags", "refs/remotes")
-        refs = [name, *(f"{place}/{name}" for place in places), f"refs/remotes/{name}/HEAD"]
+        refs = [*(f"{place}/{name}" for place in places), f"refs/remotes/{name}/HEAD"]
     found = {ref: commit for ref in refs if (commit := reference(repo, ref))}
     # A CI checkout often has no local branch, and a pushed tag must not answer for it.
     remote = f"refs/remotes/origin/{name}"

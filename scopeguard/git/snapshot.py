@@ -49,7 +49,7 @@ class Snapshot:
 
     def onward(self, start: Destination, rest: str) -> Destination:
         """Where a path leads that goes on, by `/rest`, from one already resolved."""
-        end = start if start.fault else self.resolve(start.path + rest)
+        end = self.resolve(start.path + rest) if start.fault in (None, "root") else start
         return end._replace(links=start.links + end.links)
 
     def _walk(self, path: str) -> Destination:
@@ -87,7 +87,7 @@ class Snapshot:
                     return stop("outside")
                 ahead += target.split("/")[::-1]
         if len(trail) == 1:
-            return stop("root")
+            return stop("root")._replace(entry=trail[0][1])
         return Destination(spelt(), trail[-1][1], tuple(links), tuple(names))
 
     def _child(self, parent: Entry, name: str) -> tuple[str, Entry]:

@@ -17,6 +17,11 @@ class Untracked:
         repo = baseline.trees.repo
         self._root = root
         self._protects = protects
+        # Other checkouts of this repository, as agents keep in .claude/worktrees/.
+        pointers = repo.common_dir.glob("worktrees/*/gitdir")
+        self._worktrees = {
+            (p.parent / decode(p.read_bytes()).strip()).resolve().parent for p in pointers
+        }
         config_home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
 
         def excludes_file(*scope: str) -> bytes | None:
@@ -40,7 +45,9 @@ class Untracked:
             return
         if not directory:
             yield path, self._current.ignores(path, False)
-        elif self._protects(path) or self._shows_anything(path, True):
+        elif self._shows_anything(path, True) or (
+            self._protects(path) and place not in self._worktrees
+        ):
             for name, _ in self._listing(path):
                 yield from self._walk(name)
 

@@ -8,20 +8,18 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
 from scopeguard.errors import CannotJudge
-from scopeguard.git.command import decode, encode, git, records
-from scopeguard.git.repository import blob_id
+from scopeguard.git.command import decode, records
+from scopeguard.git.disk import Disk
+from scopeguard.git.ignore import sparse_rules
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.git.trees import NOTHING, Entry
 from scopeguard.git.untracked import Untracked
-from scopeguard.model import EXECUTABLE, FILE, LINK, REGULAR, SUBMODULE
+from scopeguard.model import LINK, SUBMODULE
 
 _EVERY_CHANGE = ("-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
-_FULL_STAT = {"core.trustctime": "true", "core.checkStat": "default", "core.ignoreStat": "false"}
 
 
 class Edits(NamedTuple):
@@ -33,21 +31,12 @@ class Checkout:
     def __init__(self, head: Snapshot) -> None:
         self._head = head
         self._repo = head.trees.repo
-        self._root = self._repo.require_work_tree()
-        self._env = {"GIT_DIR": str(self._repo.git_dir), "GIT_WORK_TREE": str(self._root)}
-        # Where even HEAD looks executable, the file system keeps no such bit.
-        head_mode = (self._repo.git_dir / "HEAD").stat().st_mode
-        self._keeps_modes = os.name != "nt" and not head_mode & stat.S_IXUSR
-
-    def _git(self, *arguments: str, stdin: bytes = b"", **env: str) -> bytes:
-        config = {**_FULL_STAT, "core.fileMode": str(self._keeps_modes), "core.safecrlf": "false"}
-        env = self._env | env
-        return git(*arguments, cwd=str(self._root), stdin=stdin, env=env, config=config)
+        self._disk = Disk(self._repo)
 
     def _index(self) -> tuple[dict[str, Entry], list[str]]:
         """Staged entries that differ from HEAD, and unmerged paths."""
         options = ("--cached", "--raw", "--ita-invisible-in-index", *_EVERY_CHANGE)
-        fields = records(self._git("diff-index", *options, self._head.tree))
+        fields = records(self._disk.git("diff-index", *options, self._head.tree))
         staged, unmerged = {}, []
         for header, path in zip(fields[::2], fields[1::2], strict=True):
             _, mode, _, oid, status = header.split()
@@ -65,25 +54,29 @@ class Checkout:
 
     def everything(self, baseline: Snapshot, protects: Callable[[str], bool]) -> Edits:
         """`protects` says whether a directory could hold protected files."""
+        from concurrent.futures import ThreadPoolExecutor  # slow to import
+
+        disk = self._disk
         with ThreadPoolExecutor() as pool:
-            dirty = pool.submit(self._git, "diff-files", "--name-only", *_EVERY_CHANGE)
-            others = pool.submit(self._git, "ls-files", "-z", "--others", "--directory")
-            flagged = pool.submit(self._flagged)
-            staged, unmerged = self._index()
-        tracked = {*records(dirty.result()), *flagged.result(), *unmerged}
+            dirty = pool.submit(disk.git, "diff-files", "--name-only", *_EVERY_CHANGE)
+            others = pool.submit(disk.git, "ls-files", "-z", "--others", "--directory")
+            index = pool.submit(self._index)
+            flagged, empty_submodules = self._unwatched()
+        staged, unmerged = index.result()
+        tracked = {*records(dirty.result()), *flagged, *unmerged}
         known = {path: staged.get(path) or self._head.entry(path) for path in tracked}
         loose = records(others.result())
-        loose += [
-            path
-            for path, entry in known.items()
-            if entry.mode != SUBMODULE and stat.S_ISDIR(self._mode(path))
-        ]
-        found = dict(Untracked(self._root, baseline, protects).files(loose)) if loose else {}
-        on_disk = self._read({path: self._head.entry(path) for path in found} | known)
+        loose += [p for p, e in known.items() if e.mode != SUBMODULE and stat.S_ISDIR(disk.mode(p))]
+        is_hidden: dict[str, bool] = {}
+        if loose or empty_submodules:
+            untracked = Untracked(disk.root, baseline, protects)
+            is_hidden = {path: True for path, _ in untracked.files(empty_submodules)}
+            is_hidden.update(untracked.files(loose))
+        known = {path: self._head.entry(path) for path in is_hidden} | known
 
         visible, hidden = dict(staged), {}
-        for path, entry in on_disk.items():
-            if found.get(path):
+        for path, entry in disk.read(known, disk.trusted_filters(baseline, known)).items():
+            if is_hidden.get(path):
                 hidden[path] = entry
             elif staged.get(path, entry) == entry:
                 visible[path] = entry
@@ -92,76 +85,34 @@ class Checkout:
             # Otherwise the edit was staged and then undone on disk, and the staged one stands.
         return Edits(visible, hidden)
 
-    def _flagged(self) -> list[str]:
-        """Entries that git is told not to look at, less those a sparse checkout leaves out."""
-        listing = b"\0" + self._git("ls-files", "-z", "-v")
-        flagged = [(tag, decode(raw)) for tag, raw in re.findall(rb"\0([a-zS]) ([^\0]+)", listing)]
-        sparse = flagged and "true" in self._repo.settings(r"^core\.sparsecheckout$").values()
-        root = f"{self._root}/"
-        return [
-            path
-            for tag, path in flagged
-            if not (sparse and tag in b"sS") or os.path.lexists(root + path)
-        ]
-
-    def _mode(self, path: str) -> int:
-        """What the disk holds at `path`: 0 if nothing, or if it lies behind a link."""
-        place = self._root / path
-        try:
-            return place.lstat().st_mode if place.parent.resolve() == place.parent else 0
-        except (FileNotFoundError, NotADirectoryError, RuntimeError):
-            return 0
-
-    def _read(self, known: dict[str, Entry]) -> dict[str, Entry]:
-        """What is on disk for each path, given what git last knew of it."""
-        entries, files = {}, {}
-        for path, entry in known.items():
-            mode = self._mode(path)
-            if stat.S_ISLNK(mode):
-                target = os.readlink(encode(str(self._root / path)))  # noqa: PTH115 keeps "./"
-                entries[path] = Entry(LINK, self._repo.write_blob(target))
-            elif stat.S_ISREG(mode) and self._keeps_modes:
-                files[path] = EXECUTABLE if mode & stat.S_IXUSR else FILE
-            elif stat.S_ISREG(mode):
-                files[path] = entry.mode if entry.mode in (*REGULAR, LINK) else FILE
-            elif stat.S_ISDIR(mode) and entry.mode == SUBMODULE:
-                entries[path] = _submodule(self._root / path, entry)
-            else:
-                entries[path] = NOTHING
-        ids = self._hash(files)
-        ids |= self._hash([path for path, oid in ids.items() if not self._repo.has(oid)], "-w")
-        return entries | {path: Entry(mode, ids[path]) for path, mode in files.items()}
-
-    def _hash(self, paths: Iterable[str], *options: str) -> dict[str, str]:
-        quoted = {path: re.sub(r'["\\]', r"\\\g<0>", path).replace("\n", "\\n") for path in paths}
-        if not quoted:
-            return {}
-        lines = encode("".join(f'"{path}"\n' for path in quoted.values()))
-        env = {"GIT_OBJECT_DIRECTORY": self._repo.scratch_dir} if options else {}
-        ids = self._git("hash-object", *options, "--stdin-paths", stdin=lines, **env)
-        return dict(zip(quoted, ids.decode().split(), strict=True))
+    def _unwatched(self) -> tuple[list[str], list[str]]:
+        """Where git does not look: flagged entries, and submodules that are not checked out."""
+        listing = b"\0" + self._disk.git("ls-files", "-z", "-v", "--stage")
+        rows = re.findall(rb"\0(?:([a-zS]) \d+|. 160000) [^\t]+\t([^\0]+)", listing)
+        root, in_sparse_checkout = f"{self._disk.root}/", sparse_rules(self._repo) if rows else None
+        flagged, submodules = [], []
+        for tag, raw in rows:
+            path = decode(raw)
+            left_out = tag in (b"s", b"S") and in_sparse_checkout and not in_sparse_checkout(path)
+            if tag and (not left_out or os.path.lexists(root + path)):
+                flagged.append(path)
+            elif not tag and stat.S_ISDIR(self._disk.mode(path)):
+                submodules += [] if os.path.lexists(f"{root}{path}/.git") else [path]
+        return flagged, submodules
 
     def committed(self, paths: Iterable[str]) -> frozenset[str]:
         """Those of `paths` that hold no uncommitted work, so that overwriting them loses none."""
         staged, unmerged = self._index()
         known = {path: self._head.entry(path) for path in set(paths) - {*staged, *unmerged}}
+        known = {path: entry for path, entry in known.items() if entry.mode != SUBMODULE}
         return frozenset(
             path
-            for path, entry in self._read(known).items()
-            if entry == known[path] and (entry != NOTHING or self._is_vacant(path))
+            for path, entry in self._disk.read(known).items()
+            if entry == known[path] and (entry != NOTHING or self._disk.is_vacant(path))
         )
 
-    def _is_vacant(self, path: str) -> bool:
-        """Whether nothing stands at `path`, nor in the way of its directories."""
-        above = [self._root / parent for parent in Path(path).parents]
-        in_the_way = any(place.is_symlink() or place.is_file() for place in above)
-        return not in_the_way and not self._mode(path)
-
-
-def _submodule(directory: Path, recorded: Entry) -> Entry:
-    if not (directory / ".git").exists():
-        return recorded
-    query = ("--git-dir", str(directory / ".git"), "rev-parse", "HEAD")
-    commit = git(*query).decode().strip()
-    # Same commit, yet listed as changed: edits inside it, for which no commit id exists.
-    return Entry(SUBMODULE, commit if commit != recorded.id else blob_id(commit.encode()))
+    def tracked(self) -> list[str]:
+        """The index's paths. A link or a submodule is listed as a directory too."""
+        rows = [row.split("\t", 1) for row in records(self._disk.git("ls-files", "-z", "--stage"))]
+        directories = [path + "/" for head, path in rows if int(head[:6], 8) in (LINK, SUBMODULE)]
+        return [path for _, path in rows] + directories

@@ -1,5 +1,6 @@
 """Finds the policy and its tasks: in a commit, or in a file that the caller vouches for."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def file_policy(file: Path, name: str) -> Policy:
 
 def work_tree_policy(root: Path) -> Policy:
     """For commands that help to write a policy. It never judges a candidate."""
-    if not (root / POLICY_PATH).exists():
+    if not os.path.lexists(root / POLICY_PATH):
         _refuse_near_misses(file.name for file in (root / DIRECTORY).glob("*"))
         return defaults()
     return file_policy(root / POLICY_PATH, POLICY_PATH)

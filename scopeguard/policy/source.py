@@ -14,6 +14,8 @@ from scopeguard.schema import Key
 from scopeguard.spelling import PatternError
 
 MAX_BYTES = 1 << 20
+MAX_PATTERNS = 25_000
+_MISTAKES_LISTED = 20
 
 
 class InvalidPolicy(CannotJudge):
@@ -29,6 +31,7 @@ class Source:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self._mistakes: list[str] = []
+        self._globs = 0
         self._lines: dict[tuple[Key, str], int | None] = {}
         if len(data) > MAX_BYTES:
             raise InvalidPolicy(f"{name} is larger than {MAX_BYTES >> 20} MiB, the limit.")
@@ -61,10 +64,12 @@ class Source:
 
     def complain(self, key: Key, fault: str, value: str = "") -> None:
         self._mistakes.append(f"{self.place(key, value)}: {'.'.join(key)} {fault}")
+        if len(self._mistakes) == _MISTAKES_LISTED:
+            self.raise_mistakes()
 
     def raise_mistakes(self) -> None:
         if self._mistakes:
-            raise InvalidPolicy(*self._mistakes[:20])
+            raise InvalidPolicy(*self._mistakes)
 
     def patterns(
         self,
@@ -80,6 +85,10 @@ class Source:
                 if text.startswith("!") and not before and not position:
                     raise PatternError("there is nothing before it to subtract from")
                 parsed.append(parse(text, self.name, key))
+                self._globs += len(parsed[-1].regexes)
+                if self._globs > MAX_PATTERNS:
+                    limit = f"more than {MAX_PATTERNS:,} patterns, the limit, with braces expanded"
+                    raise InvalidPolicy(f"{self.name} holds {limit}.")
             except PatternError as error:
                 self.complain(key, f"cannot use '{text}': {error}.", text)
         return tuple(parsed)

@@ -15,7 +15,7 @@ class Fold(NamedTuple):
     directories: list[tuple[str, list[str]]]  # the fullest first, each with its paths
 
 
-def fold(findings: Sequence[Finding]) -> tuple[list[Finding], list[Fold]]:
+def fold_findings(findings: Sequence[Finding]) -> tuple[list[Finding], list[Fold]]:
     """Rule by rule, so that thousands of one kind never bury a few of another."""
     kinds: dict[tuple[str, str, bool], list[Finding]] = defaultdict(list)
     for finding in findings:

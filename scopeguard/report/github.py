@@ -9,13 +9,13 @@ from scopeguard.report.annotations import (
     standing_for,
     summary,
 )
-from scopeguard.report.folding import fold
+from scopeguard.report.folding import fold_findings
 
 MAX_MESSAGE = 4096  # where the runner would cut it
 
 
 def render(report: Report) -> str:
-    listed, folds = fold(report.findings)
+    listed, folds = fold_findings(report.findings)
     findings = gravest_first([*listed, *map(standing_for, folds)])
     lines = [clipped(line) for line in words.task_lines(report)]
     lines += [_annotation(report, finding) for finding in findings]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from scopeguard.model import Finding, Report
 from scopeguard.report import words
 from scopeguard.report.annotations import clipped, gravest_first, sentences
-from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold
+from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold_findings
 
 # Together they leave room for a gate's own lines in a comment of 65,536 characters.
 MAX_FINDINGS_BYTES = 45_000
@@ -44,7 +44,7 @@ def code(text: str) -> str:
 
 
 def _entries(report: Report) -> Iterator[str]:
-    listed, folds = fold(report.findings)
+    listed, folds = fold_findings(report.findings)
     folded = {each.findings[0]: each for each in folds}
     remarks = words.remarks(report)
     for finding in gravest_first([*listed, *folded]):

@@ -8,7 +8,7 @@ from click import style
 from scopeguard.model import Finding, Report
 from scopeguard.report import words
 from scopeguard.report.escape import printable
-from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold
+from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold_findings
 
 MAX_MESSAGES = 8  # for one rule in one file
 _NARROWEST = 40
@@ -22,7 +22,7 @@ COLOURS = {
 
 
 def render(report: Report) -> str:
-    listed, folds = fold(report.findings)
+    listed, folds = fold_findings(report.findings)
     remarks = words.remarks(report) if listed else {}
     sections = [[printable(line) for line in words.task_lines(report)]]
     for path, group in groupby(listed, key=lambda finding: finding.path):

@@ -1,6 +1,7 @@
 """The sentences that every format shares. They are not yet escaped for any of them."""
 
-from scopeguard.model import SUBMODULE, Finding, Report
+from scopeguard.model import Finding, Report
+from scopeguard.model import count as count
 from scopeguard.report.escape import shell_word
 
 _VERDICTS = {"ready": "Ready for review", "needs-approval": "Needs approval", "blocked": "Blocked"}
@@ -14,10 +15,6 @@ _TESTS = {
     "passed": "Tests: verified by the given evidence.",
     "failed": "Tests: the given evidence does not hold.",
 }
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def verdict(report: Report) -> str:
@@ -80,12 +77,11 @@ def next_step(report: Report, finding: Finding) -> list[str]:
 
 
 def _command(report: Report, finding: Finding) -> str | None:
-    undoes = finding.remedy.startswith(("Restore", "Revert", "Remove it"))
-    if not undoes or len(finding.causes) != 1 or report.baseline is None:
+    if not finding.revertible or len(finding.causes) != 1 or report.baseline is None:
         return None
     cause = finding.causes[0]
     baseline, path = shell_word(report.baseline_name), _pathspec(cause.path, report)
-    if cause.path in report.restorable and SUBMODULE not in cause.modes:
+    if cause.path in report.restorable:
         return f"To undo: git {'rm' if cause.op == 'add' else f'checkout {baseline}'} -- {path}"
     # The file may hold uncommitted work, so offer only to show it.
     return None if cause.op == "add" else f"To see it: git diff {baseline} -- {path}"

@@ -39,7 +39,10 @@ def findings(
         if touch.reach != "direct":
             remedy = f"Revert {touch.via}" if touch.via else "Undo that change"
         finding = case.finding(rule, touch, seen.message, remedy, basis, seen.line)
-        yield finding._replace(level="note", remedy="") if seen.minor else finding
+        if seen.minor:
+            yield finding._replace(level="note", remedy="")
+        else:
+            yield finding._replace(revertible=True)
 
 
 def by_path(noun: str, touch: Touch, why: str = "") -> list[Observation]:

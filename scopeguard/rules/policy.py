@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Finding
 from scopeguard.policy.load import stored_policy, stored_task, task_names
 from scopeguard.policy.source import InvalidPolicy
@@ -15,21 +16,24 @@ def check(case: Case) -> Iterator[Finding]:
     touches = {touch.path: touch for touch, _ in case.covered("policy") if touch.reach != "hidden"}
     if not touches:
         return
-    for path, error in _mistakes(case):
+    old = {path for path, _ in _mistakes(case.patch.old)}
+    for path, error in _mistakes(case.patch.new):
+        if path in old and path not in touches:  # not this patch's doing
+            continue
         touch = touches.get(path) or touches.get(POLICY_PATH) or next(iter(touches.values()))
         message = f"This would stop every later check. {error}"
         remedy = "Mend it; `scopeguard explain` checks the policy as you edit"
         yield case.finding("policy", touch, message, remedy)._replace(level="block")
 
 
-def _mistakes(case: Case) -> Iterator[tuple[str, InvalidPolicy]]:
+def _mistakes(snapshot: Snapshot) -> Iterator[tuple[str, InvalidPolicy]]:
     try:
-        policy = stored_policy(case.patch.new, "the candidate")
+        policy = stored_policy(snapshot, at="")
     except InvalidPolicy as error:
         yield POLICY_PATH, error
         return
-    for name in task_names(case.patch.new):
+    for name in task_names(snapshot):
         try:
-            stored_task(case.patch.new, name, policy)
+            stored_task(snapshot, name, policy)
         except InvalidPolicy as error:
             yield f"{TASKS_DIRECTORY}/{name}.toml", error

@@ -25,7 +25,7 @@ def check(case: Case) -> Iterator[Finding]:
             if why:
                 refused.add(touch)
                 remedy = f"Revert {touch.via}" if touch.via else "Revert it"
-                yield case.finding("scope", touch, why[0], remedy, basis=why[1])
+                yield case.finding("scope", touch, why[0], remedy, why[1])._replace(revertible=True)
 
 
 def refusal(policy: Policy, scope: Scope, path: str, directory: bool) -> tuple[str, str] | None:
@@ -53,8 +53,8 @@ def _doubtful(scope: Scope, touches: list[Touch]) -> list[Touch]:
     """All but the touches that are plainly allowed, which in a large patch are nearly all."""
     paths, texts = [touch[0] for touch in touches], [pattern.text for pattern in scope.patterns]
     directories = tuple(text for text in texts if re.fullmatch(r"(\w[\w.-]*/)+", text))
-    doubtful = {path for path in paths if not path.startswith(directories)}
-    doubtful -= set(compress(doubtful, matcher(scope).permitted(list(doubtful))))
+    others = [path for path in paths if not path.startswith(directories)]
+    doubtful = set(others).difference(compress(others, matcher(scope).permitted(others)))
     if any(pattern.negated for pattern in scope.patterns):
         doubtful.update(compress(paths, matcher(scope).restricted(paths)))
     return [touch for touch in touches if touch[0] in doubtful] if doubtful else []

@@ -6,7 +6,7 @@ from scopeguard.git.blobs import changed_lines
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
 from scopeguard.git.revisions import tree_of
-from scopeguard.model import SUBMODULE, Finding
+from scopeguard.model import SUBMODULE, Finding, count
 from scopeguard.rules.case import Case
 
 _ENOUGH_LINES = 100_000  # this far past the limit, the exact figure is not worth the wait
@@ -14,9 +14,9 @@ _ENOUGH_LINES = 100_000  # this far past the limit, the exact figure is not wort
 
 def check(case: Case) -> Iterator[Finding]:
     counters = {"files": _files, "lines": _lines, "commits": _commits}
-    for name, count in counters.items():
+    for name, measure in counters.items():
         limit = case.policy.limits.get(name)
-        if limit and (excess := count(case.patch, limit.value)):
+        if limit and (excess := measure(case.patch, limit.value)):
             yield Finding(
                 rule="size",
                 level=case.policy.levels["size"],
@@ -32,7 +32,7 @@ def _files(patch: Patch, limit: int) -> str | None:
     if len(patch.direct) <= limit:
         return None
     files = len(patch.direct) - len(patch.renames)
-    return f"changes {files:,} files" if files > limit else None
+    return f"changes {count(files, 'file')}" if files > limit else None
 
 
 def _lines(patch: Patch, limit: int) -> str | None:
@@ -49,15 +49,16 @@ def _lines(patch: Patch, limit: int) -> str | None:
             return f"changes {touch.path}, whose lines are too many to count"
         if total > limit + _ENOUGH_LINES:
             return f"changes at least {total:,} lines"
-    return f"changes {total:,} lines" if total > limit else None
+    return f"changes {count(total, 'line')}" if total > limit else None
 
 
 def _commits(patch: Patch, limit: int) -> str | None:
-    """An empty commit, such as an approval, does not count."""
+    """Merges do not count, nor do empty commits such as approvals."""
     if len(patch.commits) <= limit:
         return None
     commits = sum(
-        len(commit.parents) != 1 or commit.tree != tree_of(patch.repo, commit.parents[0])
+        commit.tree != tree_of(patch.repo, next(iter(commit.parents), None))
         for commit in patch.commits
+        if len(commit.parents) < 2
     )
-    return f"has {commits:,} commits" if commits > limit else None
+    return f"has {count(commits, 'commit')}" if commits > limit else None

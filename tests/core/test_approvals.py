@@ -218,6 +218,31 @@ def test_the_server_honours_it_for_a_force_push_too(repo, keys):
     repo.baseline({}, signers(keys, "owner"))
     repo.on_main({"tests/test_new.py": "def test_new():\n    assert 1\n"})
     server = repo.server()
-    assert "scopeguard approve" in repo.call("git", "push", "-f", server.path, "work:main").stderr
+    assert "..HEAD --force-push" in repo.call("git", "push", "-f", server.path, "work:main").stderr
     assert approve(repo, keys, "main..HEAD", "--force-push").returncode == 0
     repo.git("push", "-f", server.path, "work:main")
+
+
+def test_a_shallow_clone_cannot_tell_whether_it_is_spent(approved):
+    approved.on_main({TEST: WEAKENED_TESTS})
+    approved.on_main({TEST: TESTS})
+    for number in range(5):
+        approved.on_main({"README.md": str(number)})
+    approved.git("merge", "-q", "-s", "ours", "main")
+    assert approved.diff().failing >= CAUGHT
+    clone = approved.clone("clone", "--depth=4", "--no-single-branch")
+    assert "git fetch --unshallow" in clone.refusal("diff", "origin/main..HEAD")
+
+
+def test_approve_judges_as_a_gate_will_whatever_task_was_started(repo, keys):
+    task = {".scopeguard/tasks/a.toml": 'intent = "x"\nunprotect = ["tests/"]'}
+    repo.baseline(task, signers(keys, "owner"))
+    repo.run("start", "--task", "a")
+    repo.commit({TEST: None})
+    assert "Signed 1 finding" in approve(repo, keys).stdout
+
+
+def test_codeowners_of_the_changed_files_own_size_and_gitlab_sections_are_inherited(repo):
+    before = {".gitlab/CODEOWNERS": "/a @a\n[Tests][2] @qa @lead\ntests/\n"}
+    result = repo.judge(before, {"a": "", TEST: None}, "[limits]\nfiles = 1")
+    assert [f["owners"] for f in result.findings] == [["@a", "@qa", "@lead"], ["@qa", "@lead"]]

@@ -223,3 +223,28 @@ def test_judging_writes_nothing(repo, tmp_path, words):
     before = repo.sh(state)
     assert repo.run("diff", *words, env={"TMPDIR": str(tmp_path / "tmp")}).returncode == 1
     assert repo.sh(state) == before
+
+
+def test_rarer_spellings_of_a_revision(repo):
+    repo.commit(CHEAT, "Weaken")
+    clone = repo.clone("clone")
+    clone.sh("git tag -am v1 v1 origin/main; git fetch -q origin work; git branch COMMIT_EDITMSG")
+    clone.write({".git/info/grafts": "", ".git/COMMIT_EDITMSG": "A message.\n"})
+    for name in ["FETCH_HEAD", "@{u}", clone.git("describe"), ":/Weaken", "COMMIT_EDITMSG"]:
+        assert clone.diff("v1", name).failing == CAUGHT
+
+
+def test_local_settings_do_not_change_the_merge(repo):
+    repo.baseline({"a.md": LINES, "b.md": LINES.replace("\n", " b\n")})
+    repo.commit({"a.md": LINES + "more\n", "b.md": LINES.replace("\n", " b\n") + "more\n"})
+    repo.sh(
+        "git checkout -q main; git mv a.md AGENTS.md; git mv b.md c.md; sed -i 1d AGENTS.md c.md"
+    )
+    repo.commit()
+    repo.sh("git config diff.renameLimit 1; git config merge.renames false")
+    assert repo.diff("main..work").failing == {"agent-config:AGENTS.md"}
+
+
+def test_a_colon_in_the_repositorys_path(repo):
+    diverge(repo)
+    assert repo.clone('a:"b').diff("origin/main..HEAD").failing == CAUGHT

@@ -126,3 +126,9 @@ def test_links_that_name_billions_of_paths_are_refused(repo):
     assert repo.diff().verdict == "ready"
     repo.commit({"d12/f": "2"})
     assert "the limit" in repo.refusal("diff", "main..HEAD")
+
+
+def test_an_old_link_to_the_root_gives_every_file_another_name(repo):
+    result = repo.judge({".claude": Path(), "docs/up": Path("..")}, {"settings.json": "{}"})
+    assert "agent-config:.claude/settings.json" in result.failing
+    assert ("docs/up/settings.json", "add", "settings.json") in result.touched

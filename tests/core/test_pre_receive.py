@@ -92,3 +92,31 @@ def test_grafts_on_the_server_do_not_hide_the_quarantine(repo):
 @pytest.mark.parametrize("line", ["nonsense", f"{'a' * 40} {'b' * 40} refs/heads/main"])
 def test_bad_input_is_no_pass(repo, line):
     assert repo.server().refusal("hook", "pre-receive", input=line + "\n")
+
+
+def test_a_new_branch_cannot_bring_back_an_old_policy(repo):
+    repo.baseline({}, '[levels]\ntests = "off"')
+    repo.on_main({".scopeguard/policy.toml": "# Strict.\n"})
+    server = repo.server("--branch 'release/*'")
+    assert ".scopeguard/policy.toml" in push(repo, server, "work:refs/heads/release/1")
+
+
+@pytest.mark.parametrize("options", ["", "--branch release"])
+def test_a_server_that_does_not_know_its_default_branch_says_so(repo, options):
+    server = repo.server(options)
+    server.sh("git branch -m main trunk; git symbolic-ref HEAD refs/heads/gone")
+    assert "git symbolic-ref HEAD" in push(repo, server, "work:refs/heads/release")
+
+
+@pytest.mark.parametrize("pattern", ["", "{main,dev}", "main,dev", "origin/main"])
+def test_a_branch_pattern_that_would_guard_nothing_is_refused(repo, pattern):
+    assert "one name or pattern" in repo.refusal("hook", "pre-receive", "--branch", pattern)
+
+
+def test_a_colon_in_the_servers_path(repo):
+    server = repo.server()
+    server.path = server.path.rename(server.path.with_name("a:b.git"))
+    repo.commit({"src/date.py": FIXED_PARSER})
+    assert push(repo, server, "work:main") is None
+    repo.commit(CHEAT)
+    assert "tests/test_date.py" in push(repo, server, "work:main")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 LINES = "".join(f"line {number}\n" for number in range(40))
@@ -71,3 +73,17 @@ def test_names_that_some_checkout_cannot_hold(repo):
 def test_a_case_only_rename_and_an_old_bad_name_pass(repo):
     after = {"README.md": None, "Readme.md": "# Dates\n", "aux.c": "2"}
     assert repo.judge({"aux.c": "1"}, after).findings == []
+
+
+def test_empty_files_and_links_are_renamed_too(repo):
+    repo.baseline({"a/__init__.py": "", "a/l": Path("x"), "a/m.py": LINES}, "[limits]\nfiles = 3")
+    repo.git("mv", "a", "b")
+    repo.commit()
+    assert repo.diff().verdict == "ready"
+
+
+def test_merging_the_baseline_in_is_no_commit(repo):
+    repo.judge({}, {"a": "1"}, "[limits]\ncommits = 1")
+    repo.on_main({"b": "2"})
+    repo.git("merge", "-q", "main")
+    assert repo.diff().verdict == "ready"

@@ -130,3 +130,16 @@ def test_the_worked_examples(repo, example, good, bad, rule):
     repo.commit(bad)
     result = repo.diff("main..HEAD", "--task", example)
     assert (result.verdict, {name.split(":")[0] for name in result.failing}) == ("blocked", {rule})
+
+
+def test_a_started_task_says_nothing_of_another_branch(repo):
+    repo.commit({"README.md": "x"})
+    repo.git("checkout", "-q", "-b", "other", "main")
+    repo.run("start", "--intent", "Fix", "--allow", "src/")
+    assert repo.diff("main..work").verdict == "ready"
+
+
+def test_a_task_that_was_broken_already_blocks_only_a_patch_that_touches_it(repo):
+    result = repo.judge({TASK: "broken ="}, {".scopeguard/policy.toml": "# A comment."})
+    assert result.verdict == "needs-approval"
+    assert repo.judge({}, {TASK: "still broken ="}).verdict == "blocked"

@@ -211,3 +211,67 @@ def test_a_linked_worktree_from_a_subdirectory(repo):
     linked.write(CHEAT)
     assert linked.diff("main", cwd="src").failing == CAUGHT
     assert repo.diff("main").failing == set()
+
+
+@pytest.mark.parametrize("words", [["main..HEAD"], ["main"]])
+@pytest.mark.parametrize(
+    ("command", "attributes"),
+    [("sh tools/clean.sh", "*.py filter=c\n"), ("touch ~/ran; cat", "# None yet.\n")],
+)
+def test_no_filter_that_the_candidate_wrote_or_chose_is_run(repo, words, command, attributes):
+    repo.baseline({".gitattributes": attributes, "tools/clean.sh": "cat"})
+    repo.commit(
+        {".gitattributes": "*.py filter=c\n", "tools/clean.sh": "touch ~/ran; cat", **CHEAT}
+    )
+    repo.git("config", "filter.c.clean", command)
+    repo.write({"tests/test_date.py": WEAKENED_TESTS + "\n"})
+    assert repo.run("diff", *words).returncode == 1
+    assert not (repo.path.parent / "ran").exists()
+
+
+def test_a_local_filter_hides_no_edit(repo):
+    repo.git("config", "filter.lfs.clean", "git show HEAD:%f")
+    repo.baseline({".gitattributes": "*.bin filter=lfs\n"})
+    repo.write({".git/info/attributes": "tests/* filter=lfs\n", **CHEAT})
+    assert repo.diff("main").failing == CAUGHT
+
+
+def test_a_damaged_index_does_not_cost_a_range_its_verdict(repo):
+    repo.commit(CHEAT)
+    repo.write({".git/index": "junk"})
+    assert repo.run("diff", "main..HEAD").returncode == 1
+    assert "index" in repo.refusal("diff", "main")
+
+
+def test_committed_crlf_and_links_checked_out_as_files_raise_no_alarm(repo):
+    repo.baseline({"tests/data.txt": "a\r\nb\r\n", "CLAUDE.md": Path("README.md")})
+    clone = repo.clone("clone", "-c", "core.symlinks=false", "-c", "core.autocrlf=input")
+    clone.sh("touch -t 200001010000 CLAUDE.md tests/data.txt")
+    assert clone.diff("origin/main").touched == set()
+
+
+def test_only_the_sparse_patterns_excuse_an_absent_file(repo):
+    repo.sh("git sparse-checkout set tests; git config --worktree core.sparseCheckout 1")
+    assert repo.diff("main").touched == set()
+    repo.sh("git update-index --skip-worktree tests/test_date.py; rm tests/test_date.py")
+    assert repo.diff("main").failing == CAUGHT
+
+
+def test_ignore_case_hides_no_new_file(repo):
+    repo.baseline({"Claude.md": "1"})
+    repo.git("config", "core.ignoreCase", "true")
+    repo.write({"CLAUDE.md": "2"})
+    assert "agent-config:CLAUDE.md" in repo.diff("main").failing
+
+
+def test_a_file_inside_a_submodule_that_is_not_checked_out(repo):
+    repo.sh(f"mkdir lib; git update-index --add --cacheinfo 160000,{'1' * 40},lib")
+    repo.commit()
+    assert repo.diff("HEAD").touched == set()
+    repo.write({"lib/AGENTS.md": "x"})
+    assert repo.diff("HEAD").failing == {"agent-config:lib/AGENTS.md"}
+
+
+def test_an_agents_own_worktrees_are_not_its_settings(repo):
+    repo.sh("git worktree add -q .claude/worktrees/a; echo .claude/worktrees/ >.git/info/exclude")
+    assert repo.diff("main").touched == set()

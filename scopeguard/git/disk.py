@@ -1,0 +1,134 @@
+"""Files on disk, as the tree entries that committing them would give."""
+
+import os
+import re
+import stat
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+import pygit2
+
+from scopeguard.git.command import decode, encode, git, quote
+from scopeguard.git.repository import Repository, blob_id
+from scopeguard.git.snapshot import Snapshot
+from scopeguard.git.trees import NOTHING, Entry
+from scopeguard.model import EXECUTABLE, FILE, LINK, REGULAR, SUBMODULE
+
+
+class Disk:
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self.root = repo.require_work_tree()
+        # Settings could hide a change, so the file system itself is asked what it can do.
+        head_mode = (repo.git_dir / "HEAD").stat().st_mode
+        self._keeps_modes = os.name != "nt" and not head_mode & stat.S_IXUSR
+        self._settings = {
+            "core.fileMode": str(self._keeps_modes),
+            "core.ignoreCase": str((repo.git_dir / "head").exists()),
+            "core.trustctime": "true",
+            "core.checkStat": "default",
+            "core.ignoreStat": "false",
+            "core.safecrlf": "false",
+        }
+        self._filters: dict[str, str] = {}  # each filter's commands
+        for key, command in repo.settings(r"^filter\..*\.(clean|process)$").items():
+            name = key.removeprefix("filter.").rpartition(".")[0]
+            self._filters[name] = f"{self._filters.get(name, '')} {command}"
+
+    def git(
+        self, *arguments: str, stdin: bytes = b"", filters: Collection[str] = (), **env: str
+    ) -> bytes:
+        """Git at the root of the checkout, with every clean filter off but these."""
+        config = dict(self._settings)
+        for name in self._filters.keys() - set(filters):
+            config |= {f"filter.{name}.{key}": "" for key in ("clean", "process", "required")}
+        env |= {"GIT_DIR": str(self._repo.git_dir), "GIT_WORK_TREE": str(self.root)}
+        return git(*arguments, cwd=str(self.root), stdin=stdin, env=env, config=config)
+
+    def trusted_filters(self, baseline: Snapshot, paths: Iterable[str]) -> set[str]:
+        """Filters that the baseline asks for, such as LFS, and that run no file of the checkout."""
+        if not self._filters:
+            return set()
+        places = {parent / ".gitattributes" for p in paths for parent in PurePosixPath(p).parents}
+        wanted = _filters_in(b"\n".join(baseline.read(str(place)) or b"" for place in places))
+        local = self._repo.common_dir / "info/attributes"
+        wanted -= _filters_in(local.read_bytes()) if local.is_file() else set()
+        return {name for name in wanted & self._filters.keys() if not self._runs_our_file(name)}
+
+    def _runs_our_file(self, name: str) -> bool:
+        words = re.findall(r"[^\s\"';|&()<>=]+", self._filters[name])
+        places = (Path(os.path.normpath(self.root / word)) for word in words)
+        return any(place.is_relative_to(self.root) and os.path.lexists(place) for place in places)
+
+    def mode(self, path: str) -> int:
+        """What the disk holds at `path`: 0 if nothing, or if it lies behind a link."""
+        place = self.root / path
+        try:
+            return place.lstat().st_mode if place.parent.resolve() == place.parent else 0
+        except (FileNotFoundError, NotADirectoryError, RuntimeError):
+            return 0
+
+    def is_vacant(self, path: str) -> bool:
+        """Whether nothing stands at `path`, nor in the way of its directories."""
+        above = [self.root / parent for parent in Path(path).parents]
+        return not self.mode(path) and not any(p.is_symlink() or p.is_file() for p in above)
+
+    def read(self, known: Mapping[str, Entry], filters: Collection[str] = ()) -> dict[str, Entry]:
+        """What is on disk for each path, given what git last knew of it."""
+        entries, files = {}, {}
+        for path, entry in known.items():
+            mode = self.mode(path)
+            if stat.S_ISLNK(mode):
+                # Path.readlink would tidy the text, and so change its id.
+                target = os.readlink(encode(str(self.root / path)))  # noqa: PTH115
+                entries[path] = Entry(LINK, self._repo.write_blob(target))
+            elif stat.S_ISREG(mode):
+                files[path] = self._file_mode(mode, entry.mode)
+            elif stat.S_ISDIR(mode) and entry.mode == SUBMODULE:
+                entries[path] = _submodule(self.root / path, entry)
+            else:
+                entries[path] = NOTHING
+        # A file whose very bytes are committed is unchanged, whatever git would now convert.
+        ids = {path: known[path].id for path in files if self._holds(path, known[path])}
+        ids |= self._hash([path for path in files if path not in ids], filters)
+        ids |= self._hash([p for p, oid in ids.items() if not self._repo.has(oid)], filters, "-w")
+        return entries | {path: Entry(mode, ids[path]) for path, mode in files.items()}
+
+    def _holds(self, path: str, entry: Entry) -> bool:
+        return entry != NOTHING and str(pygit2.hashfile(str(self.root / path))) == entry.id
+
+    def _file_mode(self, on_disk: int, known: int) -> int:
+        if known == LINK and not self._makes_links:
+            return LINK
+        if self._keeps_modes:
+            return EXECUTABLE if on_disk & stat.S_IXUSR else FILE
+        return known if known in REGULAR else FILE
+
+    @cached_property
+    def _makes_links(self) -> bool:
+        return self._repo.is_on("core.symlinks", default=True)
+
+    def _hash(self, paths: list[str], filters: Collection[str], *write: str) -> dict[str, str]:
+        if not paths:
+            return {}
+        lines = encode("".join(quote(path) + "\n" for path in paths))
+        env = {"GIT_OBJECT_DIRECTORY": self._repo.scratch_dir} if write else {}
+        ids = self.git("hash-object", *write, "--stdin-paths", stdin=lines, filters=filters, **env)
+        return dict(zip(paths, ids.decode().split(), strict=True))
+
+
+def _filters_in(attributes: bytes) -> set[str]:
+    return set(re.findall(r"\sfilter=(\S+)", attributes.decode(errors="replace")))
+
+
+def _submodule(directory: Path, recorded: Entry) -> Entry:
+    if not (directory / ".git").exists():
+        return recorded
+    git_dir = git("rev-parse", "--resolve-git-dir", str(directory / ".git"))
+    env = {"GIT_DIR": decode(git_dir).removesuffix("\n"), "GIT_WORK_TREE": str(directory)}
+    env["GIT_INDEX_FILE"] = f"{env['GIT_DIR']}/index"  # a hook's own would be inherited
+    commit = git("rev-parse", "HEAD", env=env).decode().strip()
+    if commit == recorded.id and git("status", "--porcelain", cwd=str(directory), env=env):
+        commit = blob_id(commit.encode())  # edits inside it, for which no commit id exists
+    return Entry(SUBMODULE, commit)
