@@ -19,7 +19,7 @@ _MISTAKES = {
     r"\\(?![][{}#!, ])": f"{_BACKSLASH}, and write a literal * as [*]",
     r"[\xa0\u200b-\u200f\u2060\ufeff]": "it holds an invisible character",
     r"^(['\"]).*\1$": "it holds its own quotes",
-    r"(?<![\\{])\{[^{}]*\}(?!\})": r"braces need commas, as in {js,ts}, or a backslash",
+    r"(?<![\\{])\{[^{}]*\}(?!\})": "braces need commas, or a backslash before them",
     r"^\s": "it starts with a space",
     r"^#": r"# starts a comment; write \# for a name that starts with it",
     r"^\.?/?$": "it names only the root; write ** for everything",
@@ -29,7 +29,7 @@ _MISTAKES = {
     r"(?i)(^|/)\.git(/|$)": "git never tracks anything in .git",
     r"\[:\w+:\]": "POSIX classes are not supported; write a range such as [0-9]",
     r"^\^|\$$|\|": "it looks like a regular expression; write a gitignore pattern",
-    r"(?<!\\)(,|; | [*#])|/ +\S": r"it looks like several patterns; give each its own string, or write \,",
+    r"(?<!\\)(,|; | [*#])|/ +\S": r"it looks like several patterns; a literal comma is \,",
 }
 
 
