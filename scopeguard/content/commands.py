@@ -46,7 +46,7 @@ def settings_references(directory: str, text: str) -> Iterator[str]:
             yield from programs(directory, value.replace('\\"', '"'))
             continue
         for word in re.findall(r"""[^\s"'\[\],]+""", value):
-            if ("." in word or "/" in word) and ":" not in word:
+            if ("." in word or "/" in word or word.isupper()) and ":" not in word:  # or README
                 yield from [f"**/{word}"] if renames else from_any_start(directory, word)
 
 

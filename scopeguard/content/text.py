@@ -15,7 +15,8 @@ def decode(data: bytes, limit: int = MAX_BYTES) -> str:
     if len(data) > limit:
         raise Unreadable(f"It is larger than the size limit of {limit // 2**20} MiB.")
     with parsing("UTF-8"):
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        text = data.decode("utf-8-sig")
+    return text.replace("\r\n", "\n") if "\r" in text else text  # the test is much the quicker
 
 
 @contextmanager

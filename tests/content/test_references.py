@@ -59,14 +59,14 @@ def test_scripts_that_settings_name(repo):
         ".mcp.json": '{"a": {"command": "node", "args": ["tools/server.js", "./src"]} broken',
         ".codex/config.toml": 'model_instructions_file = "../docs/codex.md"\n',
         ".gemini/settings.json": '{"context": {"fileName": ["CONTEXT.txt"]}}',
-        ".aider.conf.yml": "read:\n  - docs/aider.md\n",
+        ".aider.conf.yml": "read:\n  - docs/aider.md\n  - CONVENTIONS\n",
         "opencode.json": '{"instructions": ["guides/*.md"]}',
         ".vscode/launch.json": '{"args": ["src/main.py"]}',
     }
     named = {
         "scripts/a.sh", "scripts/common.sh", "scripts/b.py", "tools/c.py", "tools/d.py",
         "docs/context.md", "tools/server.js", "docs/codex.md", "src/CONTEXT.txt", "docs/aider.md",
-        "guides/a.md", "bin/guard", "scripts/e.py",
+        "guides/a.md", "bin/guard", "scripts/e.py", "CONVENTIONS",
     }  # fmt: skip
     assert flagged(repo, documents, named | {"src/main.py", "scripts/free.sh"}) == named
 
