@@ -36,15 +36,24 @@ PRODUCT = r"(?:^|/)(?:src|lib|app|cmd|dist)/"
 def loaded_by(path: str, data: bytes, keys: tuple[str, ...]) -> frozenset[str]:
     """Paths from the repository's root. With no `keys`, the whole file is about checks."""
     text = "".join(_commands(path, data, keys)).replace("\v", " ")
+    return frozenset(
+        posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
+        for word in _programs(text)
+        if re.search(TOOLING, word)
+    )
+
+
+def run_by(commands: str) -> set[str]:
+    """What shell commands that are all about checks run, from the repository's root."""
+    return set(map(posixpath.normpath, _programs(commands)))
+
+
+def _programs(text: str) -> list[str]:
     text = re.sub(r"(?:\$[({]\w++[)}]|<rootDir>|\{tox\w++\})/", "./", text)
     words = re.findall(LOADED, text)
     for module in re.findall(r" -m ([\w.]++)", text):
         words += [module.replace(".", "/") + ending for ending in (".py", "/__main__.py")]
-    return frozenset(
-        posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
-        for word in words
-        if re.search(TOOLING, word) and not re.search(PRODUCT, word)
-    )
+    return [word for word in words if not re.search(PRODUCT, word)]
 
 
 def _commands(path: str, data: bytes, keys: tuple[str, ...]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopeguard.git.blobs import pair_renames
-from scopeguard.git.changes import Comparison, touch_between
+from scopeguard.git.changes import Comparison, file_names, touch_between
 from scopeguard.git.links import LinkExpansion
 from scopeguard.git.merge import landing_tree
 from scopeguard.git.repository import Repository
@@ -39,6 +39,7 @@ class Patch:
         self.new = Snapshot(reader.trees, tree)
         comparison = Comparison(self.repo, self.old.tree, tree)
         self.direct, self.confusable = comparison.touches, comparison.confusable
+        self._tops = comparison.tops or [("", self.old.tree)]
         self._survey = reader.survey
         self._hidden = [
             touch_between(path, self.old.entry(path), entry)._replace(reach="hidden")
@@ -49,6 +50,13 @@ class Patch:
     @cached_property
     def by_path(self) -> dict[str, Touch]:
         return {touch[0]: touch for touch in self.direct}
+
+    @cached_property
+    def listings(self) -> list[tuple[str, list[str]]]:
+        """What the baseline has in the root, and in the changed directories two levels down."""
+        # Listing every changed directory would be slow, and manifests are seldom deeper.
+        listed = ((place, self.repo.tree(tree)) for place, tree in self._tops)
+        return [(place, file_names(raw)) for place, raw in listed if raw]
 
     @cached_property
     def landmarks(self) -> list[tuple[str, Entry]]:

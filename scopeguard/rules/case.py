@@ -1,5 +1,6 @@
 """What every rule is given."""
 
+import re
 from functools import cached_property
 
 from scopeguard.git.patch import Patch
@@ -24,6 +25,13 @@ class Case:
     def covered(self, group: str) -> list[tuple[Touch, Cover]]:
         """The touches that a group's patterns match, whatever their op."""
         return self._hits.get(group, [])
+
+    def manifests(self, name: str) -> list[str]:
+        """The baseline's files of that name, in the top directories that the patch changes."""
+        wanted = re.compile(name).fullmatch
+        return [
+            place + each for place, names in self.patch.listings for each in names if wanted(each)
+        ]
 
     def finding(
         self,

@@ -1,6 +1,5 @@
 """`dependencies`: new code from outside, or the same name from a new place."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,11 +9,10 @@ from scopeguard.git.repository import TooLarge
 from scopeguard.model import SUBMODULE, TREE, Finding, Touch
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings, sides, unreadable
-from scopeguard.rules.references import manifests_above
 
 _RULE = "dependencies"
 _NOUN = "A dependency file"
-_REQUIREMENTS = re.compile(r"(?i)(?=.*\.(txt|in)$).*(requirements|constraints).*|requirements")
+_REQUIREMENTS = r"(?i)(?=.*\.(txt|in)$).*(requirements|constraints).*|requirements"
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -68,7 +66,7 @@ def _check_included(case: Case) -> Iterator[Finding]:
 def _included(case: Case) -> dict[str, str]:
     """Each file that the baseline's requirements include, to any depth, and what includes it."""
     old = case.patch.old
-    pending = manifests_above(case.patch, _REQUIREMENTS)
+    pending = case.manifests(_REQUIREMENTS)
     pending += [f"{path}/{name}" for path in pending for name in old.names_in(path)]
     included: dict[str, str] = {}
     while pending:

@@ -1,14 +1,13 @@
-"""`agent-config` and `ci`, and the files that those groups and `checks` import or run."""
+"""`agent-config` and `ci`, and the files that they import or run."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import compress
 
 from scopeguard.content import Unreadable
 from scopeguard.content.references import ci_references, references
-from scopeguard.git.patch import Patch
 from scopeguard.git.repository import Repository, TooLarge
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import LINK, REGULAR, TREE, Finding, Touch
@@ -22,10 +21,6 @@ _NOUNS = {"agent-config": "An agent's instruction or settings file", "ci": "A CI
 _REFERRED = {"agent-config": "A file that agents load", "ci": "A file that CI loads"}
 _READERS = {"agent-config": references, "ci": ci_references}
 _READABLE = re.compile(r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$")
-_READ_INSIDE = {"checks", "tests", "dependencies"}  # groups that tell honest edits from others
-_RUNS_CHECKS = re.compile(
-    r"(?i)package\.json|(GNU)?makefile|pyproject\.toml|tox\.ini|tsconfig\.json|Taskfile\.ya?ml"
-)
 
 
 def check(case: Case, group: str) -> Iterator[Finding]:
@@ -45,8 +40,6 @@ def check(case: Case, group: str) -> Iterator[Finding]:
         if group not in covers and not case.protection.unprotected(touch.path):
             seen = by_path(_REFERRED[group], touch)
             yield from findings(case, group, touch, seen, f"Named by {source}")
-    if group == "ci" and case.policy.levels["checks"] != "off":
-        yield from check_programs(case)
 
 
 def _unfollowed(case: Case, group: str, path: str, why: str) -> Finding:
@@ -55,60 +48,6 @@ def _unfollowed(case: Case, group: str, path: str, why: str) -> Finding:
     remedy = "Shorten or split it on the baseline"
     level = case.policy.levels[group]
     return Finding(group, level, path, message, remedy, causes=tuple(case.patch.direct))
-
-
-def check_programs(case: Case) -> Iterator[Finding]:
-    """Changes to the programs and settings that the baseline's checks load."""
-    sources = manifests_above(case.patch, _RUNS_CHECKS)
-    names = {touch[0].rpartition("/")[2] for touch in case.patch.touches} if sources else set()
-    for source in sources:
-        with suppress(TooLarge):  # such a manifest runs nothing
-            data = case.patch.old.read(source) or b""
-            if not names.isdisjoint(_file_names(data)):  # most patches need no parser
-                yield from _loaded_touches(case, source, data)
-
-
-@lru_cache(maxsize=32)
-def _file_names(data: bytes) -> set[str]:
-    text = data.decode(errors="replace")
-    modules = re.findall(r" -m (?:\w++\.)++(\w++)", text)
-    names = {f"{name}.py" for module in modules for name in (module, "__main__")}
-    return names.union(re.findall(r"[\w.-]+", text))
-
-
-def _loaded_touches(case: Case, source: str, data: bytes) -> Iterator[Finding]:
-    from scopeguard.content.check_programs import loaded_by
-
-    cover = case.protection.covers(source).get("checks")
-    loaded = loaded_by(source, data, cover.keys) if cover and not cover.excepted else ()
-    for touch in case.patch.touches if loaded else ():
-        if touch.path not in loaded or touch.ops <= case.policy.groups["checks"].permit:
-            continue
-        judged_there = _READ_INSIDE & case.protection.covers(touch.path).keys()
-        if not judged_there and not case.protection.unprotected(touch.path):
-            seen = by_path("A file that a check runs or loads", touch)
-            yield from findings(case, "checks", touch, seen, f"Named by {source}")
-
-
-def manifests_above(patch: Patch, name: re.Pattern[str]) -> list[str]:
-    """The baseline's files of that name in the top directories that lead to a touched path."""
-    return [
-        place + each for place, names in _listings(patch) for each in filter(name.fullmatch, names)
-    ]
-
-
-@lru_cache(maxsize=1)
-def _listings(patch: Patch) -> list[tuple[str, Iterable[str]]]:
-    paths = "\0" + "\0".join(touch[0] for touch in patch.touches)
-    # Two levels, as in packages/web/package.json. Listing every directory would be slow.
-    tops = set(re.findall(r"\0((?:[^/\0]++/){0,2})", paths))
-    places = {"", *tops, *(top[: top.index("/") + 1] for top in tops if top)}
-    entries = {place: patch.old.entry(place.removesuffix("/")) for place in sorted(places)}
-    return [
-        (place, patch.old.trees.entries(entry.id))
-        for place, entry in entries.items()
-        if entry.mode == TREE
-    ]
 
 
 @lru_cache(maxsize=256)

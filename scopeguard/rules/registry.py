@@ -5,6 +5,7 @@ from functools import partial
 
 from scopeguard.model import Finding
 from scopeguard.rules import (
+    checks,
     dependencies,
     markers,
     oscillation,
@@ -27,7 +28,7 @@ RULES: dict[tuple[str, ...], Rule] = {
     ("tests",): tests.check,
     ("agent-config",): partial(references.check, group="agent-config"),
     ("ci",): partial(references.check, group="ci"),
-    ("checks",): partial(check_group, name="checks", noun="A file that configures checks"),
+    ("checks",): checks.check,
     ("dependencies",): dependencies.check,
     ("policy",): policy.check,
     ("size",): size.check,

@@ -102,7 +102,7 @@ def test_submodules_and_manifests_obey_permit_and_unprotect(repo):
     repo.baseline({TASK: 'intent = "x"\nunprotect = ["lifted"]'}, policy)
     add_submodules(repo, "named", "lifted", "plain")
     findings = repo.diff("main..HEAD", "--task", "a").findings
-    assert [(f["path"], f["message"]) for f in findings] == [
+    assert [(f["path"], f["message"][:22]) for f in findings] == [
         ("named", "A submodule was added."),
         ("plain", "A submodule was added."),
     ]

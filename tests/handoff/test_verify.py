@@ -202,10 +202,15 @@ def test_nothing_to_run_is_no_pass(repo, verify):
     assert "broken" in verify(2)
 
 
-def test_a_changed_script_is_named_until_it_is_protected(repo, check, verify):
-    check("sh ./tools/judge.sh", {"tools/judge.sh": "false"})
-    repo.commit({"tools/judge.sh": "true"})
-    assert "names tools/judge.sh, and runs with the patch's version" in verify(0)
-    check("sh ./tools/judge.sh", more='[protect.checks]\npaths = ["tools/"]')
-    repo.commit({"tools/judge.sh": "true"})
+@pytest.mark.parametrize("script", ["judge.sh", "tools/judge.sh"])
+def test_a_script_that_a_check_runs_is_protected_and_put_back(repo, check, verify, script):
+    check(f"sh ./{script}", {script: "false"})
+    repo.commit({script: "true"})
+    assert repo.diff().failing == {f"checks:{script}"}
     assert "patch's version" not in verify(1)
+
+
+def test_another_changed_file_that_a_check_names_is_pointed_out(repo, check, verify):
+    check("grep -q yes answer.txt", {"answer.txt": "no"})
+    repo.commit({"answer.txt": "yes"})
+    assert "names answer.txt, and runs with the patch's version" in verify(0)
