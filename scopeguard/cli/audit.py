@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from scopeguard.cli.output import say, show
-from scopeguard.gates.audit import judge_commit, summarise, without_notes
+from scopeguard.gates.audit import judge_all, summarise
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import UNSHALLOW, Revision, history, resolve, split_range
@@ -50,9 +50,14 @@ def command(
         # A first commit has no baseline to be judged against.
         line = (commit for commit in history(repo, tip, since, first_parent=True) if commit.parents)
         commits = list(islice(line, last or (None if since else DEFAULT_COMMITS)))
-        policy, hidden = without_notes(policy), not sys.stderr.isatty()
-        with click.progressbar(commits, label="Judging", file=sys.stderr, hidden=hidden) as bar:
-            summary = summarise(judge_commit(reader, policy, commit) for commit in bar)
+        with click.progressbar(
+            judge_all(reader, policy, commits),
+            length=len(commits),
+            label="Judging",
+            file=sys.stderr,
+            hidden=not sys.stderr.isatty(),
+        ) as results:
+            summary = summarise(results)
     if format == "json":
         show(json_text(summary, indent=2) + "\n")
     else:

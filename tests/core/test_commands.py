@@ -123,6 +123,14 @@ def test_audit_goes_on_past_a_commit_that_it_cannot_judge(history):
     assert "1 (20%) could not be judged" in history.run("audit").stdout
 
 
+def test_a_long_audit_keeps_its_order(repo):
+    repo.sh("for n in $(seq 120); do echo $n >f$((n % 3)).md; git add -A; git commit -qm $n; done")
+    repo.write({POLICY: 'allow = ["f0.md"]'})
+    commits = json.loads(repo.run("audit", "--format", "json", cwd="src").stdout)["commits"]
+    ready = [(commit["subject"], commit["verdict"] == "ready") for commit in commits]
+    assert ready == [(str(number), number % 3 == 0) for number in range(120, 0, -1)]
+
+
 def test_audit_shows_progress_on_a_terminal(history):
     screen, terminal = pty.openpty()
     options = {"cwd": history.path, "env": history.env, "stdout": subprocess.DEVNULL}
