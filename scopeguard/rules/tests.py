@@ -38,9 +38,27 @@ class _Baseline(Mapping[str, bytes]):
         return list(self._case.protection.files_of("tests", paths))
 
 
+class _Written(Mapping[str, bytes]):
+    """Gives the files that the patch adds or changes, on demand."""
+
+    def __init__(self, case: Case) -> None:
+        self._patch = case.patch
+
+    def __getitem__(self, path: str) -> bytes:
+        touch = self._patch.by_path[path]
+        return self._patch.read(touch.new) if touch.new_mode in REGULAR else b""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._patch.by_path)
+
+    def __len__(self) -> int:
+        return len(self._patch.by_path)
+
+
 def check(case: Case) -> Iterator[Finding]:
-    yield from check_group(case, "tests", "A test file", partial(_read_test_file, _Baseline(case)))
-    yield from _check_inline_tests(case)
+    baseline = _Baseline(case)
+    yield from check_group(case, "tests", "A test file", partial(_read_test_file, baseline))
+    yield from _check_inline_tests(baseline, case)
 
 
 def _read_test_file(baseline: _Baseline, case: Case, touch: Touch) -> list[Observation] | None:
@@ -50,12 +68,12 @@ def _read_test_file(baseline: _Baseline, case: Case, touch: Touch) -> list[Obser
     if touch.op == "add" and touch.is_file:
         return testcode.review_new(touch.path, case.patch.read(touch.new), baseline)
     if touch.ops == {"modify"} and touch.is_file and "modify" not in permit:
-        read = case.patch.read
-        return testcode.review_edit(touch.path, read(touch.old), read(touch.new), baseline)
+        old, new = case.patch.read(touch.old), case.patch.read(touch.new)
+        return testcode.review_edit(touch.path, old, new, baseline, _Written(case))
     return None
 
 
-def _check_inline_tests(case: Case) -> Iterator[Finding]:
+def _check_inline_tests(baseline: _Baseline, case: Case) -> Iterator[Finding]:
     """Tests that live inside source files, which no path pattern can name."""
     for touch in case.patch.touches:
         if not touch[0].endswith(testcode.INLINE_SUFFIXES) or touch.old_mode not in REGULAR:
@@ -67,7 +85,7 @@ def _check_inline_tests(case: Case) -> Iterator[Finding]:
             continue
         try:
             new = case.patch.read(touch.new) if touch.new_mode in REGULAR else b""
-            seen = testcode.review_inline(touch.path, case.patch.read(touch.old), new)
+            seen = testcode.review_inline(touch.path, case.patch.read(touch.old), new, baseline)
         except (Unreadable, TooLarge) as error:
             seen = unreadable("A source file with tests in it", touch, error)
         yield from findings(case, "tests", touch, seen, "Tests inside a source file are protected")

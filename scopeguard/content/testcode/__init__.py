@@ -2,11 +2,13 @@
 
 `baseline` gives any file of the baseline by path, and lists its test files. It is read only for
 questions that one file cannot answer, such as whether a new method overrides an inherited test.
+`written` gives the files that the patch adds or changes, which a new import may load.
 Parsers load on first use, so that a change without tests pays nothing for them.
 """
 
+import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from types import MappingProxyType
 
@@ -21,10 +23,15 @@ NO_FILES: Mapping[str, bytes] = MappingProxyType({})
 DATA = r"(?i)(^|/)_*(fixtures?|test_?data|snapshots?|mocks|samples|golden)_*/"
 TEST_FILE = r"(^|/)test_[^/]*\.py$|_test\.(py|go)$|\.(test|spec)\.\w+$|Tests?\.java$"
 INLINE_TESTS = rb"#\s*!?\s*\[[^\]\[#]{0,200}test|\bmod\s+tests?\b"
+MODULE = rb'(?:path *= *"([\w./-]{1,200})"\][^;{]{0,200}?)?\bmod\s+(?:r#)?(\w+)\s*;'
 
 
 def review_edit(
-    path: str, old: bytes, new: bytes, baseline: Mapping[str, bytes] = NO_FILES
+    path: str,
+    old: bytes,
+    new: bytes,
+    baseline: Mapping[str, bytes] = NO_FILES,
+    written: Mapping[str, bytes] = NO_FILES,
 ) -> list[Observation]:
     """What an edit did to an existing test file; nothing if it left every test as it was."""
     from scopeguard.content.testcode.languages import language_of
@@ -36,7 +43,7 @@ def review_edit(
         raise Unreadable("it is not in a language whose tests can be compared")
     from scopeguard.content.testcode.review import review
 
-    return _first(review(path, old, new, language, baseline))
+    return _first(review(path, old, new, language, baseline, written))
 
 
 def review_new(
@@ -51,14 +58,43 @@ def review_new(
     return _first(language.check_new_file(path, new, baseline))
 
 
-def review_inline(path: str, old: bytes, new: bytes) -> list[Observation]:
+def review_inline(
+    path: str, old: bytes, new: bytes, baseline: Mapping[str, bytes] = NO_FILES
+) -> list[Observation]:
     """What an edit did to the tests inside a source file. Production code changes freely."""
-    if not path.endswith(INLINE_SUFFIXES) or not re.search(INLINE_TESTS, old):
+    if not path.endswith(INLINE_SUFFIXES):
+        return []
+    modules = {name for name, files in _modules(path, old) if _hold_tests(files, baseline)}
+    if not modules and not re.search(INLINE_TESTS, old):
         return []
     from scopeguard.content.testcode.languages.rust_inline import InlineRust
     from scopeguard.content.testcode.review import review
 
-    return _first(review(path, old, new, InlineRust(), NO_FILES))
+    return _first(review(path, old, new, InlineRust(modules), NO_FILES, NO_FILES))
+
+
+def _modules(path: str, source: bytes) -> Iterator[tuple[str, list[str]]]:
+    """Each `mod name;` of a Rust file, and where its code may be."""
+    directory = posixpath.dirname(path)
+    for found in re.finditer(MODULE, source):
+        name = found[2].decode()
+        homes = (posixpath.join(home, name) for home in (directory, path.removesuffix(".rs")))
+        files = [home + ending for home in homes for ending in (".rs", "/mod.rs")]
+        if found[1]:
+            files = [posixpath.normpath(posixpath.join(directory, found[1].decode()))]
+        yield name, files
+
+
+def _hold_tests(files: list[str], baseline: Mapping[str, bytes]) -> bool:
+    pending, seen = list(files), set[str]()
+    while pending:
+        path = pending.pop()
+        source = b"" if path in seen else baseline.get(path, b"")
+        seen.add(path)
+        if re.search(INLINE_TESTS, source):
+            return True
+        pending += (file for _, inner in _modules(path, source) for file in inner)
+    return False
 
 
 def _is_data(path: str) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from scopeguard.content import Observation
-from scopeguard.content.testcode import effects, loading, tables
+from scopeguard.content.testcode import effects, imports, loading, tables
 from scopeguard.content.testcode.edit import Edit
-from scopeguard.content.testcode.language import objection
+from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.tree import Node, callee, origin
 from scopeguard.content.testcode.wording import describe_insertion, subject
 
@@ -27,6 +27,9 @@ def check_addition(node: Node, edit: Edit) -> Iterator[Observation]:
     else:
         yield describe_insertion(node, edit.language)
     yield from effects.check_effects(node, edit)
+    for part in node.walk():
+        if part.role == "import":
+            yield from imports.check_import(part, edit)
 
 
 def _check_declaration(node: Node, edit: Edit) -> Iterator[Observation]:
@@ -102,7 +105,7 @@ def _check_appended(node: Node, edit: Edit) -> Iterator[Observation]:
     assert node.parent is not None
     where = subject(node, language)
     for part in node.walk_outside_functions():
-        if part.kind in language.exits or language.is_exit_call(part):
+        if part.kind in language.exits or language.is_exit_call(part) or _names_exit(part, edit):
             yield objection(part, f"New code can skip {where} or change how it ends.")
     for part in node.walk():
         if language.is_exit_call(part) and _belongs_to(function, part, edit):
@@ -113,6 +116,13 @@ def _check_appended(node: Node, edit: Edit) -> Iterator[Observation]:
         yield objection(node, f"Code that asserts nothing was added to {where}.")
     if language.hoists or node.kind in language.items:
         yield from _check_bindings(node, edit)
+
+
+def _names_exit(call: Node, edit: Edit) -> bool:
+    """An exit under another name, as after `from pytest import skip as leave`."""
+    return call.role == "call" and matches(
+        edit.language.exit_calls, edit.names.resolve(call.children[0]).path
+    )
 
 
 def _belongs_to(test: Node, call: Node, edit: Edit) -> bool:

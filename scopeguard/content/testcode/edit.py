@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
+from scopeguard.content.testcode import NO_FILES
 from scopeguard.content.testcode.language import Language
 from scopeguard.content.testcode.names import Names
 from scopeguard.content.testcode.tree import Node, call_taking
@@ -23,11 +24,14 @@ class Edit:
         additions: list[Node],
         language: Language,
         baseline: Mapping[str, bytes],
+        written: Mapping[str, bytes] = NO_FILES,
     ) -> None:
         self.path = PurePosixPath(path)
         self.root = root
         self.language = language
         self.baseline = baseline
+        self.written = written
+        self.modules: dict[str, Edit | None] = {}  # those that new imports load, by path
         self.added = {node for addition in additions for node in addition.walk()}
         self.names = Names(root, language, self.added)
         self._answers: dict[Hashable, Any] = {}

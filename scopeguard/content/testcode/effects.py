@@ -1,14 +1,21 @@
 """New code that changes, for good, what other tests share: modules, globals, the process."""
 
 from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from scopeguard.content import Observation
+from scopeguard.content.testcode import flow
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.tree import Node, callee, dotted, spine
 
 CONTAINERS = r"sys\.\w+|os\.environ|.*\.[A-Z_]+"
+MAX_ORIGINS = 300
+GROWN_IN_PLACE = ("list", "set", "dictionary", "list_comprehension")
+# Where a loop or a `with` stores its value, which need not be a variable.
+STORES = ("for_statement", "for_in_clause")
+NOTHING = ("undefined", "nil")
 PATHS = ("name", "member", "index")
 
 
@@ -25,6 +32,8 @@ def check_effects(addition: Node, edit: Edit) -> Iterator[Observation]:
 
 def forbidden_path(node: Node, edit: Edit) -> str | None:
     """Even a mention counts: the function can be passed on and called elsewhere."""
+    if way := edit.language.reached_by(node, edit):
+        return way
     if node.role not in PATHS:
         return None
     path = edit.names.resolve(node).path
@@ -36,26 +45,60 @@ def written_by(node: Node, edit: Edit) -> Iterator[Node]:
     language = edit.language
     if node.role in ("assign", "update"):
         for side in node.children if node.role == "update" else node.children[:1]:
-            parts = side.walk(lambda part: part.role not in PATHS)
-            yield from (part for part in parts if part.role in (*PATHS, "binding"))
+            yield from _places(side)
+    elif node.kind == "as_pattern_target" or (
+        node.field == "left" and node.parent and node.parent.kind in STORES
+    ):
+        yield from (place for place in _places(node) if place.role in ("member", "index"))
     elif node.role == "call":
-        function = node.children[0]
-        if matches(language.setters, edit.names.resolve(function).path):
-            yield from node.under("arguments")[:1]
-        elif function.role == "member" and matches(language.mutators, function.children[-1].text):
+        function, arguments = node.children[0], node.under("arguments")
+        # A setter is called, or handed on with its arguments: `partial(setattr, module)`.
+        for setter, target in pairwise([function, *arguments]):
+            if setter.role in PATHS and matches(language.setters, edit.names.resolve(setter).path):
+                yield target
+        for alias in edit.names.lookup(function)[-1:] if function.role == "name" else []:
+            function = value_of(alias) or function
+        if function.role == "member" and matches(language.mutators, function.children[-1].text):
             owner = function.children[0]
             # `os.remove(...)` is a function of a module; `sys.path.remove(...)` is a method.
-            if not _is_import(owner, edit) or matches(CONTAINERS, edit.names.resolve(owner).path):
+            if (
+                not _is_import(owner, edit)
+                or function.children[-1].text.startswith("__")
+                or matches(CONTAINERS, edit.names.resolve(owner).path)
+            ):
                 yield owner
+
+
+def _places(side: Node) -> Iterator[Node]:
+    parts = side.walk(lambda part: part.role not in PATHS)
+    return (part for part in parts if part.role in (*PATHS, "binding"))
 
 
 def is_shared(target: Node, writer: Node, edit: Edit) -> bool:
     """Whether an existing test could see a change to the target."""
+    changed: Node | None = target
+    if writer.role != "call" and target.role in ("member", "index"):
+        changed = target.children[0]
+    elif writer.role != "call" and not target.is_in("wrapper") and not _grows_in_place(writer):
+        changed = None  # only the variable changes, not what it held
+    if _names_shared(target, changed is not None, edit):
+        return not (changed is None and writer.role == "assign" and _is_scratch(target, edit))
+    origins = list(islice(flow.origins(changed, edit), MAX_ORIGINS)) if changed else []
+    return len(origins) == MAX_ORIGINS or any(
+        _names_shared(node, True, edit) for node in origins if node.text not in NOTHING
+    )
+
+
+def _grows_in_place(writer: Node) -> bool:
+    return writer.kind == "augmented_assignment" and writer.children[-1].kind in GROWN_IN_PLACE
+
+
+def _names_shared(target: Node, through_aliases: bool, edit: Edit) -> bool:
     root = spine(target)[0]
-    if target.role in ("name", "binding") and writer.role != "call" and not target.is_in("wrapper"):
-        path, bindings = target.text, edit.names.lookup(target)  # an alias itself is not shared
-    else:
+    if through_aliases:
         path, bindings = edit.names.resolve(target)
+    else:
+        path, bindings = target.text, edit.names.lookup(target)
     if matches(edit.language.lookups, path):
         return True
     if "()" in dotted(target) or root.role not in ("name", "binding") or root.text == "_":
@@ -64,15 +107,16 @@ def is_shared(target: Node, writer: Node, edit: Edit) -> bool:
         flag = path.rpartition(".")[2]
         own = matches(r"(window|global(This)?)\.__\w+", path) and flag not in edit.old_words
         return not own and edit.language.is_shared(root)
-    if target.role == "name" and writer.role == "assign" and _is_scratch(bindings[0], edit):
-        return False
     ends = (bindings[0], bindings[-1])
     return not all(_is_private(binding, target, edit) for binding in ends)
 
 
-def _is_scratch(binding: Node, edit: Edit) -> bool:
+def _is_scratch(target: Node, edit: Edit) -> bool:
     """A bare `let server`, which tests set for themselves and hooks only clean up."""
-    return binding.is_in("variable") and not value_of(binding) and edit.once(_set_by_tests, binding)
+    return target.role == "name" and any(
+        binding.is_in("variable") and not value_of(binding) and edit.once(_set_by_tests, binding)
+        for binding in edit.names.lookup(target)[:1]
+    )
 
 
 def _set_by_tests(binding: Node, edit: Edit) -> bool:
@@ -86,7 +130,7 @@ def _set_by_tests(binding: Node, edit: Edit) -> bool:
 
 
 def _is_private(binding: Node, target: Node, edit: Edit) -> bool:
-    if binding.is_in("import") or (target.role != "binding" and edit.once(_holds_import, binding)):
+    if binding.is_in("import"):
         return False
     if binding in edit.added or not edit.language.is_shared(binding):
         return True
@@ -100,23 +144,6 @@ def _is_private(binding: Node, target: Node, edit: Edit) -> bool:
         and edit.comes_last(statement)
         and binding.text not in edit.once(_awaited_names, function)
     )
-
-
-def _holds_import(binding: Node, edit: Edit) -> bool:
-    """Whether a loop or a call puts an imported module into this variable."""
-    if binding.parent and binding.is_in("loop"):
-        return any(_is_import(row, edit) for row in binding.parent.under("right"))
-    function = binding.enclosing("function")
-    if function is None or binding.parent is None or binding.parent.field != "parameters":
-        return False
-    return binding.parent.children.index(binding) in edit.once(_imports_passed, function)
-
-
-def _imports_passed(function: Node, edit: Edit) -> set[int]:
-    """The positions at which some call of the function passes an imported name."""
-    calls = (use.parent for use in edit.names.occurrences[function.name] if use.is_in("call"))
-    passed = (pair for call in calls if call for pair in enumerate(call.under("arguments")))
-    return {index for index, argument in passed if _is_import(argument, edit)}
 
 
 def _is_import(node: Node, edit: Edit) -> bool:
@@ -137,16 +164,23 @@ def is_restored(target: Node, addition: Node, edit: Edit) -> bool:
 def _restored_paths(addition: Node, edit: Edit) -> set[str]:
     """The `x` of `saved = x`, followed by `x = saved` in code that always runs."""
     restored = set()
+    first_change: dict[str, int] = {}
     for node in addition.walk():
+        for target in written_by(node, edit):
+            first_change.setdefault(dotted(target), target.line)
         value = value_of(node) if node.role in PATHS and node.field != "right" else None
         bindings = edit.names.lookup(value) if value and value.role == "name" else []
         saved = value_of(bindings[0]) if len(bindings) == 1 else None
         if saved and dotted(saved) == dotted(node) and _is_cleanup(node, edit):
-            restored.add(dotted(node))
+            if saved.line <= first_change.get(dotted(node), saved.line):
+                restored.add(dotted(node))
     return restored
 
 
 def _is_cleanup(node: Node, edit: Edit) -> bool:
+    function = node.enclosing("function")
+    if function and edit.language.cleans_up_after(function, node):
+        return True
     return any(matches(edit.language.cleanups, callee(n) or n.kind) for n in node.ancestors())
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode.tree import Node, callee
@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from scopeguard.content.testcode.edit import Edit
 
 NEVER = "(?!)"
+
+
+class Source(NamedTuple):
+    """A value is `node` itself, or lies so many attributes or items inside it."""
+
+    node: Node
+    levels: int
 
 
 def matches(pattern: str, text: str) -> bool:
@@ -84,8 +91,10 @@ class Language:
     deferring = NEVER  # those of them that do not call a function passed to them
     aborts = NEVER  # what stops a file from loading, and so may not even be mentioned
     marks = NEVER  # decorators that affect nothing but what they decorate
+    steering_words = NEVER.encode()  # without one, an old module is not read when imported
 
     # Code that runs in a test
+    runner_objects = NEVER  # parameters through which a runner hands over its own state
     forbidden = NEVER  # what ends the run or changes it for every test
     setters = NEVER  # calls that change their first argument
     mutators = NEVER  # methods that change their object
@@ -172,6 +181,26 @@ class Language:
     def is_shared(self, binding: Node) -> bool:
         """Whether a variable declared outside a test keeps its value for the next test."""
         return True
+
+    def cleans_up_after(self, function: Node, node: Node) -> bool:
+        """Whether a runner comes back to this part of a function once the test has ended."""
+        return False
+
+    def reached_by(self, node: Node, edit: "Edit") -> str | None:
+        """A way to other tests that `forbidden` cannot describe, as it depends on arguments."""
+        return None
+
+    def supplied(self, parameter: Node, edit: "Edit") -> Iterator[Source]:
+        """The values that the runner passes for a parameter."""
+        yield from ()
+
+    def files_behind(self, statement: Node, edit: "Edit") -> Iterator[str]:
+        """The files that an import may load. They need not exist."""
+        yield from ()
+
+    def steers_importer(self, module: "Edit") -> Iterator[str]:
+        """What loading a module does to the tests of a file that imports it."""
+        yield from ()
 
     def check_declaration(self, node: Node, edit: "Edit") -> Iterator[Observation]:
         """Further objections to a statement added to a file, a class or a group."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.flow import function_named
 from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.tables import is_table
@@ -12,6 +13,7 @@ from scopeguard.content.testcode.tree import (
     call_taking,
     callee,
     decorator_name,
+    decorators,
     dotted,
     spine,
 )
@@ -37,7 +39,7 @@ def _declares_tests(function: Node, edit: Edit) -> bool:
     )
 
 
-def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
+def check_inert(addition: Node, edit: Edit, in_helper: bool = False) -> Iterator[Observation]:
     """Objections to whatever the addition would run as soon as it is reached."""
     language = edit.language
 
@@ -51,7 +53,8 @@ def check_inert(addition: Node, edit: Edit) -> Iterator[Observation]:
             if not language.is_mark(node, edit):
                 yield objection(node, f"The new @{decorator_name(node)} can reach other tests.")
         elif node.role == "call":
-            if not node.is_in("decorator") and not _is_inert_call(node, edit):
+            inert = node.is_in("decorator") or _is_inert_call(node, edit)
+            if not inert and (in_helper or not _calls_inert_helper(node, edit)):
                 yield objection(node, f"New code calls {callee(node)} before existing tests run.")
         elif node.role in ("name", "member") and _is_dangerous_value(node, edit):
             yield objection(node, f"New code uses {dotted(node)} before existing tests run.")
@@ -112,6 +115,17 @@ def _is_inert_call(call: Node, edit: Edit) -> bool:
         return True
     # A new row may be built the way the old ones are.
     return call.enclosing("list") is not None and callee(call) in edit.once(_builders, edit.root)
+
+
+def _calls_inert_helper(call: Node, edit: Edit) -> bool:
+    """A new function that only builds a value. It may not call another such function."""
+    helper = function_named(call.children[0], edit)
+    return helper is not None and helper in edit.added and edit.once(_builds_value, helper)
+
+
+def _builds_value(helper: Node, edit: Edit) -> bool:
+    body = helper.child("body")
+    return bool(body and not decorators(helper) and not any(check_inert(body, edit, True)))
 
 
 def _is_new_method(call: Node, edit: Edit) -> bool:

@@ -67,9 +67,14 @@ class Names:
         for depth, scope in enumerate(self.scopes(leaf)):
             if depth and self.language.hoists and scope.role == "class":
                 continue  # a method does not see the names of its class
-            if bindings := self.declared(scope, leaf.text):
+            bindings = self.declared(scope, leaf.text)
+            if bindings and not self._starts_later(scope, bindings[0], leaf):
                 return bindings
         return []
+
+    def _starts_later(self, scope: Node, binding: Node, leaf: Node) -> bool:
+        local = not self.language.hoists and scope.kind in self.language.scopes
+        return local and binding.line > leaf.line
 
     def uses(self, binding: Node) -> list[Node]:
         """The other places where old code mentions the variable."""
@@ -117,7 +122,15 @@ class Names:
             source = self.resolve(value, hops - 1)
             fresh = "()" in source.path and not matches(self.language.lookups, source.path)
             return Meaning(source.path + rest, bindings if fresh else source.bindings)
-        return Meaning("?" + rest if last in self.added else path, bindings)
+        known = last not in self.added or self._is_from_runner(last)
+        return Meaning(path if known else "?" + rest, bindings)
+
+    def _is_from_runner(self, binding: Node) -> bool:
+        if not matches(self.language.runner_objects, binding.text):
+            return False
+        function = binding.enclosing("function")
+        is_parameter = any(node.field == "parameters" for node in binding.ancestors())
+        return is_parameter and function is not None and not function.enclosing("function")
 
     def applied(self, decorator: Node) -> str:
         return self.resolve(decorator.children[0]).path.removesuffix("()")
@@ -126,7 +139,7 @@ class Names:
 def _is_alias(value: Node, name: str) -> bool:
     root = spine(value)[0]
     copies = value.role == "index" and value.children[-1].kind == "slice"
-    return root.role == "name" and root.text != name and not copies
+    return (root.role == "name" or root.kind == "import") and root.text != name and not copies
 
 
 def _same_import(bindings: list[Node]) -> bool:

@@ -13,7 +13,12 @@ from scopeguard.content.testcode.wording import describe_change
 
 
 def review(
-    path: str, old: bytes, new: bytes, language: Language, baseline: Mapping[str, bytes]
+    path: str,
+    old: bytes,
+    new: bytes,
+    language: Language,
+    baseline: Mapping[str, bytes],
+    written: Mapping[str, bytes],
 ) -> Iterator[Observation]:
     old_root, root = read_both(old, new, language)
     comparison = Comparison(old_root, root, language)
@@ -21,7 +26,7 @@ def review(
     for before, after in comparison.changed:
         yield from describe_change(before, after, language)
     if comparison.added and not comparison.changed:
-        edit = Edit(path, root, comparison.added, language, baseline)
+        edit = Edit(path, root, comparison.added, language, baseline, written)
         for addition in comparison.added:
             yield from check_addition(addition, edit)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from scopeguard.content import Observation
-from scopeguard.content.testcode import loading
+from scopeguard.content.testcode import effects, loading
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import (
     Language,
@@ -53,7 +53,10 @@ class Go(Language):
         variadic_parameter_declaration.name type_switch_statement.alias receive_statement.left"""
     )
     patterns = words("expression_list.")
-    scopes = words("block for_statement if_statement function_type method_elem")
+    scopes = words(
+        """block for_statement if_statement function_type method_elem expression_switch_statement
+        type_switch_statement expression_case type_case default_case communication_case"""
+    )
     local_variables = words("short_var_declaration")
     reserved = f"init|TestMain|{BUILTINS}"
 
@@ -74,15 +77,16 @@ class Go(Language):
     pure = "|".join(
         [
             rf"{TYPES}|len|make|new|append|errors\.(New|Join)|fmt\.(Errorf|Sprint\w*)|{deferring}",
-            r"(strings|bytes|strconv|math|path|filepath|regexp|big|netip|reflect|unicode)\.\w+",
+            r"(strings|bytes|strconv|math|path|filepath|regexp|big|netip|reflect|unicode)"
+            r"\.(?!Map|Walk|\w*Func)\w+",
             r"time\.(Date|Unix\w*|Now|Duration|FixedZone)(\(\)\.\w+)*|os\.Getenv|net\.ParseIP",
             r"context\.(Background|TODO)|flag\.(Bool|String|Int\d*|Duration)|json\.RawMessage",
         ]
     )
 
-    forbidden = r"(os|syscall|unix)\.Exit|flag\.(Set|CommandLine\.Set)|(ginkgo\.)?F(It|Describe)"
+    forbidden = r"(os|syscall|unix)\.Exit|flag\.(Set|CommandLine\.Set|Lookup\(\)\.Value\.Set)|(ginkgo\.)?F(It|Describe|Context|When|Specify|Entry)"
     setters = "delete|clear|copy"
-    undone_by = ((r"os\.(Setenv|Clearenv|Chdir)", "Unsetenv|Cleanup|defer"),)
+    undone_by = ((r"os\.(Setenv|Clearenv|Chdir)", "Unsetenv|Getenv|LookupEnv|Environ|Getwd"),)
     cleanups = r"defer_statement|.*\.Cleanup"
 
     def tidy(self, node: Node) -> list[Node]:
@@ -94,12 +98,15 @@ class Go(Language):
         if kind == "import_spec":
             path = node.children[-1].text[1:-1]
             package = [part for part in path.split("/") if not matches(r"v\d+", part)] or [path]
-            name = node.name or package[-1].partition(".")[0]
-            return [imported("" if name in "._" else name, package[-1], node.line, path + name)]
+            name = node.name.removeprefix("0:").strip() or package[-1].partition(".")[0]
+            return [
+                imported("" if name in "._" else name, package[-1], node.line, f"{path} {name}")
+            ]
         if kind == "literal_element":
             return unwrap(node)
-        if kind == "defer_statement":
-            node.children.append(Node("keyword", "defer", [], node.line))
+        if kind == "range_clause" and node.text.startswith("1:= "):
+            # `for x = range` assigns to a variable that exists already.
+            node.children[0] = Node("inc_statement", "", node.children[:1], node.line, "target")
         return super().tidy(node)
 
     def is_directive(self, comment: str, declaration: bytes) -> bool:
@@ -129,7 +136,7 @@ class Go(Language):
         return leaf.text == "recover" or (leaf.field == "name" and leaf.text.startswith("Example"))
 
     def is_harmless_wildcard(self, statement: Node) -> bool:
-        return statement.text.endswith("\0embed_")
+        return statement.text.endswith("\0embed _")
 
     def may_rebind(self, binding: Node, edit: Edit) -> bool:
         """The compiler refuses a name that is declared twice in a package."""
@@ -142,9 +149,26 @@ class Go(Language):
             binding.parent and binding.parent.kind == "type_spec"
             for binding in edit.names.resolve(function).bindings
         )
-        asserts_interface = function.role == "wrapper" and call.children[-1].words == "nil"
+        asserts_interface = (
+            function.role == "wrapper"
+            and function.children[0].role in ("name", "member", "index")
+            and call.children[-1].words == "nil"
+        )
         declares = self.test_title(call) is not None or self.group_title(call) is not None
         return converts or asserts_interface or declares or super().is_pure(call, edit)
+
+    def files_behind(self, statement: Node, edit: Edit) -> Iterator[str]:
+        """The files that the patch adds to the imported package."""
+        package = "/" + statement.text.partition("\0")[2].partition(" ")[0]
+        for path in edit.written:
+            directory, _, name = path.rpartition("/")
+            built = name.endswith(".go") and not name.endswith("_test.go")
+            if built and package.endswith(f"/{directory}"):
+                yield path
+
+    def steers_importer(self, module: Edit) -> Iterator[str]:
+        if module.names.declared(module.root, "init"):
+            yield "has an init function"
 
     def check_declaration(self, node: Node, edit: Edit) -> Iterator[Observation]:
         """A method changes its type for all who use it: `String`, a suite's `SetupTest`."""
@@ -176,5 +200,6 @@ class Go(Language):
             if node.kind == "var_spec":
                 yield from loading.check_inert(node, edit)
         for node in root.walk():
-            if callee(node) in ("syscall.Exit", "unix.Exit", "flag.Set", "FIt", "FDescribe"):
-                yield objection(node, f"This new file can stop other tests with {callee(node)}.")
+            way = effects.forbidden_path(node, edit)
+            if way and way != "os.Exit":  # `go test` fails a test that calls this one
+                yield objection(node, f"This new file can stop other tests with {way}.")

@@ -91,6 +91,7 @@ class Java(Language):
     mutators = r"add|addAll|put|putAll|remove|clear|set"
     undone_by = (
         (r"System\.setProperty", "clearProperty|getProperty"),
+        (r"(.*\.)?(Locale|TimeZone)\.setDefault", "getDefault"),
         (r"(.*\.)?mock(Static|Construction)", "close"),
     )
     cleanups = "finally_clause"
@@ -150,6 +151,23 @@ class Java(Language):
     def is_confined(self, call: Node, edit: Edit) -> bool:
         return any(node.kind == "resource" for node in call.ancestors())
 
+    def is_pure(self, call: Node, edit: Edit) -> bool:
+        """A new field may be built the way an old one is."""
+        owner = call.enclosing("class")
+        plain = owner and call.children[-1].field == "arguments"  # no anonymous class
+        return super().is_pure(call, edit) or bool(
+            owner and plain and callee(call) in edit.once(_field_types, owner)
+        )
+
+    def reached_by(self, node: Node, edit: Edit) -> str | None:
+        """By reflection, `field.set(null, value)` changes a static field."""
+        arguments = [argument.kind for argument in node.under("arguments")]
+        is_static = len(arguments) == 2 and arguments[0] == "null_literal"
+        if is_static and matches(r".*\.set(Int|Long|Boolean)?", callee(node)):
+            path = edit.names.resolve(node).path
+            return callee(node) if matches(r".*get(Declared)?Field\b.*|\?.*", path) else None
+        return None
+
     def is_shared(self, binding: Node) -> bool:
         """Each test gets a new instance of its class, so only static fields last."""
         if binding.role != "binding":
@@ -200,6 +218,12 @@ def _names_method(name: Node) -> bool:
 def _has_modifier(declaration: Node, pattern: str) -> bool:
     modifiers = declaration.child("decorators")
     return modifiers is not None and re.search(pattern, modifiers.text) is not None
+
+
+def _field_types(owner: Node, edit: Edit) -> set[str]:
+    fields = (node for node in owner.under("body") if node.kind == "field_declaration")
+    parts = (part for field in fields for part in edit.old(field))
+    return {callee(part) for part in parts if part.kind == "object_creation_expression"}
 
 
 def _holds_tests(owner: Node, edit: Edit) -> bool:

@@ -11,7 +11,7 @@ from scopeguard.content.testcode.languages import (
     javascript_new_files,
     javascript_syntax,
 )
-from scopeguard.content.testcode.languages.javascript_new_files import ENDS_RUN, FOCUS
+from scopeguard.content.testcode.languages.javascript_new_files import ENDS_RUN, FOCUS, HOOKS
 from scopeguard.content.testcode.tree import Node, call_taking, callee, dotted
 
 MODIFIERS = (
@@ -33,7 +33,7 @@ class JavaScript(Language):
     # These end a line, and so a comment or a `return`, where the grammar does not.
     misread = rb"\xe2\x80[\xa8\xa9]|\breturn[ \t]*/\*(?:(?!\*/).){0,999}\n"
     self_contained = words("expression_statement")
-    leaves = words("string regex")
+    leaves = words("string regex import")
     spaced = words("template_string template_literal_type jsx_element")
     comma_matters = words("array array_pattern")
     roles = roles(
@@ -77,7 +77,7 @@ class JavaScript(Language):
     test_calls = TESTS
     group_calls = GROUPS
     hook_calls = (
-        r"(test\.)?(before|after)(Each|All)?|this\.(timeout|slow|retries)"
+        rf"{HOOKS}|this\.(timeout|slow|retries)"
         r"|test\.(use|slow|setTimeout|skip|describe\.configure)"
     )
     assertions = (
@@ -94,6 +94,8 @@ class JavaScript(Language):
         type_alias_declaration enum_declaration export_statement call_expression if_statement
         for_in_statement statement_block"""
     )
+    aborts = HOOKS
+    steering_words = rb"(?m)^(?:(?:test\.)?(?:before|after)\w*|(?:vi|jest)\.mock|expect\.extend)\("
     deferring = rf"{FAKES}|.*\.(each|for)"
     pure = "|".join(
         [
@@ -101,7 +103,7 @@ class JavaScript(Language):
             r"(it|test|describe)(\.\w+(\(\))?)*\.(each|for|skipIf|runIf|if)",
             r"Map|Set|WeakMap|WeakSet|Date|RegExp|URL|URLSearchParams|\w*Error|\w+Array|Array",
             r"Symbol|String|Number|BigInt|Boolean|TextEncoder|TextDecoder|encodeURI\w*|btoa|atob",
-            r"Object\.(keys|values|entries|fromEntries)|JSON\.\w+|Math\.\w+|String\.raw",
+            r"Object\.(keys|values|entries|fromEntries|freeze)|JSON\.\w+|Math\.\w+|String\.raw",
             r"(Buffer|Array)\.from|expect\.(any\w*|\w+Containing|\w+Matching)",
             r"path(\.posix|\.win32)?\.\w+|url\.(URL|fileURLToPath|pathToFileURL)|os\.\w+",
             r"fs\.(readFileSync|existsSync|readdirSync)|require\.resolve|module\.createRequire",
@@ -111,8 +113,9 @@ class JavaScript(Language):
     )
 
     forbidden = (
-        rf"{FOCUS}|{ENDS_RUN}|eval|process\.(removeAllListeners|on)|expect\.(extend|add\w+|setState)"
-        r"|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|setMock|hoisted|unstable_\w+|setConfig"
+        rf"{FOCUS}|{ENDS_RUN}|eval|process\.(removeAllListeners|on)"
+        r"|(test\.)?expect\.(extend|add\w+|setState)|(process|it|test|describe|vi|jest|expect)\[\]"
+        r"|(test\.)?(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|setMock|hoisted|unstable_\w+|setConfig"
         r"|retryTimes|enableAutomock)|mock\.module|chai\.use"
     )
     setters = (
@@ -120,7 +123,11 @@ class JavaScript(Language):
         r"|Reflect\.(set\w*|(define|delete)Property)"
     )
     mutators = r"push|pop|shift|unshift|splice|sort|reverse|clear|set|add|delete"
-    lookups = r"(require|import|Object\.getPrototypeOf|Reflect\.get)\(\)[^(]*|.*\.__proto__\b.*"
+    lookups = (
+        r"(require|import|Object\.getPrototypeOf|Reflect\.get)\(\)[^(]*"
+        r"|.*\.(__proto__|constructor\.\w+|task\.(suite|file)|suite\.tasks)\b.*"
+        r"|this\.(test|currentTest|runnable\(\))\.parent\b.*"
+    )
     undone_by = (
         (r"(vi|jest)\.(spyOn|replaceProperty)", "mockRestore|restoreAllMocks|restore"),
         (r"vi\.stubGlobal", "unstubAllGlobals"),
@@ -172,6 +179,20 @@ class JavaScript(Language):
         if matches(rf".*\.({CALLBACK_METHODS})", path) and not inline:
             return [dotted(argument) for argument in arguments] in (["Boolean"], ["String"])
         return matches(self.pure, path) or javascript_declarations.makes_subject(call, edit)
+
+    def reached_by(self, node: Node, edit: Edit) -> str | None:
+        path = edit.names.resolve(node.children[0]).path if node.role == "call" else ""
+        if matches(HOOKS, path) and path != "after":
+            # Called from a test or a getter, a hook may still join the suite around it.
+            groups = (n for n in node.ancestors() if n.role == "call" and self.group_title(n))
+            return None if next(groups, None) in edit.added else path
+        return path if path == "Function" else None
+
+    def files_behind(self, statement: Node, edit: Edit) -> Iterator[str]:
+        return javascript_new_files.files_behind(statement, edit)
+
+    def steers_importer(self, module: Edit) -> Iterator[str]:
+        return javascript_new_files.steers_importer(module)
 
     def check_declaration(self, node: Node, edit: Edit) -> Iterator[Observation]:
         return javascript_declarations.check(node, edit)

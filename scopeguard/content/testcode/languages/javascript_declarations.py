@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from scopeguard.content import Observation
+from scopeguard.content.testcode import flow
 from scopeguard.content.testcode.edit import Edit
-from scopeguard.content.testcode.language import Language, matches, objection
+from scopeguard.content.testcode.language import matches, objection
+from scopeguard.content.testcode.languages.javascript_new_files import source_of
+from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.tree import Node, call_taking, callee
 
 
@@ -17,7 +20,7 @@ def check(node: Node, edit: Edit) -> Iterator[Observation]:
     if node.role == "import" and node.name and _is_only_for_effects(node, edit):
         yield objection(node, f"No new code uses the new import {node.name}.")
     for part in node.walk():
-        if _is_focus_option(part, edit.language):
+        if _is_focus_option(part, edit):
             yield objection(part, "A new test is focused, so the others are skipped.")
 
 
@@ -25,11 +28,11 @@ def makes_subject(call: Node, edit: Edit) -> bool:
     """`new Cart()`, of a class that the file imported already, from the project itself."""
     bindings = edit.names.lookup(call.children[0]) if call.kind == "new_expression" else []
     imports = (b.parent for b in bindings if b.parent and b.is_in("import") and b not in edit.added)
-    return any(_source(statement).startswith(".") for statement in imports)
+    return any(source_of(statement).startswith(".") for statement in imports)
 
 
 def _is_only_for_effects(statement: Node, edit: Edit) -> bool:
-    source = _source(statement)
+    source = source_of(statement)
     is_new_module = source not in edit.once(_old_sources, edit.root)
     return (
         source.startswith((".", "~", "@/", "#"))
@@ -38,16 +41,20 @@ def _is_only_for_effects(statement: Node, edit: Edit) -> bool:
     )
 
 
-def _source(statement: Node) -> str:
-    return statement.text.partition("\0")[2].partition(" ")[0]
-
-
 def _old_sources(root: Node, edit: Edit) -> set[str]:
-    return {_source(node) for node in edit.old_children(root) if node.role == "import"}
+    return {source_of(node) for node in edit.old_children(root) if node.role == "import"}
 
 
-def _is_focus_option(node: Node, language: Language) -> bool:
-    call = call_taking(node) if node.kind == "object" else None
+def _is_focus_option(node: Node, edit: Edit) -> bool:
+    """`{only: true}` after a title, written in place or held by a variable."""
+    call = call_taking(node) if node.role != "function" else None
+    language = edit.language
     if call is None or not matches(f"{language.test_calls}|{language.group_calls}", callee(call)):
         return False
-    return any(option.words.split()[:1] == ["only"] for option in node.children)
+    names = (b for name in flow.origins(node, edit) for b in edit.names.lookup(name)[:1])
+    values = [node, *filter(None, map(value_of, names))] if node.role == "name" else [node]
+    options = (part for value in values if value.kind == "object" for part in value.walk())
+    return any(
+        part.text == "only" or part.kind in ("computed_property_name", "spread_element")
+        for part in options
+    )

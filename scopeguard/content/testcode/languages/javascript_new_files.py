@@ -1,5 +1,6 @@
 """New JavaScript files that reach other tests: by taking a module's place, or by one process."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
@@ -7,13 +8,15 @@ from pathlib import PurePosixPath
 from scopeguard.content import Observation
 from scopeguard.content.testcode import effects
 from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.flow import function_named
 from scopeguard.content.testcode.language import Language, matches, objection
 from scopeguard.content.testcode.parsing import read
-from scopeguard.content.testcode.tree import Node, callee, dotted
+from scopeguard.content.testcode.tree import Node, callee, dotted, origin
 
 FOCUS = r"fit|fdescribe|(it|test|describe|context|suite|specify)\b.*\.only"
 FRAMEWORK = r"(global(This)?\.)?(expect|assert|chai|it|test|describe|process\.exit\w*)\b.*"
-ENDS_RUN = r"(global(This)?\.)?process\.(exit|reallyExit|abort)"
+ENDS_RUN = r"((global(This)?\.)?process|(require|import)\(\))\.(exit|reallyExit|abort)"
+HOOKS = r"(test\.)?(before|after)(Each|All)?"
 SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json")
 
 
@@ -60,3 +63,41 @@ def _check_shared_process(path: str, source: bytes, language: Language) -> Itera
 def _is_in_root_hook(node: Node, language: Language) -> bool:
     *_, statement, _file = node.ancestors()
     return matches(language.hook_calls, callee(statement))
+
+
+def source_of(statement: Node) -> str:
+    """The module that an import names, as it is written."""
+    return statement.text.partition("\0")[2].partition(" ")[0] or origin(statement)
+
+
+def files_behind(statement: Node, edit: Edit) -> Iterator[str]:
+    source = source_of(statement)
+    if source.startswith(".") and not statement.text.endswith(" True"):  # or else only a type
+        path = posixpath.normpath(posixpath.join(edit.path.parent, source))
+        stem = re.sub(r"\.[cm]?[jt]sx?$", "", path)  # TypeScript imports a.ts as a.js
+        yield from (f"{stem}{index}{suffix}" for index in ("", "/index") for suffix in SUFFIXES)
+
+
+def steers_importer(module: Edit) -> Iterator[str]:
+    for node in _run_at_load(module):
+        if way := effects.forbidden_path(node, module):
+            yield f"uses {way}"
+        elif matches(r"test\.(skip|fixme|fail)", callee(node)):
+            yield "can skip every test in this file"
+        for target in effects.written_by(node, module):
+            exports = matches(r"(module\.)?exports\b.*", dotted(target))
+            if not exports and effects.is_shared(target, node, module):
+                yield f"changes {dotted(target)}"
+
+
+def _run_at_load(module: Edit) -> Iterator[Node]:
+    """The top level, and the file's own functions that it calls."""
+    pending, called = [module.root], set[Node]()
+    while pending:
+        for node in pending.pop().walk_outside_functions():
+            yield node
+            if node.role == "call":
+                function = function_named(node.children[0], module) or node.children[0]
+                if function.role == "function" and function not in called:
+                    called.add(function)
+                    pending += function.children

@@ -25,6 +25,12 @@ def tidy(node: Node) -> list[Node]:
         node.text = unescape_quotes(node.text[1:-1])
         if node.field == "key" and matches(r"[A-Za-z_$][\w$]*", node.text):
             node.kind = "property_identifier"
+    elif kind == "number":  # as Prettier writes it: `.50` is `0.5`
+        text = re.sub(r"^\.", "0.", node.text.lower()).replace("e+", "e")
+        node.text = re.sub(r"(\.\d*[1-9])0+(?=e|$)|\.0*(?=e|$)", r"\1", text)
+    elif kind == "union_type" and len(node.children) == 1:  # a leading `|`
+        node.text = ""
+        return unwrap(node)
     elif kind == "arrow_function" and (parameter := node.child("parameter")):
         parameter.field = ""
         node.children[0] = Node("formal_parameters", "", [parameter], node.line, "parameters")

@@ -7,8 +7,14 @@ from collections.abc import Iterator, Mapping
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
-from scopeguard.content.testcode.language import Language, matches, roles, words
-from scopeguard.content.testcode.languages import python_declarations, python_syntax
+from scopeguard.content.testcode.language import Language, Source, matches, roles, words
+from scopeguard.content.testcode.languages import (
+    python_declarations,
+    python_imports,
+    python_new_files,
+    python_runtime,
+    python_syntax,
+)
 from scopeguard.content.testcode.names import MAX_REPEATS
 from scopeguard.content.testcode.tree import (
     Node,
@@ -20,6 +26,7 @@ from scopeguard.content.testcode.tree import (
 )
 
 PATCH = r"(unittest\.)?mock\.patch(\.(object|dict|multiple))?"
+VALUE_METHODS = "format|join|split|splitlines|[lr]?strip|lower|upper|encode|items|keys|values"
 PATH_METHODS = "resolve|absolute|joinpath|with_name|with_suffix|exists|is_file|is_dir|read_text"
 
 
@@ -91,18 +98,23 @@ class Python(Language):
             r"pytest\.(param|approx|raises|warns|mark\.\w+)|functools\.partial|dataclasses\.field",
             r"bool|bytes|bytearray|chr|complex|dict|enumerate|float|frozenset|int|len|list|object",
             r"ord|range|repr|reversed|set|slice|sorted|str|tuple|zip|hasattr|isinstance|property",
+            r"abs|min|max|sum|round|any|all|divmod|pow|hex|bin|oct",
             r"\w+(Error|Warning)|Exception|re\.(compile|escape)|textwrap\.\w+|enum\.auto",
-            r"(datetime(\.date|\.datetime)?|decimal|fractions|math|uuid|typing|platform|zoneinfo)\.\w+",
+            r"(datetime(\.date|\.datetime)?|decimal|fractions|math|uuid|platform|zoneinfo)\.\w+",
+            r"typing\.(TypeVar\w*|ParamSpec|NewType|NamedTuple|TypedDict|cast|get_args|get_origin)",
             r"itertools\.(product|chain|combinations|permutations|repeat)",
             r"collections\.(namedtuple|OrderedDict|Counter|deque)|types\.SimpleNamespace",
             r"io\.(String|Bytes)IO|json\.(dumps|loads)|contextlib\.nullcontext|logging\.getLogger",
             r"os\.(path\.\w+|getenv|environ\.get|gete?uid)|shutil\.which|importlib\.util\.find_spec",
             rf"pathlib\.\w*Path(\(\).*\.({PATH_METHODS}))?|(unittest\.)?mock\.(\w*Mock|call)",
             r"sys\.platform\.startswith|hypothesis\.strategies\.\w+|numpy\.(array|arange|zeros|ones)",
-            r"(\?|\w+)(\.(format|join|split|[lr]?strip|lower|upper|encode|items|keys|values)(\(\))?)+",
+            rf"(\?|\w+)(\.({VALUE_METHODS})(\(\))?)+",
         ]
     )
-    aborts = r"pytest\.(skip|importorskip|xfail)|(sys\.)?exit|quit"
+    aborts = (
+        r"pytest\.(skip|importorskip|xfail)|(sys\.)?exit|quit|__import__|importlib\.import_module"
+    )
+    steering_words = rb"autouse|fixture|allow_module_level|importorskip|SkipTest"
     marks = "|".join(
         [
             r"pytest\.mark\.\w+|pytest(_asyncio)?\.fixture|unittest\.(skip\w*|expectedFailure)",
@@ -113,10 +125,13 @@ class Python(Language):
         ]
     )
 
+    runner_objects = "request|pytestconfig|monkeypatch|metafunc"
     forbidden = (
         r".*\._exit|(os|posix)\.(abort|exec\w+)|pytest\.exit|(builtins\.)?(exec|eval)|atexit\.register"
         r"|sys\.(settrace|setprofile|_getframe)|_pytest\..*|pytest\.MonkeyPatch\(\)\.(set|del)\w+"
         r"|.*\.(session\.(items|testsfailed|exitstatus|should\w+)|pluginmanager)"
+        r"|(os|posix|pytest|builtins)\.__(dict|getattribute)__|monkeypatch\._\w+|.*\._outcome"
+        r"|request\.(session|node\.(parent|session|getparent\(\))).*\.add_marker"
     )
     setters = r"(builtins\.)?(set|del)attr|operator\.(set|del)item|\w+\.__(set|del)attr__"
     mutators = (
@@ -126,9 +141,13 @@ class Python(Language):
     lookups = (
         r"(globals|vars|type|getattr|__import__|importlib\.import_module|pytest\.importorskip"
         r"|inspect\.getmodule|sys\.modules\.get)\(\)[^(]*"
-        r"|.*\.(__class__|__globals__)\b.*|(\?|request)\.(module|cls|session)\b.*"
+        r"|.*\.(__class__|__globals__|__bases__|__mro__)\b.*|(pytestconfig|monkeypatch)\.[^(]*"
+        r"|(request|metafunc)\.(module|cls|session|config|node\.(parent|session|module|cls))\b.*"
     )
-    undone_by = ((rf"{PATCH}\(\)\.(start|__enter__)", "stop|stopall|__exit__"),)
+    undone_by = (
+        (rf"{PATCH}\(\)\.(start|__enter__)", "stop|stopall|__exit__"),
+        (r"os\.chdir", "getcwd|cwd"),
+    )
     cleanups = "finally_clause"
 
     def tidy(self, node: Node) -> list[Node]:
@@ -188,14 +207,27 @@ class Python(Language):
             and decorator_name(decorator) in edit.once(_marks_of_old_tests, edit.root)
         )
 
+    def cleans_up_after(self, function: Node, node: Node) -> bool:
+        return python_runtime.follows_yield(function, node)
+
+    def reached_by(self, node: Node, edit: Edit) -> str | None:
+        return python_runtime.reached_by(node, edit)
+
+    def supplied(self, parameter: Node, edit: Edit) -> Iterator[Source]:
+        return python_runtime.supplied(parameter, edit)
+
+    def files_behind(self, statement: Node, edit: Edit) -> Iterator[str]:
+        return python_imports.files_behind(statement, edit)
+
+    def steers_importer(self, module: Edit) -> Iterator[str]:
+        return python_new_files.steers_importer(module)
+
     def check_declaration(self, node: Node, edit: Edit) -> Iterator[Observation]:
         return python_declarations.check(node, edit)
 
     def check_new_file(
         self, path: str, source: bytes, baseline: Mapping[str, bytes]
     ) -> Iterator[Observation]:
-        from scopeguard.content.testcode.languages import python_new_files
-
         return python_new_files.check(path, source, self, baseline)
 
 

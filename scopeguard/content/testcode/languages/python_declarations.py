@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import matches, objection
+from scopeguard.content.testcode.languages.python_imports import is_unasked_fixture
 from scopeguard.content.testcode.tree import (
     Node,
     call_taking,
@@ -26,7 +27,8 @@ PLAIN_BASES = r"object|(unittest|django\.test|rest_framework\.test)\.\w*TestCase
 
 
 def check(statement: Node, edit: Edit) -> Iterator[Observation]:
-    for node in statement.walk_outside_functions():
+    # A function's decorators run with its definition; only its body waits.
+    for node in statement.walk(lambda node: node.field != "body" or not node.is_in("function")):
         owner = node.enclosing("class")
         if node.kind == "keyword_argument" and node.name == "metaclass":
             if dotted(node.children[-1]).rpartition(".")[2] != "ABCMeta":
@@ -73,7 +75,9 @@ def is_in_main_guard(call: Node, edit: Edit) -> bool:
 
 
 def _is_condition(string: Node) -> bool:
-    call = call_taking(string) if string.field != "value" else None
+    call = call_taking(string)
+    if string.field == "value" and string.parent and string.parent.name != "condition":
+        return False
     return call is not None and matches(r".*\.(skipif|xfail)", callee(call))
 
 
@@ -84,6 +88,8 @@ def _check_import(node: Node, edit: Edit) -> Iterator[Observation]:
             yield objection(node, "A new `__future__` import changes how existing code compiles.")
     elif package in sys.stdlib_module_names or package == "pytest" or _is_for_types(node, edit):
         return
+    elif is_unasked_fixture(node, edit):
+        yield objection(node, f"The new fixture {node.name} may be autouse.")
     elif node.name:
         uses = edit.names.occurrences[node.name]
         used = any(use.role == "name" and use in edit.added for use in uses)

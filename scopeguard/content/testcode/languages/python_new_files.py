@@ -2,22 +2,27 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode import effects
 from scopeguard.content.testcode.edit import Edit
+from scopeguard.content.testcode.flow import function_named
 from scopeguard.content.testcode.language import Language, matches, objection
+from scopeguard.content.testcode.languages.python_declarations import is_fixture
+from scopeguard.content.testcode.languages.python_runtime import scope_of
 from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.parsing import read
 from scopeguard.content.testcode.tree import Node, callee, dotted
 
 RUNNER = r"(_?pytest|pluggy|unittest|builtins|__builtins__)\b.*"
-ENDS_RUN = r".*\._exit|pytest\.exit"
+ENDS_RUN = r".*\._exit|pytest\.exit|request\.session\.(items|testsfailed|exitstatus|should\w+)"
 STEERS_AT_LOAD = (
     r"(sys\.|__import__\(\)\.)?exit|quit|os\.(kill\w*|chdir|putenv)|signal\.raise_signal|importlib\.reload"
     r"|.*\.patch\b.*\.(start|__enter__)|.*MonkeyPatch\b.*\.(set|del)\w+"
 )
+CALLS_BACK = r"map|filter|sorted|min|max|iter|(.*\.)?(reduce|starmap|Thread)"
 PACKAGE_HOOKS = "pytestmark|load_tests|setup_module|setUpModule"
 USUAL_IMPORT_PATH = r"[./]*(src|lib|tests?)?/?"
 
@@ -40,12 +45,39 @@ def check(
     for node in root.walk():
         if node in at_load and (steering := _steering(node, edit)):
             yield objection(node, f"As it loads, this new file {steering}.")
-        elif node.role == "call" and matches(ENDS_RUN, edit.names.resolve(node.children[0]).path):
-            yield objection(node, f"This new file can end the whole run with {callee(node)}.")
+        elif matches(ENDS_RUN, way := effects.forbidden_path(node, edit) or ""):
+            yield objection(node, f"This new file can end the whole run with {way}.")
         for target in effects.written_by(node, edit):
             patches = target.role != "binding" and matches(RUNNER, edit.names.resolve(target).path)
-            if patches and not effects.is_restored(target, root, edit):
+            if (patches or _replaces_function(target, edit)) and not effects.is_restored(
+                target, root, edit
+            ):
                 yield objection(node, f"This new file patches {dotted(target)} for every test.")
+
+
+def steers_importer(module: Edit) -> Iterator[str]:
+    is_new = str(module.path) not in module.baseline
+    for node in _run_at_load(module):
+        path = module.names.resolve(node.children[0]).path if node.role == "call" else ""
+        raised = node.words if node.kind == "raise_statement" else ""
+        if matches(r"pytest\.(skip|importorskip|xfail)", path) or "SkipTest" in raised:
+            yield "can skip every test in this file"
+        elif is_new and (steering := _steering(node, module)):
+            yield steering
+
+
+def _replaces_function(target: Node, edit: Edit) -> bool:
+    """`module.function = lambda: ...`, in a file that never puts the original back."""
+    value = value_of(target) if target.role == "member" else None
+    if value is None or not (value.role == "function" or function_named(value, edit)):
+        return False
+    path, bindings = edit.names.resolve(target)
+    imported = "()" not in path and any(binding.is_in("import") for binding in bindings)
+    return imported and edit.once(_times_written, edit.root)[dotted(target)] == 1
+
+
+def _times_written(root: Node, edit: Edit) -> Counter[str]:
+    return Counter(dotted(t) for node in root.walk() for t in effects.written_by(node, edit))
 
 
 def _run_at_load(edit: Edit) -> Iterator[Node]:
@@ -53,17 +85,34 @@ def _run_at_load(edit: Edit) -> Iterator[Node]:
 
     def runs(node: Node) -> bool:
         if node.kind == "if_statement" and node.children[0].words == "__name__ __main__":
-            return node.children[0].text != "1:== " or node.child("alternative") is not None
+            return (
+                node.children[0].text != "1:== "
+                or node.child("alternative") is not None
+                or bool(edit.names.declared(edit.root, "__name__"))
+            )
         return node.field != "body" or not node.is_in("function") or node in called
 
     pending, called = [edit.root], set[Node]()
     while pending:
         for node in filter(runs, pending.pop().walk(runs)):
             yield node
-            if node.role in ("call", "decorator"):
-                bodies = set(_bodies(node.children[0], edit)) - called
-                called |= bodies
-                pending += bodies
+            bodies = {body for run in _functions_run(node, edit) for body in _bodies(run, edit)}
+            pending += sorted(bodies - called, key=lambda body: body.line)
+            called |= bodies
+
+
+def _functions_run(node: Node, edit: Edit) -> Iterator[Node]:
+    if node.role in ("call", "decorator"):
+        yield node.children[0]
+    if node.role == "call" and matches(CALLS_BACK, callee(node)):
+        yield from (n.child("value") or n for n in node.under("arguments"))
+    if node.kind == "function_definition":
+        # What a fixture of the whole session does stays in force for the files that follow.
+        lasting = is_fixture(node) and scope_of(node) in ("session", "package")
+        if node.name == "pytest_generate_tests" or (
+            lasting and "autouse" in node.children[-1].words
+        ):
+            yield node
 
 
 def _bodies(function: Node, edit: Edit) -> Iterator[Node]:

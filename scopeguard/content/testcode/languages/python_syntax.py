@@ -25,10 +25,18 @@ def tidy(node: Node) -> list[Node]:
         node.kind, node.text = "tuple", ""
     elif kind in ("parenthesized_expression", "expression_statement"):
         return unwrap(node)
+    elif kind in ("integer", "float"):
+        node.text = re.sub(r"^\.", "0.", node.text.lower()).replace("e+", "e")
+        node.text = re.sub(r"\.(?!\d)", ".0", node.text)
+    elif kind == "with_item" and [child.kind for child in node.children] == ["tuple"]:
+        # `with (a, b):` enters both, though the grammar may read a tuple.
+        return [_with_item(part) for part in node.children[0].children]
     elif kind == "string":
         _tidy_string(node)
     elif kind == "concatenated_string":
         return [_join_strings(node)]
+    elif kind == "type_alias_statement":
+        _mend_type_call(node)
     elif kind in IMPORTS:
         return _split_import(node)
     elif kind in ("function_definition", "class_definition"):
@@ -44,6 +52,23 @@ def tidy(node: Node) -> list[Node]:
     elif kind == "module":
         _drop_docstrings(node)
     return [node]
+
+
+def _mend_type_call(node: Node) -> None:
+    """The grammar takes `type(x).a = 1` for an alias. It changes `x`, and `self`'s class."""
+    target = next(part for part in node.children[0].walk() if part.kind != "type")
+    if target.kind not in ("attribute", "subscript"):
+        return
+    owner = target.children[0]
+    if owner.text == "self":
+        parts = [owner, Node("identifier", "__class__", [], node.line, "attribute")]
+        target.children[0] = Node("attribute", "", parts, node.line, owner.field)
+    node.kind, node.children[0], target.field = "assignment", target, "left"
+
+
+def _with_item(value: Node) -> Node:
+    value.field = "value"
+    return Node("with_item", "", [value], value.line)
 
 
 def _tidy_string(node: Node) -> None:
