@@ -24,7 +24,9 @@ class InvalidPolicy(CannotJudge):
 
 def shipped(name: str) -> bytes:
     """A file of `policies/`."""
-    return pkgutil.get_data("scopeguard.policies", name) or b""
+    data = pkgutil.get_data("scopeguard.policies", name)
+    assert data is not None  # an empty policy must never stand in for a built-in one
+    return data
 
 
 class Source:

@@ -1,11 +1,12 @@
 """What every rule is given."""
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 from scopeguard.git.patch import Patch
 from scopeguard.model import Finding, Touch
-from scopeguard.policy.protection import Cover, Protection, protection
+from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, Protection, protection
 from scopeguard.policy.terms import Policy
 
 
@@ -25,6 +26,17 @@ class Case:
     def covered(self, group: str) -> list[tuple[Touch, Cover]]:
         """The touches that a group's patterns match, whatever their op."""
         return self._hits.get(group, [])
+
+    def extends_to(self, group: str, touch: Touch, unless_in: Collection[str] = ()) -> bool:
+        """Whether a group that finds a path by other means than its patterns should report it.
+
+        Not if the op is permitted or a task lifts the path, and not if a pattern has already
+        decided: one of this group's, or of a group in `unless_in`.
+        """
+        if touch.ops <= self.policy.groups[group].permit or self.protection.unprotected(touch.path):
+            return False
+        covers = self.protection.covers(touch.path, not DIRECTORY_LIKE.isdisjoint(touch.modes))
+        return covers.keys().isdisjoint([group, *unless_in])
 
     def manifests(self, name: str) -> list[str]:
         """The baseline's files of that name, in the top directories that the patch changes."""

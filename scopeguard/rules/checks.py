@@ -11,7 +11,7 @@ from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings
 
 _RULE = "checks"
-_READ_INSIDE = {"checks", "tests", "dependencies"}  # groups that tell honest edits from others
+_READ_INSIDE = ("tests", "dependencies")  # groups that tell honest edits from others
 _RUNS_CHECKS = (
     r"(?i)package\.json|(GNU)?makefile|pyproject\.toml|tox\.ini|tsconfig\.json|Taskfile\..+"
 )
@@ -21,10 +21,7 @@ def check(case: Case) -> Iterator[Finding]:
     yield from check_group(case, _RULE, "A file that configures checks")
     named = {path: source for source, paths in _programs(case) for path in paths}
     for touch in case.patch.touches if named else ():
-        if touch.path not in named or touch.ops <= case.policy.groups[_RULE].permit:
-            continue
-        judged_there = _READ_INSIDE & case.protection.covers(touch.path).keys()
-        if not judged_there and not case.protection.unprotected(touch.path):
+        if touch.path in named and case.extends_to(_RULE, touch, unless_in=_READ_INSIDE):
             seen = by_path("A file that a check runs or loads", touch)
             yield from findings(case, _RULE, touch, seen, f"Named by {named[touch.path]}")
 

@@ -18,12 +18,8 @@ _REQUIREMENTS = r"(?i)(?=.*\.(txt|in)$).*(requirements|constraints).*|requiremen
 def check(case: Case) -> Iterator[Finding]:
     yield from check_group(case, _RULE, _NOUN, _read_manifest)
     yield from _check_included(case)
-    permit = case.policy.groups[_RULE].permit
     for touch in case.patch.direct:
-        if SUBMODULE not in touch[4:6] or touch.op in permit:
-            continue
-        named = _RULE in case.protection.covers(touch.path, directory=True)
-        if not named and not case.protection.unprotected(touch.path):
+        if SUBMODULE in (touch.old_mode, touch.new_mode) and case.extends_to(_RULE, touch):
             seen = by_path("A submodule", touch)
             yield from findings(case, _RULE, touch, seen, "Every submodule is a dependency")
 
@@ -51,9 +47,7 @@ def _check_included(case: Case) -> Iterator[Finding]:
     """Files that pip reads through `-r` or `-c`, under a name that no pattern knows."""
     included = _included(case)
     for touch in case.patch.touches if included else ():
-        if touch.path not in included or touch.ops <= case.policy.groups[_RULE].permit:
-            continue
-        if _RULE in case.protection.covers(touch.path) or case.protection.unprotected(touch.path):
+        if touch.path not in included or not case.extends_to(_RULE, touch):
             continue
         try:
             seen = _read_manifest(case, touch)

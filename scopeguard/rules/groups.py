@@ -1,5 +1,6 @@
 """Protected groups: by path, by keys inside a file, or through a reader of the group's own."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from scopeguard.content import Observation, Unreadable
@@ -57,8 +58,7 @@ def unreadable(noun: str, touch: Touch, error: Exception) -> list[Observation]:
 
 
 def _clause(reason: str) -> str:
-    reason = reason.removesuffix(".")
-    return reason[0].lower() + reason[1:] if reason[1:2].islower() or reason[1:2] == " " else reason
+    return re.sub(r"^[A-Z](?=[a-z ])", lambda first: first[0].lower(), reason.removesuffix("."))
 
 
 def _observe(

@@ -12,7 +12,7 @@ from scopeguard.git.repository import Repository, TooLarge
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import LINK, REGULAR, TREE, Finding, Touch
 from scopeguard.patterns import Matcher, Pattern, fold, restricting
-from scopeguard.policy.protection import DIRECTORY_LIKE, Protection
+from scopeguard.policy.protection import Protection
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings
 from scopeguard.spelling import PatternError
@@ -34,10 +34,7 @@ def check(case: Case, group: str) -> Iterator[Finding]:
     for path, why in named.unread.items():
         yield _unfollowed(case, group, path, why)
     for touch, source in named.among_touches():
-        if touch.ops <= case.policy.groups[group].permit:
-            continue
-        covers = case.protection.covers(touch.path, not DIRECTORY_LIKE.isdisjoint(touch.modes))
-        if group not in covers and not case.protection.unprotected(touch.path):
+        if case.extends_to(group, touch):
             seen = by_path(_REFERRED[group], touch)
             yield from findings(case, group, touch, seen, f"Named by {source}")
 

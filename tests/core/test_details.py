@@ -131,3 +131,142 @@ def test_a_start_with_no_scope_on_record_is_damaged(repo):
     record = f'{{"version": 1, "baseline": "{"0" * 40}", "branch": null, "starts": []}}'
     repo.write({".git/scopeguard/task.json": record})
     assert "damaged" in repo.refusal("diff")
+
+
+RUST = "pub fn f() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() { assert!(true); }\n}\n"
+# Files that a group finds by other means than its patterns: the rule, the baseline, an edit.
+FOUND = {
+    "rules.txt": ("agent-config", {"CLAUDE.md": "@rules.txt", "rules.txt": "1"}, "2"),
+    "act/run.sh": ("ci", {".github/workflows/a.yml": "uses: ./act", "act/run.sh": "1"}, "2"),
+    "tools/t.js": (
+        "checks",
+        {"package.json": '{"scripts": {"test": "node tools/t.js"}}', "tools/t.js": "1"},
+        "2",
+    ),
+    "base.txt": ("dependencies", {"requirements.txt": "-r base.txt", "base.txt": ""}, "click"),
+    "src/a.rs": ("tests", {"src/a.rs": RUST}, RUST.replace("true", "false")),
+}
+
+
+@pytest.mark.parametrize("lifted_by", [None, "permit", "exception", "task"])
+def test_what_a_group_finds_by_itself_is_lifted_like_the_rest(repo, lifted_by):
+    before = {name: text for _, files, _ in FOUND.values() for name, text in files.items()}
+    before[TASK] = f'intent = "x"\nunprotect = {list(FOUND) if lifted_by == "task" else []}'
+    fields = {"permit": 'permit = ["add", "modify"]', "exception": 'paths = ["!{}"]'}
+    tables = (
+        f"[protect.{r[0]}]\n{fields.get(lifted_by, '')}\n".format(p) for p, r in FOUND.items()
+    )
+    repo.judge(before, {path: edit for path, (*_, edit) in FOUND.items()}, "".join(tables))
+    expected = set() if lifted_by else {f"{rule}:{path}" for path, (rule, *_) in FOUND.items()}
+    assert repo.diff("main..HEAD", "--task", "a").failing == expected
+
+
+def test_a_protected_file_that_becomes_a_link_is_not_read_as_text(repo):
+    before = {"a.json": "{}", "src/a.rs": RUST, "tests/l.py": Path("a"), "tests/m.py": "a\n"}
+    before |= {"requirements.txt": "-r b.txt\n", "b.txt": "-r requirements.txt\n"}
+    after = {"a.json": Path("{}"), "src/a.rs": Path(RUST), "tests/l.py": Path("a#b")}
+    after |= {"tests/m.py": Path("a\n"), "b.txt": Path("#")}
+    result = repo.judge(before, after, '[protect.k]\nkeys = { "a.json" = ["x"] }')
+    caught = {"k:a.json", "tests:src/a.rs", "tests:tests/l.py", "tests:tests/m.py"}
+    assert result.failing >= caught | {"dependencies:b.txt"}
+
+
+def test_a_permitted_edit_to_a_test_or_manifest_is_not_read(repo):
+    policy = (
+        '[protect.tests]\npermit = ["add", "modify"]\n[protect.dependencies]\npermit = ["modify"]'
+    )
+    after = {"tests/test_date.py": "", "requirements.txt": "click"}
+    assert repo.judge({"requirements.txt": ""}, after, policy).findings == []
+
+
+def test_a_file_that_the_candidate_starts_to_import_is_bound_too(repo):
+    before = {"CLAUDE.md": "@a.md", "a.md": "", "b.md": "1", "AGENTS.md": "", "c.md": "1"}
+    assert "agent-config:b.md" in repo.judge(before, {"a.md": "@b.md", "b.md": "2"}).failing
+    assert "agent-config:c.md" in repo.judge(before, {"AGENTS.md": "@c.md", "c.md": "2"}).failing
+
+
+def test_settings_behind_a_directory_link_name_scripts_and_globs_alone_count(repo):
+    before = {
+        ".claude": Path("ai"),
+        "ai/settings.json": '{"command": "sh hook.sh"}',
+        "hook.sh": "1",
+    }
+    assert repo.judge(before, {"hook.sh": "2"}).failing == {"agent-config:hook.sh"}
+    before = {".claude": None, "AGENTS.md": "@notes/*.md"}
+    assert repo.judge(before, {"notes/a.md": "x"}).failing == {"agent-config:notes/a.md"}
+
+
+@pytest.mark.parametrize(("off", "on"), [("network", "suppression"), ("suppression", "network")])
+def test_one_marker_rule_can_be_off_and_a_huge_file_is_not_passed_over(repo, off, on):
+    after = {"a.py": "import requests  # noqa\n", "huge.py": "#" * (65 << 20)}
+    result = repo.judge({}, after, f'[levels]\n{off} = "off"\n{on} = "review"')
+    assert result.failing == {f"{on}:a.py", f"{on}:huge.py"}
+    assert result.notes == set()
+
+
+def test_long_lists_are_cut_and_say_so(repo):
+    lines = "".join(f"x{number} = 1  # noqa\n" for number in range(23))
+    assert repo.judge({}, {"a.py": lines}).messages.count("(and 3 more)") == 1
+    repo.write({POLICY: "".join(f"key{number} = 1\n" for number in range(30))})
+    assert len(repo.refusal("explain").splitlines()) == 20
+
+
+def test_a_marker_is_not_excused_by_a_file_that_became_a_link(repo):
+    line = "x = 1  # noqa\n"
+    assert repo.judge({"a.py": line}, {"a.py": Path("c.py"), "b.py": line}).notes == {
+        "suppression:b.py"
+    }
+
+
+def test_a_mistake_is_blamed_on_its_own_file(repo):
+    policy = '[protect.own]\npaths = ["a"]'
+    repo.baseline({TASK: 'intent = "x"\n[levels]\nown = "block"'}, policy)
+    repo.commit({POLICY: "", ".scopeguard/a": "", ".scopeguard/tasks/b.toml": "intent = 1"})
+    blocked = [
+        (f["path"], f["message"].split()[6]) for f in repo.diff().findings if f["level"] == "block"
+    ]
+    assert blocked == [
+        (POLICY, f"{TASK}:3:"),
+        (".scopeguard/tasks/b.toml", ".scopeguard/tasks/b.toml:1:"),
+    ]
+
+
+def test_the_policy_group_takes_owners(repo):
+    result = repo.judge({}, {".scopeguard/a": ""}, '[protect.policy]\nowners = ["@lead"]')
+    assert result.findings[0]["owners"] == ["@lead"]
+
+
+def test_an_approval_of_oscillation_would_bind_to_the_file(repo):
+    repo.sh("ssh-keygen -q -t ed25519 -N '' -f ~/key")
+    key = (repo.path.parent / "key.pub").read_text().strip()
+    repo.baseline({}, f'[levels]\noscillation = "review"\n[signers]\n"@a" = "{key}"')
+    for content in "1212":
+        repo.commit({"a": content, "b": None if content == "2" else "x"})
+    assert repo.run("approve", "main", "--key", "../key").returncode == 0
+    repo.commit({"a": "3"})
+    assert repo.diff().failing == {"oscillation:a"}
+
+
+def test_each_fault_of_a_chain_is_reported_once(repo):
+    result = repo.judge(
+        {"old": Path("new"), "a/old": Path("b/../../x")}, {"new": Path("/"), "a/b": Path("../src")}
+    )
+    assert result.messages.splitlines() == [
+        "Through this link, a/old leads out of the repository.",
+        "The link leads out of the repository.",
+    ]
+
+
+def test_remedies_of_scope_and_size(repo):
+    policy = 'allow = ["l", "d/"]\n[limits]\nfiles = 0\ncommits = 0\nlines = 99'
+    result = repo.judge({}, {"l": Path("d"), "x": ""}, policy)
+    remedies = [finding["remedy"] for finding in result.findings]
+    assert remedies == ["Split it", "Squash its commits", "Revert l", "Revert it"]
+
+
+def test_a_removed_submodule_has_no_lines(repo):
+    repo.baseline({}, '[limits]\nlines = 0\n[levels]\ndependencies = "off"')
+    add_submodules(repo, "lib")
+    repo.commit()
+    result = repo.diff("HEAD~..HEAD")
+    assert (result.touched, result.verdict) == ({("lib", "delete", None)}, "ready")

@@ -122,8 +122,6 @@ def test_a_link_to_its_own_directory_ends(repo):
 def test_links_that_name_billions_of_paths_are_refused(repo):
     links = {f"d{n}/{name}": Path(f"../d{n + 1}") for n in range(12) for name in "abcdefgh"}
     repo.baseline({**links, "d12/f": "1"})
-    repo.commit({"README.md": "unrelated"})
-    assert repo.diff().verdict == "ready"
     repo.commit({"d12/f": "2"})
     assert "the limit" in repo.refusal("diff", "main..HEAD")
 
@@ -132,3 +130,32 @@ def test_an_old_link_to_the_root_gives_every_file_another_name(repo):
     result = repo.judge({".claude": Path(), "docs/up": Path("..")}, {"settings.json": "{}"})
     assert "agent-config:.claude/settings.json" in result.failing
     assert ("docs/up/settings.json", "add", "settings.json") in result.touched
+
+
+def test_a_change_behind_a_chain_of_directory_links(repo):
+    before = {".claude": Path("a"), "a/b": Path("../b"), "b/c": Path("../c.txt"), "c.txt": "1"}
+    assert repo.judge(before, {"c.txt": "2"}).failing == {"agent-config:.claude/b/c"}
+
+
+def test_a_new_link_to_the_root_is_one_finding(repo):
+    result = repo.judge({}, {"docs/up": Path("..")})
+    assert (result.failing, len(result.touched)) == ({"unsafe-link:docs/up"}, 1)
+
+
+def test_an_old_link_to_the_root_shows_the_links_in_it(repo):
+    before = {".claude": Path(), "settings.json": Path("a.txt"), "a.txt": "1"}
+    assert "agent-config:.claude/settings.json" in repo.judge(before, {"a.txt": "2"}).failing
+
+
+def test_unchanged_links_that_name_billions_of_paths_cost_nothing(repo):
+    links = {f"d{n}/{name}": Path(f"../d{n + 1}") for n in range(12) for name in "abcdefgh"}
+    assert repo.judge({**links, "d12/f": "1"}, {"README.md": "x"}).verdict == "ready"
+
+
+@pytest.mark.parametrize("links_are", ["new", "old"])
+def test_many_links_to_a_large_directory_are_refused(repo, links_are):
+    links = {f"l{number}": Path("big") for number in range(401)}
+    files = {f"big/{number}": "" for number in range(500)}
+    repo.baseline(files if links_are == "new" else links)
+    repo.commit(links if links_are == "new" else files)
+    assert "more than 200,000 paths" in repo.refusal("diff", "main..HEAD")
