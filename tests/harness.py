@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 PARSER = """\
 import datetime
@@ -45,6 +48,11 @@ def environment(home):
         env[f"GIT_{role}_EMAIL"] = "test@example.com"
         env[f"GIT_{role}_DATE"] = "2025-01-01T00:00:00Z"
     return env
+
+
+def skip_without_openssh(script):
+    if "ssh-keygen" in script and not shutil.which("ssh-keygen"):
+        pytest.skip("needs OpenSSH")
 
 
 class Verdict:
@@ -94,6 +102,7 @@ class Repo:
         return repo
 
     def call(self, *command, input="", env=None, cwd="."):
+        skip_without_openssh(" ".join(map(str, command)))
         return subprocess.run(
             [str(word) for word in command],
             cwd=self.path / cwd,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import Repo, environment
+from harness import Repo, environment, skip_without_openssh
 
 from scopeguard.policy.parse import defaults
 from scopeguard.policy.terms import DEFAULT_LEVELS
@@ -40,6 +40,7 @@ def masked(text):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_commands_print_what_the_page_shows(page, tmp_path):
     shown = list(steps(page))
+    skip_without_openssh(str(shown))
     # The marker keeps each command's exit code, for a following `echo $?`.
     marker = f'code=$?; echo "{END}"; (exit $code)\n'
     (tmp_path / "page.sh").write_text("exec 2>&1\n" + "".join(c + marker for c, _ in shown))
