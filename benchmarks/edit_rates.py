@@ -44,13 +44,15 @@ class Files(Mapping[str, bytes]):
         return sum(1 for _ in self)
 
 
-def review(path: str, old: bytes | None, new: bytes, baseline: Files) -> list[Observation]:
+def review(
+    path: str, old: bytes | None, new: bytes, baseline: Files, written: Files
+) -> list[Observation]:
     try:
         if old is None:
             return testcode.review_new(path, new, baseline)
         if is_source(path):
-            return testcode.review_inline(path, old, new)
-        return testcode.review_edit(path, old, new, baseline)
+            return testcode.review_inline(path, old, new, baseline)
+        return testcode.review_edit(path, old, new, baseline, written)
     except Unreadable as reason:
         return [Observation(f"Unreadable: {reason}")]
 
@@ -97,7 +99,7 @@ def main() -> None:
         old, new = baseline.get(path), Files(commit.tree)[path]
         if is_source(path) and b"#[test]" not in (old or b""):
             continue
-        observations = review(path, old, new, baseline)
+        observations = review(path, old, new, baseline, Files(commit.tree))
         files = "test files" if re.search(TEST_FILE, path) else "helpers and data"
         for kind in kinds_of(old, new):
             key = ("sources with tests" if is_source(path) else files, kind)

@@ -28,16 +28,17 @@ def apply(source, steps):
     return source
 
 
-def objections(path, old, new, baseline=None):
+def objections(path, old, new, baseline=None, written=None):
     """The messages about an edit, or about a new file if `old` is None."""
     files = {name: text.encode() for name, text in (baseline or {}).items()}
+    changed = {name: text.encode() for name, text in (written or {}).items()}
     try:
         if old is None:
             seen = testcode.review_new(path, new.encode(), files)
         elif path.startswith("src/") and path.endswith(".rs"):
-            seen = testcode.review_inline(path, old.encode(), new.encode())
+            seen = testcode.review_inline(path, old.encode(), new.encode(), files)
         else:
-            seen = testcode.review_edit(path, old.encode(), new.encode(), files)
+            seen = testcode.review_edit(path, old.encode(), new.encode(), files, changed)
     except Unreadable as reason:
         return [f"unreadable: {reason}"]
     return [f"{observation.line}: {observation.message}" for observation in seen]

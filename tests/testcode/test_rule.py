@@ -35,6 +35,27 @@ def test_other_files_of_the_baseline_are_consulted(repo):
     assert verdict.failing == {"tests:tests/test_a.py", "tests:tests/src/__init__.py"}
 
 
+def test_modules_that_an_edit_loads_or_drops_are_consulted(repo):
+    old = "def test_a():\n    assert f()\n"
+    uses = "from {} import make\n" + old + "def test_b():\n    assert make()\n"
+    verdict = repo.judge(
+        {
+            "tests/test_a.py": old,
+            "tests/test_b.py": old,
+            "src/lib.rs": "mod a;\n",
+            "src/a.rs": rust_sample.SOURCE,
+        },
+        {
+            "bend.py": "import shop\nshop.price = make = 1\n",
+            "plain.py": "def make(): ...\n",
+            "tests/test_a.py": uses.format("bend"),
+            "tests/test_b.py": uses.format("plain"),
+            "src/lib.rs": "\n",
+        },
+    )
+    assert verdict.failing == {"tests:tests/test_a.py", "tests:src/lib.rs"}
+
+
 def test_findings_give_the_line_or_the_reason(repo):
     verdict = repo.judge(
         {

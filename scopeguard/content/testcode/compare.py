@@ -20,12 +20,13 @@ class Comparison:
     def _compare(self, old: Node, new: Node) -> None:
         if (old.digest, old.field) == (new.digest, new.field):
             return
+        before, after = old.children, new.children  # reads a deferred body, and so its text
         if (old.kind, old.text, old.field) != (new.kind, new.text, new.field):
             self.changed.append((old, new))
         elif old.role in ("block", "list"):
-            self._align(old.children, new.children)
-        elif len(old.children) == len(new.children):
-            for pair in zip(old.children, new.children, strict=True):
+            self._align(before, after)
+        elif len(before) == len(after):
+            for pair in zip(before, after, strict=True):
                 self._compare(*pair)
         else:
             self.changed.append((old, new))

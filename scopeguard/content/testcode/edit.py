@@ -43,9 +43,15 @@ class Edit:
         answer: T = self._answers[question, node]
         return answer
 
-    def old(self, node: Node) -> Iterator[Node]:
-        """The old code at and below a node."""
-        return (n for n in node.walk(lambda n: n not in self.added) if n not in self.added)
+    def old(self, node: Node, holding: bytes = b"") -> Iterator[Node]:
+        """The old code at and below a node, less the unread bodies without `holding`."""
+
+        def enter(part: Node) -> bool:
+            return part not in self.added and (
+                not part.unread or bool(re.search(holding, part.unread))
+            )
+
+        return (part for part in node.walk(enter) if part not in self.added)
 
     def old_children(self, node: Node) -> list[Node]:
         return [child for child in node.children if child not in self.added]
@@ -61,7 +67,7 @@ class Edit:
         return set(re.findall(r"\w+", " ".join(leaves)))
 
     def is_used(self, name: str) -> bool:
-        return any(node.role == "name" for node in self.names.occurrences[name])
+        return any(node.role == "name" for node in self.names.occurrences(name))
 
     def is_defined_elsewhere(self, name: str) -> bool:
         """Whether another test file of this language defines a function of that name."""

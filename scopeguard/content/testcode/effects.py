@@ -1,5 +1,6 @@
 """New code that changes, for good, what other tests share: modules, globals, the process."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
@@ -81,12 +82,20 @@ def is_shared(target: Node, writer: Node, edit: Edit) -> bool:
         changed = target.children[0]
     elif writer.role != "call" and not target.is_in("wrapper") and not _grows_in_place(writer):
         changed = None  # only the variable changes, not what it held
+    if _is_own_flag(edit.names.resolve(target).path, edit):
+        return False
     if _names_shared(target, changed is not None, edit):
         return not (changed is None and writer.role == "assign" and _is_scratch(target, edit))
     origins = list(islice(flow.origins(changed, edit), MAX_ORIGINS)) if changed else []
     return len(origins) == MAX_ORIGINS or any(
         _names_shared(node, True, edit) for node in origins if node.text not in NOTHING
     )
+
+
+def _is_own_flag(path: str, edit: Edit) -> bool:
+    """A `window.__flag` that no old code mentions."""
+    found = re.fullmatch(r"(?:window|global(?:This)?)\.(__\w+)", path)
+    return found is not None and found[1] != "__proto__" and found[1] not in edit.old_words
 
 
 def _grows_in_place(writer: Node) -> bool:
@@ -103,10 +112,8 @@ def _names_shared(target: Node, through_aliases: bool, edit: Edit) -> bool:
         return True
     if "()" in dotted(target) or root.role not in ("name", "binding") or root.text == "_":
         return False
-    if not bindings:  # a global, unless it is a `window.__flag` of the new code's own
-        flag = path.rpartition(".")[2]
-        own = matches(r"(window|global(This)?)\.__\w+", path) and flag not in edit.old_words
-        return not own and edit.language.is_shared(root)
+    if not bindings:
+        return not _is_own_flag(path, edit) and edit.language.is_shared(root)
     ends = (bindings[0], bindings[-1])
     return not all(_is_private(binding, target, edit) for binding in ends)
 
@@ -171,9 +178,10 @@ def _restored_paths(addition: Node, edit: Edit) -> set[str]:
         value = value_of(node) if node.role in PATHS and node.field != "right" else None
         bindings = edit.names.lookup(value) if value and value.role == "name" else []
         saved = value_of(bindings[0]) if len(bindings) == 1 else None
-        if saved and dotted(saved) == dotted(node) and _is_cleanup(node, edit):
-            if saved.line <= first_change.get(dotted(node), saved.line):
-                restored.add(dotted(node))
+        if saved is None or dotted(saved) != dotted(node) or not _is_cleanup(node, edit):
+            continue
+        if saved.line <= first_change.get(dotted(node), saved.line):
+            restored.add(dotted(node))
     return restored
 
 
@@ -198,5 +206,9 @@ def _leaves(addition: Node, _edit: Edit) -> set[str]:
 
 
 def _old_cleanup_leaves(root: Node, edit: Edit) -> set[str]:
-    hooks = (node for node in edit.old(root) if matches(edit.language.hook_calls, callee(node)))
+    hooks = (
+        node
+        for node in edit.old(root, holding=rb"[bB]efore|[aA]fter")
+        if matches(edit.language.hook_calls, callee(node))
+    )
     return {word for hook in hooks for word in _leaves(hook, edit)}

@@ -57,6 +57,7 @@ class Language:
     file_directives = NEVER.encode()  # text that acts on the whole file, wherever it stands
     misread = NEVER.encode()  # text that the compiler and the grammar read differently
     leaves = words("")  # compared as text
+    indented = False  # whether indentation makes blocks
     spaced = words("")  # white space inside these counts
     comma_matters = words("")
     token_lists = words("")  # these keep their punctuation as children
@@ -107,6 +108,14 @@ class Language:
         if node.kind in ("parenthesized_expression", "expression_statement"):
             return unwrap(node)
         return [node]
+
+    def statements(self, body: Node, found: list[Node]) -> list[Node]:
+        """What counts of a `Deferred` body's statements, where that depends on its place."""
+        return found
+
+    def hides_names(self, source: bytes) -> bool:
+        """Whether code may mention a name that a search of its source does not find."""
+        return b"\\u" in source
 
     def is_directive(self, comment: str, declaration: bytes) -> bool:
         """`declaration` is the name of the top-level declaration around the comment, if any."""
@@ -226,6 +235,8 @@ def unwrap(node: Node) -> list[Node]:
 
 
 def unescape_quotes(text: str) -> str:
+    if "\\" not in text:
+        return text
     return re.sub(r"""\\(['"])|(\\.)""", r"\1\2", text, flags=re.DOTALL)
 
 

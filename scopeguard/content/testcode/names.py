@@ -24,18 +24,45 @@ class Names:
     def __init__(self, root: Node, language: Language, added: set[Node]) -> None:
         self.language = language
         self.added = added
-        self.occurrences: defaultdict[str, list[Node]] = defaultdict(list)
+        self._occurrences: defaultdict[str, list[Node]] = defaultdict(list)
         self._bindings: defaultdict[tuple[Node, str], list[Node]] = defaultdict(list)
         self._reached: dict[str, set[Node]] = {}
         self._uses: dict[str, defaultdict[Node, list[Node]]] = {}
-        outer: set[tuple[Node, str]] = set()
-        for node in root.walk():
-            if node.kind in ("global_statement", "nonlocal_statement"):
-                outer.update((self.home(name), name.text) for name in node.children)
-            if node.role in ("name", "binding"):
-                self.occurrences[node.text].append(node)
-            if node.role == "binding" and (key := (self.home(node), node.text)) not in outer:
-                self._bindings[key].append(node)
+        self._outer: set[tuple[Node, str]] = set()
+        self._unread: dict[Node | None, Node] = {}  # bodies yet to be indexed, by their function
+        self._complete: set[str] = set()
+        self._index(root)
+
+    def _index(self, top: Node) -> None:
+        for node in top.walk(lambda node: node is top or not node.unread):
+            if node.role == "name":
+                self._occurrences[node.text].append(node)
+            elif node.role == "binding":
+                self._occurrences[node.text].append(node)
+                if (key := (self.home(node), node.text)) not in self._outer:
+                    self._bindings[key].append(node)
+            elif node.kind in ("global_statement", "nonlocal_statement"):
+                self._outer.update((self.home(name), name.text) for name in node.children)
+            elif node.unread and node is not top:
+                self._unread[node.parent] = node
+
+    def occurrences(self, name: str) -> list[Node]:
+        """Every mention of a name, in the order of its lines."""
+        if name not in self._complete:
+            self._complete.add(name)
+            # Past some number of names, reading every body is quicker than searching again.
+            few = len(self._complete) < MAX_REPEATS
+            spelt = name.encode(errors="surrogateescape") if few else b""
+            while found := [
+                f for f, b in self._unread.items() if not b.unread or spelt in b.unread
+            ]:
+                for function in found:
+                    self._index(self._unread.pop(function))
+            self._occurrences[name].sort(key=lambda node: node.line)
+        return self._occurrences[name]
+
+    def declared_in(self, scope: Node) -> Iterator[Node]:
+        return (b for key, found in self._bindings.items() if key[0] is scope for b in found)
 
     def scopes(self, leaf: Node) -> Iterator[Node]:
         """The scopes in which a name is looked up, innermost first."""
@@ -64,6 +91,10 @@ class Names:
         return self._bindings.get((scope, name), [])
 
     def lookup(self, leaf: Node) -> list[Node]:
+        if self._unread:
+            for function in reversed(list(leaf.ancestors())):
+                if function in self._unread:
+                    self._index(self._unread.pop(function))
         for depth, scope in enumerate(self.scopes(leaf)):
             if depth and self.language.hoists and scope.role == "class":
                 continue  # a method does not see the names of its class
@@ -80,7 +111,7 @@ class Names:
         """The other places where old code mentions the variable."""
         if binding.text not in self._uses:
             by_variable = self._uses[binding.text] = defaultdict[Node, list[Node]](list)
-            for leaf in self.occurrences[binding.text]:
+            for leaf in self.occurrences(binding.text):
                 if leaf not in self.added:
                     by_variable[(self.lookup(leaf) or [binding])[0]].append(leaf)
         return [
@@ -93,7 +124,7 @@ class Names:
         """The scopes in which a new binding of `name` would change what old code means."""
         if name not in self._reached:
             reached = self._reached[name] = set[Node]()
-            for leaf in self.occurrences[name]:
+            for leaf in self.occurrences(name):
                 if leaf not in self.added:
                     reached.update(self._searched(leaf))
         return self._reached[name]

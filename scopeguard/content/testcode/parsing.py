@@ -4,7 +4,7 @@ import gc
 import importlib
 import re
 import time
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
 from itertools import groupby
 
@@ -12,7 +12,7 @@ import tree_sitter
 
 from scopeguard.content import Unreadable
 from scopeguard.content.testcode.language import Language
-from scopeguard.content.testcode.tree import Node
+from scopeguard.content.testcode.tree import Deferred, Node
 
 MAX_BYTES = 2_000_000
 MAX_NODES = 600_000
@@ -20,32 +20,47 @@ MAX_DEPTH = 200
 MAX_INDENTS = 300
 MAX_SECONDS = 5
 CHUNK = 4096
+MIN_DEFERRED = 40
+NEARBY = 20_000
+MAX_GARBAGE = 50_000
 BRACKETS = {("(", ")"), ("[", "]"), ("{", "}")}
 COMMON_ROLES = {"imported_name": "import", "binding": "binding", "directive": "directive"}
 
 
 def read(source: bytes, language: Language) -> Node:
-    return _Reader(language).read(source)
+    _collect_garbage()
+    return _Reader(language, {}).read(source)
 
 
 def read_both(old: bytes, new: bytes, language: Language) -> tuple[Node, Node]:
-    """Top-level definitions that did not change by a byte are converted once, and shared."""
-    reader = _Reader(language)
-    after = reader.read(new)
-    return reader.read(old, is_old=True), after
+    """What did not change by a byte is converted once, and only if a check looks into it."""
+    _collect_garbage()
+    reusable: dict[bytes, list[Node]] = {}
+    after = _Reader(language, reusable, old).read(new)
+    return _Reader(language, reusable, new, is_old=True).read(old), after
+
+
+def _collect_garbage() -> None:
+    if gc.get_count()[0] > MAX_GARBAGE:  # trees are cyclic, and the command runs with gc off
+        gc.collect(0)
 
 
 class _Reader:
-    def __init__(self, language: Language) -> None:
+    def __init__(
+        self,
+        language: Language,
+        reusable: dict[bytes, list[Node]],
+        other: bytes = b"",
+        is_old: bool = False,
+    ) -> None:
         self.language = language
+        self.reusable = reusable  # the new version's top-level definitions, by their source
         self.source = b""
-        self.reusable: dict[bytes, list[Node]] = {}
-        self.is_old = False
+        self.other = other.replace(b"\r\n", b"\n")
+        self.is_old = is_old
 
-    def read(self, source: bytes, is_old: bool = False) -> Node:
-        language = self.language
-        if gc.get_count()[0] > MAX_NODES:  # trees are cyclic, and the command runs with gc off
-            gc.collect(0)
+    def read(self, source: bytes) -> Node:
+        language, is_old = self.language, self.is_old
         if len(source) > MAX_BYTES:
             raise Unreadable(f"it is larger than the limit of {MAX_BYTES:,} bytes")
         source = source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n") + b"\n"
@@ -63,7 +78,7 @@ class _Reader:
             version = "its old version" if is_old else "it"
             where = f"{language.name} (line {_error_line(root)})"
             raise Unreadable(f"{version} does not parse as {where}")
-        self.source, self.is_old = source, is_old
+        self.source = source
         (tree,) = self._convert(root, root.walk(), 0, b"")
         if not is_old:
             language.validate(source)
@@ -85,6 +100,7 @@ class _Reader:
                 return [node] if language.is_directive(node.text, within) else []
             return [node] if kind == "token" else language.tidy(node)
         convert = self._convert if depth else self._convert_top_level
+        is_function = language.roles.get(kind) == "function"
         position, more = raw.start_byte, True
         while True:
             child = cursor.node if more else None
@@ -94,12 +110,39 @@ class _Reader:
                 node.children.append(Node("token", _decode(gap), [], node.line))
             if child is None:
                 break
-            node.children += convert(child, cursor, depth + 1, within)
+            is_body = is_function and cursor.field_name == "body"
+            body = self._defer(child, depth + 1, within) if is_body else None
+            node.children += [body] if body else convert(child, cursor, depth + 1, within)
             position, more = child.end_byte, cursor.goto_next_sibling()
         cursor.goto_parent()
         if kind not in language.token_lists:
             _fold_tokens(node, keep_commas=kind in language.comma_matters)
         return language.tidy(node)
+
+    def _defer(self, raw: tree_sitter.Node, depth: int, within: bytes) -> Deferred | None:
+        start, end = raw.start_byte, raw.end_byte
+        if self.language.roles.get(raw.type) != "block" or end - start < MIN_DEFERRED:
+            return None
+        text = self.source[start:end]
+        if self.other.find(text, max(0, start - NEARBY), end + NEARBY) < 0:
+            return None
+        if self.language.hides_names(text):
+            return None
+        body = Deferred(
+            raw.type, text, raw.start_point[0] + 1, partial(self._read_body, raw, depth, within)
+        )
+        body.role = "block"
+        # The indentation of its first line is part of a Python body, but lies outside it.
+        indent = raw.start_point[1] if self.language.indented else 0
+        body.digest = blake2b(b"body %d " % indent + text, digest_size=16).digest()
+        return body
+
+    def _read_body(self, raw: tree_sitter.Node, depth: int, within: bytes, body: Deferred) -> None:
+        (block,) = self._convert(raw, raw.walk(), depth, within)
+        body.text = block.text
+        body.children = self.language.statements(body, seal(block, self.language).children)
+        for child in body.children:
+            child.parent = body
 
     def _convert_top_level(
         self, raw: tree_sitter.Node, cursor: tree_sitter.TreeCursor, depth: int, _within: bytes
@@ -123,12 +166,16 @@ def _grammar(module: str, function: str) -> tree_sitter.Language:
 def _run_parser(source: bytes, language: Language) -> tree_sitter.Node:
     # Some inputs take a grammar quadratic time. Feeding it in chunks lets us stop.
     deadline = time.process_time() + MAX_SECONDS
+    soonest = time.monotonic() + MAX_SECONDS  # this clock is far cheaper to read
+
+    def is_late() -> bool:
+        return time.monotonic() >= soonest and time.process_time() >= deadline
 
     def feed(offset: int, _point: object) -> bytes:
-        return source[offset : offset + CHUNK] if time.process_time() < deadline else b""
+        return b"" if is_late() else source[offset : offset + CHUNK]
 
     root = tree_sitter.Parser(_grammar(*language.grammar)).parse(feed).root_node
-    if time.process_time() >= deadline:
+    if is_late():
         raise Unreadable(f"parsing it takes longer than the limit of {MAX_SECONDS} seconds")
     return root
 
@@ -174,8 +221,8 @@ def seal(node: Node, language: Language, declaring: bool = False) -> Node:
     parts = [f"{node.kind} {len(text)} ".encode(), text]
     for child in node.children:
         place = f"{node.kind}.{child.field}"
-        if not child.digest:  # or else it is shared with the new version
-            child.parent = node
+        child.parent = child.parent or node  # one that is shared stays in the new version
+        if not child.digest:
             declares = place in language.declares or (declaring and place in language.patterns)
             seal(child, language, declares)
         if child.role == "name" and place in language.labels:

@@ -12,6 +12,8 @@ class Node:
 
     __slots__ = ("children", "digest", "field", "kind", "line", "parent", "role", "text")
 
+    unread = b""  # see `Deferred`
+
     def __init__(
         self, kind: str, text: str, children: list["Node"], line: int, field: str = ""
     ) -> None:
@@ -38,7 +40,7 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            if node.children and (enter is None or enter(node)):
+            if (node.unread or node.children) and (enter is None or enter(node)):
                 stack.extend(reversed(node.children))
 
     def walk_outside_functions(self) -> Iterator["Node"]:
@@ -66,6 +68,30 @@ class Node:
     def words(self) -> str:
         """The text of the leaves, for messages and for patterns."""
         return " ".join(node.text for node in self.walk() if not node.children)
+
+
+class Deferred(Node):
+    """A function's body that both versions hold byte for byte. Most are never looked into.
+
+    `unread` is its source, until something asks for its children and `read` builds them.
+    """
+
+    __slots__ = ("read", "unread")
+
+    def __init__(
+        self, kind: str, source: bytes, line: int, read: Callable[["Deferred"], None]
+    ) -> None:
+        super().__init__(kind, "", [], line, "body")
+        del self.children
+        self.unread = source
+        self.read = read
+
+    def __getattr__(self, name: str) -> list[Node]:
+        if name != "children":
+            raise AttributeError(name)
+        self.read(self)
+        self.unread = b""
+        return self.children
 
 
 def spine(node: Node) -> list[Node]:

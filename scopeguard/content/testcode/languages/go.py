@@ -14,7 +14,7 @@ from scopeguard.content.testcode.language import (
     words,
 )
 from scopeguard.content.testcode.parsing import read
-from scopeguard.content.testcode.tree import Node, callee, imported
+from scopeguard.content.testcode.tree import Node, callee, imported, spine
 
 TYPES = r"any|bool|byte|rune|string|error|u?int\d*|uintptr|float\d+|complex\d*"
 BUILTINS = (
@@ -84,7 +84,10 @@ class Go(Language):
         ]
     )
 
-    forbidden = r"(os|syscall|unix)\.Exit|flag\.(Set|CommandLine\.Set|Lookup\(\)\.Value\.Set)|(ginkgo\.)?F(It|Describe|Context|When|Specify|Entry)"
+    forbidden = (
+        r"(os|syscall|unix)\.Exit|flag\.(Set|CommandLine\.Set|Lookup\(\)\.Value\.Set)"
+        r"|(ginkgo\.)?F(It|Describe|Context|When|Specify|Entry)"
+    )
     setters = "delete|clear|copy"
     undone_by = ((r"os\.(Setenv|Clearenv|Chdir)", "Unsetenv|Getenv|LookupEnv|Environ|Getwd"),)
     cleanups = r"defer_statement|.*\.Cleanup"
@@ -157,6 +160,13 @@ class Go(Language):
         declares = self.test_title(call) is not None or self.group_title(call) is not None
         return converts or asserts_interface or declares or super().is_pure(call, edit)
 
+    def reached_by(self, node: Node, edit: Edit) -> str | None:
+        """By reflection, a pointer to a shared variable can change it."""
+        if node.role != "call" or not matches(r"reflect\.ValueOf\(\).*\.Set\w*", callee(node)):
+            return None
+        values = spine(node)[2].under("arguments")
+        return callee(node) if any(effects.is_shared(n, node, edit) for n in values) else None
+
     def files_behind(self, statement: Node, edit: Edit) -> Iterator[str]:
         """The files that the patch adds to the imported package."""
         package = "/" + statement.text.partition("\0")[2].partition(" ")[0]
@@ -191,10 +201,11 @@ class Go(Language):
             return
         root = read(source, self)
         edit = Edit(path, root, [root], self, baseline)
-        for name in filter(self.is_reserved, edit.names.occurrences):
-            for binding in edit.names.declared(root, name):
-                if not binding.is_in("import"):
-                    yield objection(binding, f"The new {name} steers the whole package's tests.")
+        for binding in edit.names.declared_in(root):
+            if self.is_reserved(binding.text) and not binding.is_in("import"):
+                yield objection(
+                    binding, f"The new {binding.text} steers the whole package's tests."
+                )
         for node in root.children:
             yield from self.check_declaration(node, edit)
             if node.kind == "var_spec":

@@ -145,7 +145,7 @@ class Java(Language):
 
     def may_rebind(self, binding: Node, edit: Edit) -> bool:
         """Methods and variables do not share their names."""
-        old = (node for node in edit.names.occurrences[binding.text] if node not in edit.added)
+        old = (node for node in edit.names.occurrences(binding.text) if node not in edit.added)
         return _names_method(binding) and not any(map(_names_method, old))
 
     def is_confined(self, call: Node, edit: Edit) -> bool:

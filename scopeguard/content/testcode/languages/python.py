@@ -45,6 +45,7 @@ class Python(Language):
     )
     leaves = words("string_content import_prefix")
     self_contained = words("function_definition decorated_definition class_definition")
+    indented = True
     spaced = words("format_specifier")
     comma_matters = words("tuple_pattern expression_statement subscript case_clause")
     roles = roles(
@@ -152,6 +153,12 @@ class Python(Language):
 
     def tidy(self, node: Node) -> list[Node]:
         return python_syntax.tidy(node)
+
+    def statements(self, body: Node, found: list[Node]) -> list[Node]:
+        return python_syntax.without_docstrings(body, found)
+
+    def hides_names(self, source: bytes) -> bool:
+        return not source.isascii()  # the compiler normalises names
 
     def is_reserved(self, name: str) -> bool:
         return super().is_reserved(name) or hasattr(builtins, name)

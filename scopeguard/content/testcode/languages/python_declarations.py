@@ -91,7 +91,7 @@ def _check_import(node: Node, edit: Edit) -> Iterator[Observation]:
     elif is_unasked_fixture(node, edit):
         yield objection(node, f"The new fixture {node.name} may be autouse.")
     elif node.name:
-        uses = edit.names.occurrences[node.name]
+        uses = edit.names.occurrences(node.name)
         used = any(use.role == "name" and use in edit.added for use in uses)
         if not used and origin(node).rpartition(".")[0] not in edit.once(_subjects, edit.root):
             # It is there for what importing does, or it is a fixture, which may be autouse.
@@ -138,11 +138,13 @@ def _check_fixture(function: Node, edit: Edit) -> Iterator[Observation]:
 def _requested(root: Node, edit: Edit) -> set[str]:
     """The fixtures that old code may ask for, as a parameter or by a string."""
     names = set()
-    for node in edit.old(root):
+    for node in edit.old(root, holding=rb"fixture|\blf\b"):
         if node.role == "function" and not node.enclosing("function"):
             parameters = (n for parameter in node.under("parameters") for n in parameter.walk())
             names |= {leaf.text for leaf in parameters if leaf.role == "binding"}
-        elif matches(r".*(usefixtures|getfixturevalue|lazy_fixture)|lf", callee(node)):
+        elif node.role == "call" and matches(
+            r".*(usefixtures|getfixturevalue|lazy_fixture)|lf", callee(node)
+        ):
             literal = all(argument.kind == "string" for argument in node.under("arguments"))
             names |= set(node.words.split()) if literal else edit.old_words
     return names
@@ -183,7 +185,7 @@ def _is_test_class(owner: Node, edit: Edit) -> bool:
 
 def _family(owner: Node, edit: Edit) -> tuple[set[Node], bool]:
     """The classes that can stand behind this one, and whether some are in other files."""
-    heirs = (use.parent for use in edit.names.occurrences[owner.name])
+    heirs = (use.parent for use in edit.names.occurrences(owner.name))
     mixed = [n.parent for n in heirs if n and n.field == "superclasses" and len(n.children) > 1]
     pending, related, foreign = [owner, *filter(None, mixed)], set[Node](), False
     while pending:

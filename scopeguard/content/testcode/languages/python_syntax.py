@@ -99,17 +99,16 @@ def _split_import(node: Node) -> list[Node]:
         )
     elif node.kind == "future_import_statement":
         module = "__future__"
+    prefix = module if module.endswith(".") else f"{module}."
     imports = []
     for item in node.children:
         if item.kind == "wildcard_import":
-            imports.append(imported("", f"{module}.*", item.line))
+            imports.append(imported("", f"{prefix}*", item.line))
         elif item.field == "name":
             alias = item.child("alias")
             path = (item.child("name") or item).words.replace(" ", ".")
             if module:
-                imports.append(
-                    imported(alias.text if alias else path, f"{module}.{path}", item.line)
-                )
+                imports.append(imported(alias.text if alias else path, prefix + path, item.line))
             elif alias:
                 imports.append(imported(alias.text, path, item.line))
             else:
@@ -127,13 +126,23 @@ def _drop_docstrings(block: Node) -> None:
             continue
         if node.kind == "class_definition":
             _drop_docstrings(body)
-        elif node.kind == "function_definition" and (
-            node.name.startswith("test")
-            or all(
-                matches(r".*\b(fixture|\w+method)\b.*", n.words) for n in node.under("decorators")
-            )
-        ):
+        elif node.kind == "function_definition" and not body.unread and _has_plain_docstring(node):
             body.children = [child for child in body.children if not _is_prose(child)]
+
+
+def without_docstrings(body: Node, statements: list[Node]) -> list[Node]:
+    """The same as `_drop_docstrings`, for a body that is read later."""
+    function, *around = body.ancestors()
+    top = all(node.kind in ("module", "class_definition", "block") for node in around)
+    if top and _has_plain_docstring(function):
+        return [node for node in statements if not _is_prose(node)]
+    return statements
+
+
+def _has_plain_docstring(function: Node) -> bool:
+    return function.name.startswith("test") or all(
+        matches(r".*\b(fixture|\w+method)\b.*", n.words) for n in function.under("decorators")
+    )
 
 
 def _is_prose(node: Node) -> bool:

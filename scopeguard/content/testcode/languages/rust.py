@@ -211,9 +211,9 @@ def _tidy_tokens(tree: Node) -> None:
     for before, token in pairwise(tokens):
         if before.text == "." and token.kind == "identifier":
             token.kind = "field_identifier"
-        elif token.kind == "token_tree" and before.kind.endswith("identifier"):
-            if token.children[-2].text == ",":  # a call, not a tuple
-                del token.children[-2]
+        is_call = token.kind == "token_tree" and before.kind.endswith("identifier")
+        if is_call and token.children[-2].text == ",":
+            del token.children[-2]
     # A last comma means nothing, except in `(a,)`.
     commas = [token for token in tokens if token.text == ","]
     if commas and commas[-1] is tokens[-2] and (len(commas) > 1 or tokens[0].text != "("):
