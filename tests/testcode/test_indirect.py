@@ -40,6 +40,10 @@ PYTHON_TESTS = {  # the body of a new test, and whether it passes
     "request.node.parent.add_marker('skip')": False,
     "monkeypatch._setattr.clear()": False,
     "getattr(os, 'O_BINARY', 0)": True,
+    "pytest.mark.skip(TestA)": False,
+    "expectedFailure(TestA.test_a)": False,
+    "m = {'a': cart, 'b': []}; m['a'].total = 1": False,
+    "m = {'a': cart, 'b': []}; m['b'].append(1)": True,
     "m = [cart]; m.append(1)": True,
     "rows = ROWS[:]; rows += [1]": True,
     "m = Mock(); type(m).total = 1": True,
@@ -58,6 +62,8 @@ JAVASCRIPT_TESTS = {
     "expect(1).constructor.prototype.toBe = 1": False,
     "context.task.suite.tasks.forEach((t) => { t.mode = 'skip' })": False,
     "beforeEach((c) => c.skip())": False,
+    "const o = { sum }; o.sum.a = 1": False,
+    "const o = { sum, calls: [] }; o.calls.push(1)": True,
     "const o = { sum }; o.sum = 1": True,
     "let o = undefined; o = make(); o.a = 1": True,
     "expect(sum).toEqual(expect.any(Function))": True,
@@ -73,7 +79,18 @@ GO_TESTS = {
     'os.Setenv("A", "1"); defer os.Unsetenv("A")': True,
     "n := 1; func(p *int) { *p = 1 }(&n)": True,
 }
+PATCHING = "def f():\n with patch('a.b'):\n  yield"
 DECLARATIONS = [
+    ("test_a.py", f"@pytest.fixture(scope='module')\n{PATCHING}", False),
+    ("test_a.py", f"@pytest.fixture\n{PATCHING}", True),
+    ("test_a.py", "X = sorted(['a'], key=pytest.skip.__call__)", False),
+    ("test_a.py", "def f(): return 1\nf()", False),
+    ("test_a.py", "class TestB(TestA): ...", True),
+    ("test_a.py", "X = pytest.mark.skip(*[TestA])", False),
+    ("test_a.py", "K = [lambda x: pytest.importorskip('a')]\nX = max([1], key=K[0])", False),
+    ("test_a.py", "def f(x): return str(x)\nX = sorted([1], key=f)", True),
+    ("a.test.ts", "const x = 'a'.replace('a', test.skip)", False),
+    ("a.test.ts", "test.skip.each([1])('b', () => {})", True),
     ("test_a.py", "def f(m): m.clear()\ndef test_b(): f(m=ROWS)", False),
     ("test_a.py", "def f(): return cart\ndef test_b(): f().total = 1", False),
     ("test_a.py", "@pytest.mark.parametrize('m', [cart])\ndef test_b(m): m.a = 1", False),
@@ -177,6 +194,7 @@ def test_rust_module_whose_files_hold_tests(new, passes):
     [
         ("test_a.py", "A = [0XAB, .5, 1., 1E+5]", "A = [0xAB, 0.5, 1.0, 1e5]"),
         ("test_a.py", "with a(), b(): ...", "with (\n    a(),\n    b(),\n): ..."),
+        ("test_a.py", 'A = f"{a}b" "{c}"', 'A = f"{a}b{{c}}"'),
         ("test_a.py", "with a(): ...", "with (\n    a(),\n): ..."),
         ("a.test.ts", "const a = [0XAB, .50, 1.0, 10]", "const a = [0xab, 0.5, 1, 10]"),
         ("a.test.ts", "type A = 1 | 2", "type A =\n  | 1\n  | 2"),
@@ -206,3 +224,7 @@ LONG_BODY = '''def test_a():
 def test_unchanged_bodies_are_read_when_they_matter(expression, addition, passes):
     old = "from pytest import fixture\n" + LONG_BODY % expression
     assert (objections("test_a.py", old, f"{old}{addition}\n") == []) == passes
+
+
+def test_a_field_cannot_form_where_strings_are_joined():
+    assert objections("test_a.py", 'A = f"{a}" "{b}"', 'A = f"{a}{b}"')

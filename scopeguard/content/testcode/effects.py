@@ -12,7 +12,7 @@ from scopeguard.content.testcode.names import value_of
 from scopeguard.content.testcode.tree import Node, callee, dotted, spine
 
 CONTAINERS = r"sys\.\w+|os\.environ|.*\.[A-Z_]+"
-MAX_ORIGINS = 300
+MAX_ORIGINS = 300  # a value with more is taken to be shared
 GROWN_IN_PLACE = ("list", "set", "dictionary", "list_comprehension")
 # Where a loop or a `with` stores its value, which need not be a variable.
 STORES = ("for_statement", "for_in_clause")
@@ -88,8 +88,13 @@ def is_shared(target: Node, writer: Node, edit: Edit) -> bool:
         return not (changed is None and writer.role == "assign" and _is_scratch(target, edit))
     origins = list(islice(flow.origins(changed, edit), MAX_ORIGINS)) if changed else []
     return len(origins) == MAX_ORIGINS or any(
-        _names_shared(node, True, edit) for node in origins if node.text not in NOTHING
+        _names_shared(node, True, edit) for node in origins if _is_reference(node)
     )
+
+
+def _is_reference(node: Node) -> bool:
+    is_copy = node.role == "index" and node.children[-1].kind == "slice"
+    return node.role in (*PATHS, "binding") and not is_copy and node.text not in NOTHING
 
 
 def _is_own_flag(path: str, edit: Edit) -> bool:

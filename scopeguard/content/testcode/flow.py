@@ -16,18 +16,16 @@ SPREADS = words("list_splat dictionary_splat spread_element")
 
 
 def origins(value: Node, edit: Edit) -> Iterator[Node]:
-    """The names and paths that a value may have come from, the value itself first."""
+    """Each expression on the way by which a value may have come, the value itself first."""
     pending = [Source(value, 0)]
     seen = set(pending)
+    yield value
     while pending:
-        node, levels = pending.pop()
-        is_copy = node.role == "index" and node.children[-1].kind == "slice"
-        if node.role in ("name", "binding", "member", "index") and not is_copy:
-            yield node
-        for source in _step_back(node, levels, edit):
+        for source in _step_back(*pending.pop(), edit):
             if source not in seen and source.levels <= MAX_LEVELS:
                 seen.add(source)
                 pending.append(source)
+                yield source.node
 
 
 def function_named(name: Node, edit: Edit) -> Node | None:
@@ -47,30 +45,42 @@ def results(function: Node) -> Iterator[Node]:
             yield from node.children
 
 
-def _step_back(node: Node, levels: int, edit: Edit) -> Iterator[Source]:
+def _step_back(node: Node, levels: int, key: str, edit: Edit) -> Iterator[Source]:
     parts = node.children
     if node.role in ("member", "index"):
-        if parts[-1].kind != "slice" or levels:  # a slice is a copy
-            yield Source(parts[0], levels + (parts[-1].kind != "slice"))
+        if parts[-1].kind != "slice":
+            named = node.role == "member" or parts[-1].kind == "string"
+            yield Source(parts[0], levels + 1, parts[-1].words if named else "")
+        elif levels:  # a slice is a copy, but of the same items
+            yield Source(parts[0], levels)
     elif node.role in ("name", "binding"):
         for variable in edit.names.lookup(node)[:1]:
-            for value, more in edit.once(_values_given, variable) if variable in edit.added else []:
-                yield Source(value, levels + more)
+            for given in edit.once(_values_given, variable) if variable in edit.added else []:
+                yield Source(given.node, levels + given.levels, "" if given.levels else key)
     elif node.role == "call":
         if function := function_named(parts[0], edit):
-            yield from (Source(result, levels) for result in edit.once(_results, function))
+            yield from (Source(result, levels, key) for result in edit.once(_results, function))
     elif node.role == "wrapper" or node.kind == "expression_list":
-        yield Source(parts[0], levels)
+        yield Source(parts[0], levels, key)
     elif node.kind in SPREADS:
         yield Source(parts[0], levels + 1)
     elif node.kind in LAST_PART:
-        yield Source(parts[-1], levels)
+        yield Source(parts[-1], levels, key)
     elif node.kind in CHOICES:
         values = parts[::2] if node.kind == "conditional_expression" else parts
         if node.kind != "binary_expression" or node.text.endswith(("|| ", "?? ")):
             yield from (Source(part, levels) for part in values if part.field != "condition")
     elif node.kind in CONTAINERS and levels:
-        yield from (Source(part, levels - 1) for part in parts)
+        yield from (Source(part, levels - 1) for part in parts if _may_be_named(part, key))
+
+
+def _may_be_named(entry: Node, key: str) -> bool:
+    name = entry.child("key") or entry
+    is_plain = name.kind.endswith("property_identifier") or (name.field, name.kind) == (
+        "key",
+        "string",
+    )
+    return not key or not is_plain or name.words == key
 
 
 def _results(function: Node, _edit: Edit) -> list[Node]:

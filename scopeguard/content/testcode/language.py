@@ -19,6 +19,7 @@ class Source(NamedTuple):
 
     node: Node
     levels: int
+    key: str = ""  # the name of the first of those, if it is known
 
 
 def matches(pattern: str, text: str) -> bool:

@@ -1,12 +1,13 @@
 """Code that runs before the tests do: it may declare things and build values, nothing more."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode.edit import Edit
-from scopeguard.content.testcode.flow import function_named
+from scopeguard.content.testcode.flow import function_named, origins
 from scopeguard.content.testcode.language import matches, objection
-from scopeguard.content.testcode.names import value_of
+from scopeguard.content.testcode.names import MAX_REPEATS, value_of
 from scopeguard.content.testcode.tables import is_table
 from scopeguard.content.testcode.tree import (
     Node,
@@ -49,7 +50,9 @@ def check_inert(addition: Node, edit: Edit, in_helper: bool = False) -> Iterator
         return not language.is_lazy(node.parent) or _is_called_at_once(node.parent, edit)
 
     for node in filter(runs, addition.walk(runs)):
-        if node.role == "decorator":
+        if _passes_new_function(node, edit, in_helper):
+            yield objection(node, f"New code may call {dotted(node)} before existing tests run.")
+        elif node.role == "decorator":
             if not language.is_mark(node, edit):
                 yield objection(node, f"The new @{decorator_name(node)} can reach other tests.")
         elif node.role == "call":
@@ -58,8 +61,6 @@ def check_inert(addition: Node, edit: Edit, in_helper: bool = False) -> Iterator
                 yield objection(node, f"New code calls {callee(node)} before existing tests run.")
         elif node.role in ("name", "member") and _is_dangerous_value(node, edit):
             yield objection(node, f"New code uses {dotted(node)} before existing tests run.")
-        elif node.role == "name" and _passes_new_function(node, edit):
-            yield objection(node, f"New code may call {node.text} before existing tests run.")
         elif _is_statement(node) and not _is_declaration(node, edit):
             kind = node.kind.replace("_", " ")
             yield objection(node, f"New code ({kind}) takes effect before existing tests run.")
@@ -88,23 +89,23 @@ def _is_called_at_once(function: Node, edit: Edit) -> bool:
 
 
 def _is_dangerous_value(node: Node, edit: Edit) -> bool:
-    """Even a harmless call can mark an existing test that is passed to it, or call `skip`."""
-    path, bindings = edit.names.resolve(node)
-    if matches(edit.language.aborts, path) and not node.is_in("call"):
-        return True
-    definition = bindings[0].parent if bindings and bindings[0] not in edit.added else None
-    if definition is None or node.is_in("member") or call_taking(node) is None:
+    """Even a harmless call can run a `skip` that is passed to it."""
+    used = node.is_in("call") or node.is_in("member")
+    return not used and matches(edit.language.aborts, edit.names.resolve(node).path)
+
+
+def _passes_new_function(argument: Node, edit: Edit, in_helper: bool) -> bool:
+    """Whether a new function, written elsewhere, is handed to a call that may run it."""
+    if argument.role == "function" or argument.kind == "keyword_argument":
         return False
-    if definition.role == "class":
-        return matches(r"Test\w*|\w*Test(s|Case)?|.*\.test\w*", path)
-    return edit.language.test_title(definition) is not None
-
-
-def _passes_new_function(name: Node, edit: Edit) -> bool:
-    return _is_called_at_once(name, edit) and any(
-        binding in edit.added
-        and (value_of(binding) or binding.parent or binding).role == "function"
-        for binding in edit.names.resolve(name).bindings
+    if not _is_called_at_once(argument, edit):
+        return False
+    values = list(islice(origins(argument, edit), MAX_REPEATS))
+    bindings = (b for value in values if value.role == "name" for b in edit.names.lookup(value)[:1])
+    definitions = (b.parent for b in bindings if b.parent and b.field == "name")
+    functions = (n for n in (*values, *definitions) if n.role == "function" and n in edit.added)
+    return len(values) == MAX_REPEATS or any(
+        in_helper or not edit.once(_builds_value, function) for function in functions
     )
 
 
@@ -119,7 +120,7 @@ def _is_inert_call(call: Node, edit: Edit) -> bool:
 
 def _calls_inert_helper(call: Node, edit: Edit) -> bool:
     """A new function that only builds a value. It may not call another such function."""
-    helper = function_named(call.children[0], edit)
+    helper = None if call.is_in("block") else function_named(call.children[0], edit)
     return helper is not None and helper in edit.added and edit.once(_builds_value, helper)
 
 

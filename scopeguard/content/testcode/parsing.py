@@ -110,9 +110,13 @@ class _Reader:
                 node.children.append(Node("token", _decode(gap), [], node.line))
             if child is None:
                 break
-            is_body = is_function and cursor.field_name == "body"
-            body = self._defer(child, depth + 1, within) if is_body else None
-            node.children += [body] if body else convert(child, cursor, depth + 1, within)
+            if not child.is_named and not child.child_count:  # half of all nodes, so kept short
+                text = _decode(source[child.start_byte : child.end_byte])
+                node.children.append(Node("token", text, [], node.line))
+            else:
+                is_body = is_function and cursor.field_name == "body"
+                body = self._defer(child, depth + 1, within) if is_body else None
+                node.children += [body] if body else convert(child, cursor, depth + 1, within)
             position, more = child.end_byte, cursor.goto_next_sibling()
         cursor.goto_parent()
         if kind not in language.token_lists:

@@ -94,7 +94,7 @@ class JavaScript(Language):
         type_alias_declaration enum_declaration export_statement call_expression if_statement
         for_in_statement statement_block"""
     )
-    aborts = HOOKS
+    aborts = rf"{HOOKS}|test\.(skip|fixme|fail)"
     steering_words = rb"(?m)^(?:(?:test\.)?(?:before|after)\w*|(?:vi|jest)\.mock|expect\.extend)\("
     deferring = rf"{FAKES}|.*\.(each|for)"
     pure = "|".join(

@@ -1,13 +1,14 @@
 """How a new JavaScript declaration reaches old tests without their naming it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from scopeguard.content import Observation
 from scopeguard.content.testcode import flow
 from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import matches, objection
 from scopeguard.content.testcode.languages.javascript_new_files import source_of
-from scopeguard.content.testcode.names import value_of
+from scopeguard.content.testcode.names import MAX_REPEATS, value_of
 from scopeguard.content.testcode.tree import Node, call_taking, callee
 
 
@@ -51,7 +52,8 @@ def _is_focus_option(node: Node, edit: Edit) -> bool:
     language = edit.language
     if call is None or not matches(f"{language.test_calls}|{language.group_calls}", callee(call)):
         return False
-    names = (b for name in flow.origins(node, edit) for b in edit.names.lookup(name)[:1])
+    origins = islice(flow.origins(node, edit), MAX_REPEATS)
+    names = (b for name in origins if name.role == "name" for b in edit.names.lookup(name)[:1])
     values = [node, *filter(None, map(value_of, names))] if node.role == "name" else [node]
     options = (part for value in values if value.kind == "object" for part in value.walk())
     return any(

@@ -113,7 +113,8 @@ class Python(Language):
         ]
     )
     aborts = (
-        r"pytest\.(skip|importorskip|xfail)|(sys\.)?exit|quit|__import__|importlib\.import_module"
+        r"(pytest\.(skip|importorskip|xfail)|(sys\.)?exit|quit|__import__"
+        r"|importlib\.import_module)(\..*)?"
     )
     steering_words = rb"autouse|fixture|allow_module_level|importorskip|SkipTest"
     marks = "|".join(

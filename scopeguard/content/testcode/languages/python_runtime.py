@@ -8,14 +8,16 @@ from scopeguard.content.testcode.edit import Edit
 from scopeguard.content.testcode.language import Source, matches
 from scopeguard.content.testcode.languages.python_declarations import is_fixture
 from scopeguard.content.testcode.names import value_of
-from scopeguard.content.testcode.tree import Node, callee, decorator_name, decorators
+from scopeguard.content.testcode.tree import Node, call_taking, callee, decorator_name, decorators
 
 ITERATORS = r"zip|map|filter|iter|enumerate|reversed|(itertools\.)?(product|chain)|itertools\.\w+"
 
 
 def reached_by(node: Node, edit: Edit) -> str | None:
-    if node.role == "name" and _is_old_iterator(node, edit):
+    if node.role == "name" and (_is_old_iterator(node, edit) or _hands_on_old_test(node, edit)):
         return node.text
+    if node.kind == "yield" and _holds_patch_open(node):
+        return "a patch in a fixture that outlives its test"
     if node.role != "call" or callee(node) not in ("getattr", "vars"):
         return None
     owner, name, *_ = *node.under("arguments"), None, None
@@ -32,6 +34,47 @@ def _is_old_iterator(name: Node, edit: Edit) -> bool:
         value = None if binding in edit.added else value_of(binding)
         if value and (value.kind == "generator_expression" or matches(ITERATORS, callee(value))):
             return binding in edit.names.lookup(name)
+    return False
+
+
+def _hands_on_old_test(name: Node, edit: Edit) -> bool:
+    """An old test may be called or inherited from. As a value, it can be given a skip mark."""
+    for binding in edit.names.declared(edit.root, name.text)[-1:]:
+        definition = binding.parent
+        if definition is None or binding in edit.added or binding not in edit.names.lookup(name):
+            return False
+        value = name
+        if name.parent and name.is_in("member"):
+            value = name.parent
+            if not value.children[-1].text.startswith("test"):
+                return False
+        holder = value.parent or value
+        harmless = holder.role == "call" or holder.field == "superclasses"
+        if not harmless and callee(call_taking(value) or value) != "super":
+            return edit.once(_is_test_or_suite, definition)
+    return False
+
+
+def _is_test_or_suite(definition: Node, edit: Edit) -> bool:
+    if definition.role != "class":
+        return edit.language.test_title(definition) is not None
+    return any(map(edit.language.test_title, definition.under("body"))) or (
+        matches(r"Test\w*|\w*Test(s|Case)?", definition.name)
+        and bool(definition.under("superclasses"))
+    )
+
+
+def _holds_patch_open(pause: Node) -> bool:
+    """A fixture of the module or session waits at its `yield` while later tests run."""
+    fixture = pause.enclosing("function")
+    if fixture is None or scope_of(fixture) not in ("module", "package", "session"):
+        return False
+    for node in pause.ancestors():
+        if node.role == "with" and re.search(r"\b(patch|MonkeyPatch)\b", node.children[0].words):
+            return True
+        ending = node.children[-1].walk() if node.kind == "try_statement" else iter(())
+        if any(part.role == "assign" and part.children[0].role != "binding" for part in ending):
+            return True
     return False
 
 

@@ -4,6 +4,7 @@ import ast
 import re
 import unicodedata
 import warnings
+from itertools import groupby
 
 from scopeguard.content import Unreadable
 from scopeguard.content.testcode.language import matches, unescape_quotes, unwrap
@@ -82,12 +83,26 @@ def _tidy_string(node: Node) -> None:
 
 def _join_strings(node: Node) -> Node:
     """`"a" "b"` is `"ab"`, unless an escape or a field could form across the seam."""
-    parts = [part for string in node.children for part in string.children]
-    plain = all(string.kind == "string" and not string.text for string in node.children)
-    if not plain or any(re.search(r"\\[0-7]{1,2}$", part.text) for part in parts):
+    prefixes = {string.text if string.kind == "string" else "?" for string in node.children}
+    contents = (part for string in node.children for part in string.children)
+    if not (prefixes <= {"", "f"} or prefixes == {"b"}) or any(
+        re.search(r"\\([0-7]{1,2}$|N)", part.text) for part in contents
+    ):
         return node
-    content = Node("string_content", "".join(part.text for part in parts), [], node.line)
-    return Node("string", "", [content], node.line, node.field)
+    joined = Node("string", max(prefixes), [], node.line, node.field)
+    for string in node.children:
+        for part in string.children:
+            if "f" in prefixes and not string.text:
+                part.text = part.text.replace("{", "{{").replace("}", "}}")
+            joined.children.append(part)
+    runs = groupby(joined.children, lambda part: part.kind == "string_content")
+    joined.children = []
+    for is_text, run in runs:
+        parts = list(run)
+        if is_text:
+            parts = [Node("string_content", "".join(part.text for part in parts), [], node.line)]
+        joined.children += parts
+    return joined
 
 
 def _split_import(node: Node) -> list[Node]:
