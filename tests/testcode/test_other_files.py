@@ -30,6 +30,7 @@ ORDINARY = [
     ("tests/test_b.py", "type Pair[T] = tuple[T, T]\n"),
     ("tests/test_b.py", "def test_b(client):\n    client.session['user'] = 1"),
     ("tests/test_b.py", "import shop\ndef test_b():\n    shop.f = lambda: 1\n    shop.f = f"),
+    ("tests/test_b.py", "from unittest.mock import Mock\nm = Mock()\nm.f.return_value = 1"),
     ("tests/unit/types.py", ""),
     ("tests/more/__init__.py", ""),
     ("tests/fixtures/broken.py", "def ("),

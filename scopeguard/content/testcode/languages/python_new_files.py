@@ -48,10 +48,8 @@ def check(
         elif matches(ENDS_RUN, way := effects.forbidden_path(node, edit) or ""):
             yield objection(node, f"This new file can end the whole run with {way}.")
         for target in effects.written_by(node, edit):
-            patches = target.role != "binding" and matches(RUNNER, edit.names.resolve(target).path)
-            if (patches or _replaces_function(target, edit)) and not effects.is_restored(
-                target, root, edit
-            ):
+            patches = _patches_runner(target, node, edit) or _replaces_function(target, edit)
+            if patches and not effects.is_restored(target, root, edit):
                 yield objection(node, f"This new file patches {dotted(target)} for every test.")
 
 
@@ -64,6 +62,15 @@ def steers_importer(module: Edit) -> Iterator[str]:
             yield "can skip every test in this file"
         elif is_new and (steering := _steering(node, module)):
             yield steering
+
+
+def _patches_runner(target: Node, writer: Node, edit: Edit) -> bool:
+    """Not an object that the runner's library makes anew, such as a `Mock()`."""
+    return (
+        target.role != "binding"
+        and matches(RUNNER, edit.names.resolve(target).path)
+        and effects.is_shared(target, writer, edit)
+    )
 
 
 def _replaces_function(target: Node, edit: Edit) -> bool:
