@@ -78,10 +78,7 @@ def _check_inline_tests(baseline: _Baseline, case: Case) -> Iterator[Finding]:
     for touch in case.patch.touches:
         if not touch[0].endswith(testcode.INLINE_SUFFIXES) or touch.old_mode not in REGULAR:
             continue
-        exempt = touch.old == touch.new or touch.op in case.policy.groups["tests"].permit
-        if exempt or case.protection.unprotected(touch.path):
-            continue
-        if "tests" in case.protection.covers(touch.path):
+        if touch.op in ("mode", "link") or not case.extends_to("tests", touch):
             continue
         try:
             new = case.patch.read(touch.new) if touch.new_mode in REGULAR else b""

@@ -270,3 +270,35 @@ def test_a_removed_submodule_has_no_lines(repo):
     repo.commit()
     result = repo.diff("HEAD~..HEAD")
     assert (result.touched, result.verdict) == ({("lib", "delete", None)}, "ready")
+
+
+def test_an_excepted_file_names_nothing(repo):
+    policy = "[protect.agent-config]\npaths = ['!CLAUDE.md']\n[protect.checks]\npaths = ['!package.json']"
+    before = FOUND["rules.txt"][1] | FOUND["tools/t.js"][1]
+    assert repo.judge(before, {"rules.txt": "2", "tools/t.js": "2"}, policy).findings == []
+
+
+def test_one_groups_keys_are_not_lent_to_another(repo):
+    policy = '[protect.one.keys]\n"a.json" = ["x"]\n"b.json" = ["y"]\n'
+    policy += '[protect.two.keys]\n"b.json" = ["z"]\n"a.json" = ["w"]\n'
+    result = repo.judge({"a.json": "{}"}, {"a.json": '{"y": 1, "z": 1, "w": 1}'}, policy)
+    assert (result.failing, len(result.findings)) == ({"two:a.json"}, 1)
+
+
+def test_only_a_new_go_module_takes_tests_away(repo):
+    before = {"a/go.mod": "module a\n", "a/a_test.go": "package a\n", "b/b_test.go": "package b\n"}
+    assert repo.judge(before, {"a/go.mod": "module a\n// Ours.\n", "b/go.sum": ""}).failing == set()
+
+
+def test_removing_a_linked_policy_that_a_task_needs_is_blocked(repo):
+    task = 'intent = "x"\n[levels]\nown = "block"'
+    before = {".scopeguard": Path("ci"), "ci/policy.toml": '[protect.own]\npaths = ["a"]'}
+    result = repo.judge({**before, "ci/tasks/a.toml": task}, {"ci/policy.toml": None})
+    assert result.verdict == "blocked"
+
+
+def test_a_submodule_that_becomes_a_file_has_no_old_markers(repo):
+    add_submodules(repo, "lib.py")
+    repo.git("rm", "-q", "--cached", "lib.py")
+    repo.commit({"lib.py": "import requests  # noqa\n"})
+    assert repo.diff("HEAD~..HEAD").notes == {"network:lib.py", "suppression:lib.py"}
