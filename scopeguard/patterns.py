@@ -18,6 +18,7 @@ from scopeguard.spelling import PatternError, readings
 Name = TypeVar("Name")
 
 _OR_BELOW = "(?:(?P<ps_d>/)|$)"  # how pathspec ends a pattern that also covers a directory
+_ANY_DEPTH = "^(?:.+/)?"
 _REGEX_MEMORY = 512 << 20
 _BATCH = 128
 
@@ -93,7 +94,7 @@ def _regex(glob: str) -> str:
             re2.compile(regex, _options())
         except re2.error as error:
             raise PatternError("its [...] is not a valid character class") from error
-    return str(regex)
+    return str(regex).replace(_ANY_DEPTH, "(?:^|/)", 1)  # the same, and far quicker to compile
 
 
 def _options() -> re2.Options:

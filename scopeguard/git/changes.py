@@ -1,6 +1,7 @@
 """The direct touches between two trees. Subtrees with equal ids are never opened."""
 
 import re
+from operator import itemgetter
 
 from scopeguard.git.command import decode
 from scopeguard.git.repository import EMPTY_TREE, Repository
@@ -52,7 +53,7 @@ class Comparison:
         self.touches: list[Touch] = []  # sorted by path; a rename is a delete and an add
         self.confusable: set[str] = set()  # changed directories in which two names fold alike
         self.tops: list[tuple[str, str]] = []  # the first directories on the way, and their old ids
-        self._read = repo.tree
+        self._repo = repo
         self._others = 0  # directories, and the paths of the repeats
         self._sizes: dict[str, int] = {}
         self._repeats: list[tuple[str, str, str, int]] = []
@@ -62,7 +63,7 @@ class Comparison:
         self._expanding_repeats = True
         for repeat in self._repeats:
             self._compare(*repeat)
-        self.touches.sort(key=lambda touch: touch[0])
+        self.touches.sort(key=itemgetter(0))
 
     def _compare(self, old_tree: str, new_tree: str, prefix: str, depth: int) -> None:
         pair, before = old_tree + new_tree, len(self.touches) + self._others
@@ -76,7 +77,7 @@ class Comparison:
             self._others += 1
             if depth <= _TOP_LEVELS:
                 self.tops.append((prefix, old_tree))
-            old, new = self._read(old_tree), self._read(new_tree)
+            old, new = self._repo.tree_once(old_tree), self._repo.tree(new_tree)
             if len(old) != len(new) or not self._same_names(old, new, prefix, depth):
                 self._other_names(old, new, new_tree, prefix, depth)
         after = len(self.touches) + self._others
@@ -89,16 +90,15 @@ class Comparison:
         changed, end = [], 0
         for entry in split_entries(new):
             start, end = end, end + len(entry)
-            if entry != old[start:end]:
-                head = entry[:-21]
-                if head != old[start : end - 21] or old[end - 21]:
+            if entry != (was := old[start:end]):
+                if (head := entry[:-20]) != was[:-20]:
                     return False
-                changed.append((head, old[end - 20 : end].hex(), entry[-20:].hex()))
+                changed.append((head, was[-20:].hex(), entry[-20:].hex()))
         if end != len(new):
             return False
         for head, old_id, new_id in changed:
             written, _, name = head.partition(b" ")
-            mode, path = MODES[written], prefix + name.decode("utf-8", "surrogateescape")
+            mode, path = MODES[written], prefix + name[:-1].decode("utf-8", "surrogateescape")
             if mode == TREE:
                 self._compare(old_id, new_id, path + "/", depth + 1)
             else:

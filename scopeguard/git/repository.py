@@ -130,6 +130,10 @@ class Repository:
             raw = self._trees[oid] = self._read(oid, _TREE)
         return raw
 
+    def tree_once(self, oid: str) -> bytes:
+        """The same without keeping it, for a pass over every tree."""
+        return self._trees.get(oid) or self._read(oid, _TREE)
+
     def blob(self, oid: str) -> bytes:
         try:
             size = self._odb.read_header(oid)[1]

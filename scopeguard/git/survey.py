@@ -13,6 +13,7 @@ from scopeguard.model import TREE
 
 Landmarks = list[tuple[str, Entry]]
 
+_DOT = ord(".")
 _ANY = rb"([0-7]++) ([^\0]++)\0(.{20})"
 _ORDINARY = rb"100644 (?!\.|opencode)[^\0]++(?<!\.[mM][dD])\0.{20}"
 _every_entry = re.compile(_ANY, re.DOTALL).findall
@@ -24,28 +25,28 @@ class Survey:
     """Remembers each subtree, so a second commit costs only what changed."""
 
     def __init__(self, repo: Repository) -> None:
-        self._read = repo.tree
-        self._known: dict[tuple[str, bool], Landmarks] = {}
+        self._repo = repo
+        self._known: dict[tuple[bytes, bool], Landmarks] = {}
 
-    def landmarks(self, tree: str, dotted: bool = False, depth: int = 0) -> Landmarks:
-        if (tree, dotted) in self._known:
-            return self._known[tree, dotted]
+    def landmarks(self, tree: str) -> Landmarks:
+        return self._below(self._repo.tree(tree), False, 0)
+
+    def _below(self, raw: bytes, dotted: bool, depth: int) -> Landmarks:
+        if (raw, dotted) in self._known:
+            return self._known[raw, dotted]
         if depth > MAX_DEPTH:
             raise too_deep()
-        read, found = self._read, []
-        for written, name, raw_id in (_every_entry if dotted else _notable_entries)(read(tree)):
-            if not written:
+        read, found = self._repo.tree_once, []
+        for written, name, raw_id in (_every_entry if dotted else _notable_entries)(raw):
+            if not name or MODES[written] != TREE:
+                found += [(decode(name), Entry(MODES[written], raw_id.hex()))] if name else []
                 continue
-            mode, oid = MODES[written], raw_id.hex()
-            if mode != TREE:
-                found.append((decode(name), Entry(mode, oid)))
-                continue
-            inside_dotted = dotted or name.startswith(b".")
-            if inside_dotted or not _all_ordinary(read(oid)):
-                below = self.landmarks(oid, inside_dotted, depth + 1)
+            inner, inside_dotted = read(raw_id.hex()), dotted or name[0] == _DOT
+            if inside_dotted or not _all_ordinary(inner):
+                below = self._below(inner, inside_dotted, depth + 1)
                 if len(found) + len(below) * 2 > MAX_PATHS:
                     raise too_many("The tree's links and documents come to")
                 prefix = decode(name) + "/"
                 found += [(prefix + path, entry) for path, entry in below]
-        self._known[tree, dotted] = found
+        self._known[raw, dotted] = found
         return found

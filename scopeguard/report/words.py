@@ -1,5 +1,7 @@
 """The sentences that every format shares. They are not yet escaped for any of them."""
 
+from operator import attrgetter
+
 from scopeguard.model import Finding, Report
 from scopeguard.model import count as count
 from scopeguard.report.escape import shell_word
@@ -29,7 +31,7 @@ def tally(report: Report) -> str:
     parts = [count(failing, "finding") if failing else "no open findings"]
     parts += [f"{approved:,} approved"] if approved else []
     parts += [count(notes, "note")] if notes else []
-    paths = len({touch[0] for touch in report.touched})
+    paths = len(set(map(attrgetter("path"), report.touched)))
     return f"{', '.join(parts)} in {count(paths, 'touched path')}"
 
 

@@ -273,7 +273,7 @@ def test_a_removed_submodule_has_no_lines(repo):
 
 
 def test_an_excepted_file_names_nothing(repo):
-    policy = "[protect.agent-config]\npaths = ['!CLAUDE.md']\n[protect.checks]\npaths = ['!package.json']"
+    policy = "[protect]\nagent-config.paths = ['!CLAUDE.md']\nchecks.paths = ['!package.json']"
     before = FOUND["rules.txt"][1] | FOUND["tools/t.js"][1]
     assert repo.judge(before, {"rules.txt": "2", "tools/t.js": "2"}, policy).findings == []
 

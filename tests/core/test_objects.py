@@ -107,3 +107,9 @@ def test_a_corrupt_pack_never_passes(repo):
     for offset in range(12, len(whole) - 20, len(whole) // 12):
         pack.write_bytes(whole[:offset] + bytes(8) + whole[offset + 8 :])
         assert repo.run("diff", "main..HEAD").returncode in (1, 2)
+
+
+@pytest.mark.parametrize(("length", "failing"), [(4096, set()), (4097, {"unsafe-link:src/l"})])
+def test_the_limit_on_a_links_text(repo, length, failing):
+    link = write_object(repo, "blob", b"a" * length)
+    assert repo.diff(under_src(repo, ("120000", "l", link))).failing == failing
