@@ -132,7 +132,7 @@ class Repository:
 
     def tree_once(self, oid: str) -> bytes:
         """The same without keeping it, for a pass over every tree."""
-        return self._trees.get(oid) or self._read(oid, _TREE)
+        return self._trees[oid] if oid in self._trees else self._read(oid, _TREE)
 
     def blob(self, oid: str) -> bytes:
         try:
