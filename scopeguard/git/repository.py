@@ -98,8 +98,16 @@ class Repository:
         return opened
 
     def _pack_reader(self) -> Callable[[str], tuple[int, bytes]]:
-        # Twice as quick as the full database, whose cache a single pass has no use for.
-        return pygit2.OdbBackendPack(str(self.objects_dir)).read
+        """Twice as quick as the full database, whose cache a single pass has no use for."""
+        # In a shared clone, or a push's quarantine, most objects lie in another directory.
+        own = self.common_dir / "objects"
+        alternates = own / "info/alternates"
+        borrowed = decode(alternates.read_bytes()).splitlines() if alternates.is_file() else []
+        fullest = max(
+            (own / directory for directory in ["", *borrowed]),
+            key=lambda place: sum(index.stat().st_size for index in place.glob("pack/*.idx")),
+        )
+        return pygit2.OdbBackendPack(str(fullest)).read
 
     def git(self, *arguments: str, stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> bytes:
         return git(*arguments, cwd=self.directory, stdin=stdin, accept=accept)
