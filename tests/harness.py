@@ -102,7 +102,10 @@ class Repo:
         return repo
 
     def call(self, *command, input="", env=None, cwd="."):
-        skip_without_openssh(" ".join(map(str, command)))
+        words = " ".join(map(str, command))
+        skip_without_openssh(words)
+        if "ulimit -f" in words:  # Python would leave cut-off bytecode behind for later tests
+            env = (env or {}) | {"PYTHONDONTWRITEBYTECODE": "1"}
         return subprocess.run(
             [str(word) for word in command],
             cwd=self.path / cwd,
