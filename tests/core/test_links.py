@@ -159,3 +159,19 @@ def test_many_links_to_a_large_directory_are_refused(repo, links_are):
     repo.baseline(files if links_are == "new" else links)
     repo.commit(links if links_are == "new" else files)
     assert "more than 200,000 paths" in repo.refusal("diff", "main..HEAD")
+
+
+def test_an_exact_name_wins_over_one_that_differs_in_case(repo):
+    before = {"A.md": "1", "a.md": "2", "CLAUDE.md": Path("A.md")}
+    assert repo.judge(before, {"A.md": "3"}).failing == {"agent-config:CLAUDE.md"}
+
+
+def test_retargeting_to_an_equal_directory_whose_links_lead_elsewhere(repo):
+    before = {".claude": Path("now"), "now": Path("a/d"), "a/f": "1", "b/f": "2"}
+    before |= {"a/d/settings.json": Path("../f"), "b/d/settings.json": Path("../f")}
+    assert "agent-config:.claude/settings.json" in repo.judge(before, {"now": Path("b/d")}).failing
+
+
+def test_a_link_to_its_own_directory_does_not_touch_itself_twice(repo):
+    result = repo.judge({"docs/a": "1"}, {"docs/self": Path(".")})
+    assert {op for path, op, _ in result.touched if path == "docs/self"} == {"add"}
