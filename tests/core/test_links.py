@@ -173,5 +173,5 @@ def test_retargeting_to_an_equal_directory_whose_links_lead_elsewhere(repo):
 
 
 def test_a_link_to_its_own_directory_does_not_touch_itself_twice(repo):
-    result = repo.judge({"docs/a": "1"}, {"docs/self": Path(".")})
+    result = repo.judge({"docs/a": "1"}, {"docs/self": Path()})
     assert {op for path, op, _ in result.touched if path == "docs/self"} == {"add"}
