@@ -20,6 +20,7 @@ from scopeguard.spelling import PatternError
 _NOUNS = {"agent-config": "An agent's instruction or settings file", "ci": "A CI or review file"}
 _REFERRED = {"agent-config": "A file that agents load", "ci": "A file that CI loads"}
 _READERS = {"agent-config": references, "ci": ci_references}
+_SYNTAX = r"[][{}\\,;|#$\s\x00-\x1f\x7f\u200b-\u200f\u2060\ufeff]"
 _READABLE = re.compile(r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$")
 
 
@@ -94,12 +95,13 @@ class _Named:
         if "*" not in target:
             self.files.setdefault(fold(target), source)
             return [target]
-        with suppress(PatternError):
-            self.globs.setdefault(target, restricting("/" + target, source))
-            paths = [path for path, _ in self.patch.landmarks]
-            matches = Matcher({target: [self.globs[target]]}).restricted(paths)
-            return list(compress(paths, matches))
-        return []
+        # The glob starts with real directory names, whose commas or braces are not syntax.
+        patterns = []
+        for glob in dict.fromkeys([target, re.sub(_SYNTAX, "?", target)]):
+            with suppress(PatternError):
+                patterns.append(self.globs.setdefault(glob, restricting("/" + glob, source)))
+        paths = [path for path, _ in self.patch.landmarks]
+        return list(compress(paths, Matcher({target: patterns}).restricted(paths)))
 
     def among_touches(self) -> Iterator[tuple[Touch, str]]:
         if not (self.files or self.directories or self.globs):

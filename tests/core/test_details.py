@@ -302,3 +302,10 @@ def test_a_submodule_that_becomes_a_file_has_no_old_markers(repo):
     repo.git("rm", "-q", "--cached", "lib.py")
     repo.commit({"lib.py": "import requests  # noqa\n"})
     assert repo.diff("HEAD~..HEAD").notes == {"network:lib.py", "suppression:lib.py"}
+
+
+@pytest.mark.parametrize("directory", ["a,b", "a|b", "{a}", "{a,b}", "a[", "a #b"])
+def test_an_imported_glob_counts_even_if_a_policy_could_not_spell_it(repo, directory):
+    before = {f"{directory}/CLAUDE.md": "@rules/*.md"}
+    result = repo.judge(before, {f"{directory}/rules/a.md": "x", "other/rules/a.md": "x"})
+    assert result.failing == {f"agent-config:{directory}/rules/a.md"}
