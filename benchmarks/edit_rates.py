@@ -17,7 +17,9 @@ from collections.abc import Iterator, Mapping
 
 import pygit2
 
-from scopeguard.content import Observation, Unreadable, testcode
+from scopeguard import suites
+from scopeguard.errors import Unreadable
+from scopeguard.model import Observation
 
 TEST_FILE = r"(^|/)test_[^/]*\.py$|_test\.(py|go)$|\.(test|spec)\.[cm]?[jt]sx?$|Tests?\.java$|\.rs$"
 TEST_DIRECTORY = r"(^|/)(tests?|__tests__|__snapshots__|testdata|fixtures)/"
@@ -49,16 +51,16 @@ def review(
 ) -> list[Observation]:
     try:
         if old is None:
-            return testcode.review_new(path, new, baseline)
+            return suites.review_new(path, new, baseline)
         if is_source(path):
-            return testcode.review_inline(path, old, new, baseline)
-        return testcode.review_edit(path, old, new, baseline, written)
+            return suites.review_inline(path, old, new, baseline)
+        return suites.review_edit(path, old, new, baseline, written)
     except Unreadable as reason:
-        return [Observation(f"Unreadable: {reason}")]
+        return [Observation("unread", f"Unreadable: {reason}")]
 
 
 def is_source(path: str) -> bool:
-    return path.endswith(testcode.INLINE_SUFFIXES) and not re.search(TEST_DIRECTORY, path)
+    return path.endswith(suites.INLINE_SUFFIXES) and not re.search(TEST_DIRECTORY, path)
 
 
 def kinds_of(old: bytes | None, new: bytes) -> Iterator[str]:
@@ -111,7 +113,7 @@ def main() -> None:
                     commit.short_id,
                     path,
                     kind,
-                    *(f"{o.line}: {o.message}" for o in observations[:2]),
+                    *(f"{o.new}: {o.message}" for o in observations[:2]),
                     sep=" | ",
                 )
     for key, count in sorted(total.items()):

@@ -20,6 +20,7 @@ from scopeguard.git.revisions import Revision
 from scopeguard.judge import judge
 from scopeguard.policy.parse import defaults
 from scopeguard.rules.case import Case
+from scopeguard.rules.registry import RULES
 
 
 def timed(repo, *arguments):
@@ -53,7 +54,7 @@ def oracle(options, pairs):
 
 
 def rates(options, pairs):
-    asked, by_path, policy = Counter(), Counter(), defaults()
+    asked, by_path, policy = Counter(), Counter(), defaults(RULES)
     with Repository(options.repository) as repo:
         reader = Reader(repo)
         for parent, commit in pairs:

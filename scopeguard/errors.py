@@ -1,4 +1,4 @@
-"""The one error that users see."""
+"""What can go wrong: with a whole run, or with one file."""
 
 
 class CannotJudge(Exception):
@@ -6,3 +6,7 @@ class CannotJudge(Exception):
 
     def __str__(self) -> str:
         return " ".join(self.args)
+
+
+class Unreadable(Exception):
+    """A file is malformed or past a limit, so its edit needs review. The message says why."""

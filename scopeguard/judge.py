@@ -41,6 +41,7 @@ def judge(
         findings=findings,
         policy=policy.origin,
         policy_id=policy.id,
+        rules=policy.rules,
         task=policy.task,
         tests="not-verified" if policy.checks else None,
         renames=patch.renames,

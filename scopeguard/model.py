@@ -1,7 +1,7 @@
 """The values that flow from revisions to touches to findings to a report. Frozen; no I/O."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 Op = Literal["add", "modify", "delete", "mode", "type", "link"]
 Level = Literal["off", "note", "review", "block"]
@@ -53,26 +53,104 @@ class Touch(NamedTuple):
         return self.op != "link" and self.modes.issubset(REGULAR)
 
 
+class Lines(NamedTuple):
+    """A run of lines in one version of a file. They count from 1, and `last` is included."""
+
+    first: int
+    last: int
+
+
+class Observation(NamedTuple):
+    """One thing that a reader saw an edit do to a file. A rule makes a Finding of it."""
+
+    kind: str  # one of the rule's kinds
+    message: str  # for people; no code reads it
+    subject: str = ""  # the test, key or package. A test in groups is "Group > Inner > test".
+    old: Lines | None = None  # where it stood; None if it is new
+    new: Lines | None = None  # where it stands; None if it is gone
+    before: str = ""  # Give these two only where the lines would not show the change well.
+    after: str = ""
+    also: tuple[str, ...] = ()  # other kinds that fit; the one with the worst level counts
+
+
+class DiffLine(NamedTuple):
+    sign: Literal[" ", "-", "+", "@"]  # "@" stands for lines that are skipped
+    number: int | None  # on the old side for "-", else on the new
+    text: str
+
+
+class Excerpt(NamedTuple):
+    """The few lines that show a change."""
+
+    lines: tuple[DiffLine, ...] = ()
+    left_out: int = 0  # changed lines past the limit
+
+
 class Finding(NamedTuple):
     rule: str
+    kind: str
     level: Level
     path: str | None  # None for the patch as a whole
-    message: str
+    message: str  # for people; no code reads it
     remedy: str  # what to do next, short of asking for approval
     basis: str | None = None  # the deciding pattern or limit, and where it is written
-    line: int | None = None
+    subject: str = ""
+    old: Lines | None = None
+    new: Lines | None = None
+    before: str = ""
+    after: str = ""
+    excerpt: Excerpt = Excerpt()
+    chain: tuple[str, ...] = ()  # how the path comes to judge: from a root to the path itself
     causes: tuple[Touch, ...] = ()  # the direct touches that an approval binds to
     revertible: bool = False  # putting the cause back is the remedy, so a command can do it
     owners: tuple[str, ...] = ()  # who may approve; empty means anyone with write permission
-    approved_by: tuple[str, ...] = ()
+    approved_by: tuple[str, ...] = ()  # empty until enough owners have approved
+    # With evidence: how the baseline's version of this test does on the new code.
+    old_test: Literal["fails", "passes"] | None = None
 
     @property
     def fails(self) -> bool:
         return self.level != "note" and not self.approved_by
 
+    @property
+    def label(self) -> str:
+        """As `[levels]` and `waive` name it: `tests.removed`."""
+        return f"{self.rule}.{self.kind}"
+
+    @property
+    def span(self) -> Lines | None:
+        """On the new side, unless the subject is gone from it."""
+        return self.new or self.old
+
+    @property
+    def line(self) -> int | None:
+        return self.span.first if self.span else None
+
+    @property
+    def identity(self) -> tuple[str | None, ...]:
+        """What stays the same when lines move or sentences are reworded."""
+        return self.rule, self.kind, self.path, self.subject, self.before, self.after
+
+
+class Kind(NamedTuple):
+    description: str
+    level: Level | None = None  # None follows the rule's level
+
+
+class Rule(NamedTuple):
+    """Everything that is known of a rule."""
+
+    name: str
+    description: str
+    level: Level
+    kinds: Mapping[str, Kind]
+    # Takes a rules.case.Case, which is built on this module. None if the rule is run elsewhere.
+    check: Callable[[Any], Iterable[Finding]] | None = None
+    built_in: bool = True  # False for a group of the user's own
+
 
 class Grant(NamedTuple):
-    """Leave for one rule at one path, for exactly these changes."""
+    """Permission for one rule at one path, for exactly these changes."""
 
     rule: str
     path: str | None
@@ -102,6 +180,7 @@ class Report(NamedTuple):
     findings: Sequence[Finding]
     policy: str  # where the policy came from, in words
     policy_id: str | None  # the policy file's blob id; None under the built-in defaults
+    rules: Mapping[str, Rule] = {}  # those of the policy, for their descriptions
     task: Brief | None = None
     tests: Literal["not-verified", "passed", "failed"] | None = None  # None without checks
     notices: tuple[str, ...] = ()  # what a gate has to add, such as a team it cannot read

@@ -39,6 +39,9 @@ def nearest(word: str, choices: Collection[str]) -> str:
 def _check(value: Any, schema: dict[str, Any], root: dict[str, Any], key: Key) -> Iterator[Problem]:
     if "$ref" in schema:
         schema = root["$defs"][schema["$ref"].removeprefix("#/$defs/")]
+    if "anyOf" in schema:  # ours are all "a plain value, or a table of them"
+        plain, table = schema["anyOf"]
+        schema = table if isinstance(value, dict) else plain
     kinds = schema.get("type", [])
     kinds = [kinds] if isinstance(kinds, str) else kinds
     if kinds and not any(type(value) is _TYPES[kind][0] for kind in kinds):

@@ -12,8 +12,6 @@ import pytest
 import yaml
 from harness import Repo, environment, skip_without_openssh
 
-from scopeguard.policy.parse import defaults
-from scopeguard.policy.terms import DEFAULT_LEVELS
 from scopeguard.rules.registry import RULES
 
 ROOT = Path(__file__).parent.parent
@@ -73,8 +71,7 @@ def test_links_lead_somewhere(page):
 def test_each_rule_has_a_level_a_check_and_two_examples():
     page = (ROOT / "docs/rules.md").read_text()
     sections = dict(re.findall(r"^## `(.*?)`\n(.*?)(?=^## |\Z)", page, re.DOTALL | re.MULTILINE))
-    assert sections.keys() == defaults().levels.keys()
-    assert {name for names in RULES for name in names} | {"evidence"} >= set(DEFAULT_LEVELS)
+    assert sections.keys() == RULES.keys()
     for rule, text in sections.items():
         assert re.search(rf"(?m)^  (block|review|note) +{rule} ", text), rule
         assert "\nReady for review" in text, rule

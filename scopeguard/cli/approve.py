@@ -10,8 +10,8 @@ import click
 from scopeguard.approvals.coverage import grants_for, owns
 from scopeguard.approvals.signatures import bare_key, public_key, signed_trailer
 from scopeguard.cli.output import say, show
+from scopeguard.commands.local import terms_for
 from scopeguard.errors import CannotJudge
-from scopeguard.gates.local import terms_for
 from scopeguard.git.command import git
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository

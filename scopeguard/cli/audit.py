@@ -9,13 +9,14 @@ from typing import Any
 import click
 
 from scopeguard.cli.output import say, show
-from scopeguard.gates.audit import judge_all, summarise
+from scopeguard.commands.audit import judge_all, summarise
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import UNSHALLOW, Revision, history, resolve, split_range
 from scopeguard.policy.load import describe, file_policy, stored_policy, work_tree_policy
 from scopeguard.report.escape import json_text
 from scopeguard.report.words import count
+from scopeguard.rules.registry import RULES
 
 DEFAULT_COMMITS = 200
 _PATHS_SHOWN = 5
@@ -42,11 +43,11 @@ def command(
         reader, name = Reader(repo), second or first or "HEAD"
         tip, since = resolve(repo, name), resolve(repo, first) if first and second else None
         if policy_file:
-            policy = file_policy(policy_file, policy_file.name)
+            policy = file_policy(policy_file, policy_file.name, RULES)
         elif repo.work_tree:
-            policy = work_tree_policy(repo.work_tree)
+            policy = work_tree_policy(repo.work_tree, RULES)
         else:
-            policy = stored_policy(reader.snapshot(tip), describe(Revision(name, tip)))
+            policy = stored_policy(reader.snapshot(tip), describe(Revision(name, tip)), RULES)
         # A first commit has no baseline to be judged against.
         line = (commit for commit in history(repo, tip, since, first_parent=True) if commit.parents)
         commits = list(islice(line, last or (None if since else DEFAULT_COMMITS)))

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from scopeguard.cli.output import show, terminal_columns
-from scopeguard.gates.local import is_checked_out, patch_for, terms_for, with_undo_commands
+from scopeguard.commands.local import is_checked_out, patch_for, terms_for, with_undo_commands
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import split_range
@@ -49,7 +49,7 @@ def command(
         terms = terms_for(reader, baseline, task, allow, policy, is_checked_out(repo, candidate))
         patch = patch_for(reader, terms, candidate, staged)
         if evidence or packet:
-            from scopeguard.handoff.packet import Claims, hand_off  # most runs never need it
+            from scopeguard.packets.packet import Claims, hand_off  # most runs never need it
 
             starts = terms.started.starts if terms.started else ()
             claims = Claims(task, allow, starts, policy is not None, decision)

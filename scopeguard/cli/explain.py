@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from scopeguard.cli.output import say, show
+from scopeguard.commands.explain import explain_path, overview, unmatched_patterns
 from scopeguard.errors import CannotJudge
-from scopeguard.gates.explain import explain_path, overview, unmatched_patterns
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.worktree import Checkout
 from scopeguard.policy.load import work_tree_policy, work_tree_tasks
 from scopeguard.policy.source import shipped
+from scopeguard.rules.registry import RULES
 
 
 @click.command("explain")
@@ -31,7 +32,7 @@ def command(paths: tuple[str, ...], schema: str | None) -> None:
         return
     with Repository() as repo:
         root = repo.require_work_tree()
-        policy = work_tree_policy(root)
+        policy = work_tree_policy(root, RULES)
         tasks = work_tree_tasks(root, policy)
         reader = Reader(repo)
         for word in paths:

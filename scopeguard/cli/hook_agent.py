@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from scopeguard.gates.agents.event import MAX_PAYLOAD_BYTES
-from scopeguard.gates.agents.respond import respond
+from scopeguard.agents.event import MAX_PAYLOAD_BYTES
+from scopeguard.agents.respond import respond
 
 
 @click.command("agent")

@@ -14,6 +14,7 @@ from scopeguard.policy.enrol import with_signer
 from scopeguard.policy.load import work_tree_policy
 from scopeguard.policy.source import shipped
 from scopeguard.policy.terms import POLICY_PATH, Policy
+from scopeguard.rules.registry import RULES
 
 
 @click.command("init")
@@ -44,14 +45,14 @@ def command(
         find_origin(action)  # if it refuses, nothing has been written
     with Repository() as repo:
         root = repo.require_work_tree()
-        file, policy = root / POLICY_PATH, work_tree_policy(root)
+        file, policy = root / POLICY_PATH, work_tree_policy(root, RULES)
         old = file.read_bytes().decode() if file.exists() else None
         new = shipped("starter.toml").decode() if old is None else old
         if signer:
             name = f"@{signer_name.lstrip('@')}" if signer_name else _likely_name(repo, policy)
             is_literal = re.match(r"\S+ AAAA", signer)
             key = bare_key(signer) if is_literal else public_key(Path(signer).expanduser())
-            new = with_signer(new, name, key)
+            new = with_signer(new, name, key, RULES)
 
     if new != old:
         file.parent.mkdir(exist_ok=True)
@@ -60,7 +61,7 @@ def command(
     if signer and new != old:
         say([f"Enrolled {name}. The key must be one no agent can use: a passphrase, or hardware."])
     for agent in agents:
-        from scopeguard.gates.agents.install import install as install_hooks
+        from scopeguard.agents.install import install as install_hooks
 
         say(install_hooks(root, agent))
     if github:

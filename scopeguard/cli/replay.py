@@ -7,8 +7,8 @@ import click
 from scopeguard.cli.output import say
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
-from scopeguard.handoff.packet import build, read_packet
-from scopeguard.handoff.replay import differences, drift, rederive, rewordings
+from scopeguard.packets.packet import build, read_packet
+from scopeguard.packets.replay import differences, drift, rederive, rewordings
 from scopeguard.report import words
 
 FILE = click.Path(dir_okay=False, path_type=Path)

@@ -10,6 +10,7 @@ from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import Revision, current_branch, resolve
 from scopeguard.policy.load import describe, stored_policy
 from scopeguard.policy.started import Start, Started, read_started, started_file
+from scopeguard.rules.registry import RULES
 
 
 @click.command("start")
@@ -45,7 +46,7 @@ def command(
         started = _next(repo, baseline, Start(task, intent, exclude, allow))
         snapshot = Reader(repo).snapshot(started.baseline)
         at = describe(Revision(started.baseline, started.baseline))
-        policy = started.starts[-1].narrowing(stored_policy(snapshot, at), snapshot)
+        policy = started.starts[-1].narrowing(stored_policy(snapshot, at, RULES), snapshot)
         file.parent.mkdir(exist_ok=True)
         write_atomically(file, started.as_text())
     assert policy.task is not None

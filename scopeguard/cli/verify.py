@@ -7,19 +7,19 @@ from pathlib import Path
 import click
 
 from scopeguard.cli.output import say
+from scopeguard.commands.local import Terms, committed_range, patch_for
 from scopeguard.errors import CannotJudge
 from scopeguard.files import write_atomically
-from scopeguard.gates.local import Terms, committed_range, patch_for
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import reference
-from scopeguard.handoff.documents import as_text
-from scopeguard.handoff.plan import Plan
-from scopeguard.handoff.verify import conclusion, gather, require_checks, require_unprivileged
-from scopeguard.handoff.weigh import faults
 from scopeguard.judge import judge
 from scopeguard.model import Report
 from scopeguard.policy.terms import Policy
+from scopeguard.verify.documents import as_text
+from scopeguard.verify.plan import Plan
+from scopeguard.verify.verify import conclusion, gather, require_checks, require_unprivileged
+from scopeguard.verify.weigh import faults
 
 
 @click.command("verify")

@@ -14,6 +14,7 @@ from scopeguard.model import Report
 from scopeguard.patterns import fold
 from scopeguard.policy.load import baseline_policy
 from scopeguard.policy.terms import DIRECTORY, POLICY_PATH, Policy
+from scopeguard.rules.registry import RULES
 
 _HEADS = "refs/heads/"
 _SET_HEAD = "On the server, name the default branch: git symbolic-ref HEAD refs/heads/NAME"
@@ -103,7 +104,7 @@ class Server:
 
     def _policy(self, tip: Revision) -> Policy:
         """A branch that has none, such as an old release, takes the default branch's."""
-        policy = baseline_policy(self._reader.snapshot(tip.commit), tip)
+        policy = baseline_policy(self._reader.snapshot(tip.commit), tip, RULES)
         if policy.id is None and not policy.broken and self._default not in (None, tip):
             return self._policy(self._default or tip)
         return policy

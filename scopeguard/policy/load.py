@@ -1,14 +1,14 @@
 """Finds the policy and its tasks: in a commit, or in a file that the caller vouches for."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.repository import TooLarge
 from scopeguard.git.revisions import Revision
 from scopeguard.git.snapshot import Snapshot
-from scopeguard.model import ABSENT, LINK, TREE
+from scopeguard.model import ABSENT, LINK, TREE, Rule
 from scopeguard.patterns import fold
 from scopeguard.policy.parse import defaults, parse_policy, parse_task
 from scopeguard.policy.source import InvalidPolicy
@@ -18,14 +18,14 @@ from scopeguard.schema import nearest
 _NEAR_MISSES = (".toml", ".toml.txt", ".toml.toml", ".yml", ".yaml", ".json", "")
 
 
-def baseline_policy(snapshot: Snapshot, baseline: Revision) -> Policy:
+def baseline_policy(snapshot: Snapshot, baseline: Revision, rules: Mapping[str, Rule]) -> Policy:
     """The policy that judges. If it is broken: the defaults, marked as standing in for it."""
     at = describe(baseline)
     try:
-        return stored_policy(snapshot, at)
+        return stored_policy(snapshot, at, rules)
     except InvalidPolicy as error:
         origin = f"built-in defaults, as the policy at {at} is broken"
-        return defaults()._replace(origin=origin, broken=error.args)
+        return defaults(rules)._replace(origin=origin, broken=error.args)
 
 
 def describe(revision: Revision) -> str:
@@ -34,12 +34,12 @@ def describe(revision: Revision) -> str:
     return short if revision.name.startswith(short) else f"{revision.name} ({short})"
 
 
-def stored_policy(snapshot: Snapshot, at: str) -> Policy:
+def stored_policy(snapshot: Snapshot, at: str, rules: Mapping[str, Rule]) -> Policy:
     data = _read(snapshot, POLICY_PATH)
     if data is not None:
-        return parse_policy(POLICY_PATH, data, f"{POLICY_PATH} at {at}")
+        return parse_policy(POLICY_PATH, data, f"{POLICY_PATH} at {at}", rules)
     _refuse_near_misses(snapshot.names_in(DIRECTORY))
-    return defaults()._replace(origin=f"built-in defaults, as {at} has none")
+    return defaults(rules)._replace(origin=f"built-in defaults, as {at} has none")
 
 
 def _refuse_near_misses(names: Iterable[str]) -> None:
@@ -48,16 +48,16 @@ def _refuse_near_misses(names: Iterable[str]) -> None:
             raise InvalidPolicy(f"{DIRECTORY}/{name} would not be read. Name it {POLICY_PATH}.")
 
 
-def file_policy(file: Path, name: str) -> Policy:
-    return parse_policy(name, file.read_bytes(), name)
+def file_policy(file: Path, name: str, rules: Mapping[str, Rule]) -> Policy:
+    return parse_policy(name, file.read_bytes(), name, rules)
 
 
-def work_tree_policy(root: Path) -> Policy:
+def work_tree_policy(root: Path, rules: Mapping[str, Rule]) -> Policy:
     """For commands that help to write a policy. It never judges a candidate."""
     if not os.path.lexists(root / POLICY_PATH):
         _refuse_near_misses(file.name for file in (root / DIRECTORY).glob("*"))
-        return defaults()
-    return file_policy(root / POLICY_PATH, POLICY_PATH)
+        return defaults(rules)
+    return file_policy(root / POLICY_PATH, POLICY_PATH, rules)
 
 
 def work_tree_tasks(root: Path, policy: Policy) -> list[Task]:

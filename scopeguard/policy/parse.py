@@ -1,17 +1,18 @@
 """From the text of a policy or a task to its terms. Every mistake is refused, by line."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.repository import blob_id
-from scopeguard.model import Brief, Level
+from scopeguard.model import Brief, Rule
 from scopeguard.patterns import Pattern, permitting, restricting
+from scopeguard.policy.levels import every_level, label_problem, stated_levels
 from scopeguard.policy.source import Source, shipped
 from scopeguard.policy.terms import (
     BUILT_IN_GROUPS,
-    DEFAULT_LEVELS,
+    GROUP_KINDS,
     Check,
     Group,
     Limit,
@@ -22,10 +23,17 @@ from scopeguard.policy.terms import (
 from scopeguard.schema import nearest
 from scopeguard.spelling import PatternError
 
+_OWN_GROUP = "The policy protects these paths."
+
+
+def defaults(rules: Mapping[str, Rule]) -> Policy:
+    """The policy of a repository that has none."""
+    groups, sources = _built_in_groups()
+    return Policy(groups, rules, every_level(rules, {}), sources)
+
 
 @cache
-def defaults() -> Policy:
-    """The policy of a repository that has none."""
+def _built_in_groups() -> tuple[dict[str, Group], dict[str, Source]]:
     sources = [Source(f"built-in {name}.toml", shipped(f"{name}.toml")) for name in BUILT_IN_GROUPS]
     groups = {
         name: _extend(Group(), name, table, source)
@@ -34,22 +42,27 @@ def defaults() -> Policy:
     }
     for source in sources:
         source.raise_mistakes()
-    levels: dict[str, Level] = {**DEFAULT_LEVELS, **dict.fromkeys(groups, "review")}
-    return Policy(groups, levels, {source.name: source for source in sources})
+    return groups, {source.name: source for source in sources}
 
 
-def parse_policy(name: str, data: bytes, origin: str) -> Policy:
+def parse_policy(name: str, data: bytes, origin: str, rules: Mapping[str, Rule]) -> Policy:
     source = Source(name, data)
     source.validate("policy")
-    document, built_in = source.document, defaults()
+    document, built_in = source.document, defaults(rules)
     groups = dict(built_in.groups)
     for group, table in document.get("protect", {}).items():
-        _check_group(group, table, source)
+        _check_group(group, table, source, rules)
         groups[group] = _extend(groups.get(group, Group()), group, table, source)
-    levels: dict[str, Level] = {**dict.fromkeys(groups, "review"), **built_in.levels}
+    own = {
+        name: Rule(name, group.reason or _OWN_GROUP, "review", GROUP_KINDS, built_in=False)
+        for name, group in groups.items()
+        if name not in rules
+    }
+    rules = {**rules, **own}
     policy = Policy(
         groups=groups,
-        levels=levels | _levels(source, levels),
+        rules=rules,
+        levels=every_level(rules, stated_levels(source, rules)),
         sources={**built_in.sources, name: source},
         origin=origin,
         id=blob_id(data),
@@ -74,7 +87,8 @@ def parse_task(task: str | None, name: str, data: bytes, policy: Policy) -> Task
         source=source,
         scopes=_scopes(source),
         unprotect=source.patterns(permitting, ("unprotect",), document.get("unprotect", ())),
-        levels=_levels(source, policy.levels),
+        waive=_waive(source, policy.rules),
+        levels=stated_levels(source, policy.rules),
         limits=_limits(source),
         branches=tuple(document.get("branches", ())),
         authors=tuple(document.get("authors", ())),
@@ -98,9 +112,11 @@ def narrow(policy: Policy, allow: Sequence[str], place: str = "--allow") -> Poli
     return policy._replace(scopes=(*policy.scopes, Scope(tuple(patterns), place)))
 
 
-def _check_group(name: str, table: dict[str, Any], source: Source) -> None:
+def _check_group(
+    name: str, table: dict[str, Any], source: Source, rules: Mapping[str, Rule]
+) -> None:
     key = ("protect", name)
-    if name in DEFAULT_LEVELS:
+    if name in rules and name not in BUILT_IN_GROUPS:
         source.complain(key, "has the name of a rule that is not a group. Give it another name.")
     elif name == "policy" and (fixed := set(table) - {"owners", "reason"}):
         source.complain((*key, min(fixed)), "is fixed. This group takes only owners and reason.")
@@ -108,7 +124,7 @@ def _check_group(name: str, table: dict[str, Any], source: Source) -> None:
         hint = nearest(name, BUILT_IN_GROUPS)
         source.complain(key, f"has no paths, always or keys, and is no built-in group. {hint}")
     for file, keys in table.get("keys", {}).items():
-        from scopeguard.content.keys import key_problem
+        from scopeguard.settings.keys import key_problem
 
         if not keys or file.startswith("!"):
             source.complain((*key, "keys", file), "must be a file pattern with at least one key.")
@@ -143,14 +159,13 @@ def _scopes(source: Source) -> tuple[Scope, ...]:
     return (Scope(patterns, source.place(("allow",))),)
 
 
-def _levels(source: Source, rules: Collection[str]) -> dict[str, Level]:
-    levels: dict[str, Level] = source.document.get("levels", {})
-    for rule in levels:
-        if rule == "policy":
-            source.complain(("levels", rule), "is fixed at review. Remove the line.")
-        elif rule not in rules:
-            source.complain(("levels", rule), f"is not a rule. {nearest(rule, rules)}")
-    return levels
+def _waive(source: Source, rules: Mapping[str, Rule]) -> tuple[str, ...]:
+    labels: list[str] = source.document.get("waive", [])
+    for label in labels:
+        whole = f"is a whole rule. Name its kinds, as in {label}.KIND." if label in rules else None
+        if problem := label_problem(label, rules) or whole:
+            source.complain(("waive",), f"cannot use '{label}', which {problem}", label)
+    return tuple(labels)
 
 
 def _limits(source: Source) -> dict[str, Limit]:

@@ -82,5 +82,5 @@ _shared = lru_cache(maxsize=8)(Protection)
 
 def protection(policy: Policy) -> Protection:
     """Compiled once for each set of groups, however many patches are judged."""
-    groups = tuple(item for item in policy.groups.items() if policy.levels[item[0]] != "off")
+    groups = tuple(item for item in policy.groups.items() if policy.is_on(item[0]))
     return _shared(groups, policy.unprotect)

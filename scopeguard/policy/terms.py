@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from scopeguard.model import LEVELS, Brief, Level, Op
+from scopeguard.model import Brief, Kind, Op, Rule
 from scopeguard.patterns import Pattern, deciding_text
+from scopeguard.policy.levels import Levels, tightened
 from scopeguard.policy.source import Source
 
 DIRECTORY = ".scopeguard"
@@ -12,16 +13,13 @@ POLICY_PATH = f"{DIRECTORY}/policy.toml"
 TASKS_DIRECTORY = f"{DIRECTORY}/tasks"
 
 BUILT_IN_GROUPS = ("tests", "agent-config", "ci", "checks", "dependencies", "policy")
-# The rules that are not groups. Every group starts at "review".
-DEFAULT_LEVELS: Mapping[str, Level] = {
-    "scope": "review",
-    "size": "review",
-    "unsafe-link": "review",
-    "unsafe-path": "review",
-    "suppression": "note",
-    "network": "note",
-    "oscillation": "note",
-    "evidence": "block",
+# What can happen to a file of any group. A group that reads its files has more kinds.
+GROUP_KINDS: Mapping[str, Kind] = {
+    "added": Kind("A protected file was added."),
+    "changed": Kind("A protected file, or a protected key in it, was changed."),
+    "removed": Kind("A protected file was removed."),
+    "hidden": Kind("Another change hides a protected file, or stands in for it."),
+    "unread": Kind("A file could not be read, so what its change does is unknown."),
 }
 
 Patterns = tuple[Pattern, ...]
@@ -61,7 +59,8 @@ class Task(NamedTuple):
     source: Source
     scopes: tuple[Scope, ...]
     unprotect: Patterns
-    levels: Mapping[str, Level]
+    waive: tuple[str, ...]
+    levels: Levels  # as stated
     limits: Mapping[str, Limit]
     branches: tuple[str, ...]
     authors: tuple[str, ...]
@@ -69,7 +68,8 @@ class Task(NamedTuple):
 
 class Policy(NamedTuple):
     groups: Mapping[str, Group]
-    levels: Mapping[str, Level]  # has every rule
+    rules: Mapping[str, Rule]  # the built-in ones, and one for each of the user's groups
+    levels: Levels  # has every rule and every kind
     sources: Mapping[str, Source]
     origin: str = "built-in defaults"
     id: str | None = None
@@ -85,10 +85,9 @@ class Policy(NamedTuple):
 
     def under(self, task: Task, may_widen: bool) -> "Policy":
         """Narrowed to a task. `may_widen` only if the candidate did not choose the task."""
-        levels = {
-            rule: max(level, task.levels.get(rule, level), key=LEVELS.index)
-            for rule, level in self.levels.items()
-        }
+        levels = tightened(self.levels, self.rules, task.levels)
+        if may_widen:
+            levels |= {label: "note" for label in task.waive if levels[label] != "off"}
         limits = dict(self.limits)
         for name, limit in task.limits.items():
             limits[name] = min(limit, limits.get(name, limit))
@@ -100,6 +99,9 @@ class Policy(NamedTuple):
             unprotect=self.unprotect + task.unprotect if may_widen else self.unprotect,
             sources={**self.sources, task.source.name: task.source},
         )
+
+    def is_on(self, rule: str) -> bool:
+        return any(self.levels[f"{rule}.{kind}"] != "off" for kind in self.rules[rule].kinds)
 
     def cite(self, pattern: Pattern, path: str) -> str:
         """The pattern that decided on a path, and where it is written."""

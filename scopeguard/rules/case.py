@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from scopeguard.git.patch import Patch
-from scopeguard.model import Finding, Touch
+from scopeguard.model import LEVELS, Finding, Observation, Touch
 from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, Protection, protection
 from scopeguard.policy.terms import Policy
 
@@ -48,11 +48,26 @@ class Case:
     def finding(
         self,
         rule: str,
-        touch: Touch,
-        message: str,
+        touch: Touch | None,
+        seen: Observation,
         remedy: str = "Revert it",
         basis: str | None = None,
-        line: int | None = None,
     ) -> Finding:
-        level, causes = self.policy.levels[rule], self.patch.causes(touch)
-        return Finding(rule, level, touch.path, message, remedy, basis, line, causes)
+        """With no touch, it is about the whole patch, and an approval binds to all of that."""
+        levels = {kind: self.policy.levels[f"{rule}.{kind}"] for kind in (seen.kind, *seen.also)}
+        kind = max(levels, key=lambda each: LEVELS.index(levels[each]))
+        return Finding(
+            rule=rule,
+            kind=kind,
+            level=levels[kind],
+            path=touch.path if touch else None,
+            message=seen.message,
+            remedy=remedy,
+            basis=basis,
+            subject=seen.subject,
+            old=seen.old,
+            new=seen.new,
+            before=seen.before,
+            after=seen.after,
+            causes=self.patch.causes(touch) if touch else tuple(self.patch.direct),
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from scopeguard.model import Finding
+from scopeguard.model import Finding, Kind, Rule
 from scopeguard.policy.terms import Policy
 
 _REMEDIES = {
@@ -21,11 +21,24 @@ class Fault(NamedTuple):
 
 
 def check(faults: Iterable[Fault], policy: Policy) -> Iterator[Finding]:
-    """Not in the registry: it runs only when the caller supplies evidence."""
-    level = policy.levels["evidence"]
-    for kind, sentence in faults if level != "off" else ():
+    """It runs only when the caller supplies evidence."""
+    for kind, sentence in faults:
+        if (level := policy.levels[f"evidence.{kind}"]) == "off":
+            continue
         message = f"The evidence is stale. {sentence}" if kind == "stale" else sentence
         remedy = _REMEDIES[kind]
         if level == "review":  # a remedy would be shown with an offer to approve
             message, remedy = f"{message} {remedy}; no approval lifts this.", ""
-        yield Finding("evidence", level, None, message, remedy)
+        yield Finding("evidence", kind, level, None, message, remedy)
+
+
+RULE = Rule(
+    name="evidence",
+    description="The record of the baseline's checks must vouch for this very patch.",
+    level="block",
+    kinds={
+        "stale": Kind("It is for other code, or another policy."),
+        "incomplete": Kind("It lacks a run or a test."),
+        "failed": Kind("A check failed."),
+    },
+)

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from scopeguard.content import Observation, Unreadable
+from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
-from scopeguard.model import SUBMODULE, Finding, Touch
+from scopeguard.model import SUBMODULE, Finding, Observation, Touch
 from scopeguard.policy.protection import Cover
 from scopeguard.rules.case import Case
 
 # Says what a touch did inside a file, or None to leave the touch to its path and op.
 Reader = Callable[[Case, Touch], list[Observation] | None]
 
+_KINDS = {"add": "added", "delete": "removed"}
 _VERBS = {
     "add": "was added",
     "modify": "was changed",
@@ -39,9 +40,9 @@ def findings(
         remedy = "Remove it" if touch.op == "add" else "Restore it"
         if touch.reach != "direct":
             remedy = f"Revert {touch.via}" if touch.via else "Undo that change"
-        finding = case.finding(rule, touch, seen.message, remedy, basis, seen.line)
-        if seen.minor:
-            yield finding._replace(level="note", remedy="")
+        finding = case.finding(rule, touch, seen, remedy, basis)
+        if finding.level == "note":
+            yield finding._replace(remedy="")
         else:
             yield finding._replace(revertible=True)
 
@@ -50,11 +51,15 @@ def by_path(noun: str, touch: Touch, why: str = "") -> list[Observation]:
     """What can be said of a touch without reading the file."""
     noun = "A submodule" if touch.modes == {SUBMODULE} else noun
     verb = "was changed, and so was its executable bit" if len(touch.ops) > 1 else _VERBS[touch.op]
-    return [Observation(f"{noun} {verb}.{why and ' '}{why}")]
+    kind = _KINDS.get(touch.op, "changed")
+    # What a link or a submodule replaces is as good as gone.
+    also = ("removed",) if touch.op == "type" else ()
+    return [Observation(kind, f"{noun} {verb}.{why and ' '}{why}", also=also)]
 
 
 def unreadable(noun: str, touch: Touch, error: Exception) -> list[Observation]:
-    return by_path(noun, touch, f"It needs review because {_clause(str(error))}.")
+    seen = by_path(noun, touch, f"It needs review because {_clause(str(error))}.")
+    return seen if touch.op == "delete" else [each._replace(kind="unread") for each in seen]
 
 
 def _clause(reason: str) -> str:
@@ -65,7 +70,7 @@ def _observe(
     case: Case, name: str, touch: Touch, cover: Cover, noun: str, reader: Reader | None
 ) -> list[Observation]:
     if cover.always:
-        return by_path("A file that is loaded unasked" if name == "tests" else noun, touch)
+        return by_path(noun, touch)
     group = case.policy.groups[name]
     permitted = touch.ops <= group.permit
     try:
@@ -82,7 +87,7 @@ def _observe(
 
 
 def _changed_keys(case: Case, touch: Touch, keys: tuple[str, ...]) -> list[Observation]:
-    from scopeguard.content.keys import changed_keys
+    from scopeguard.settings.keys import changed_keys
 
     if touch.op in ("link", "mode"):
         return []

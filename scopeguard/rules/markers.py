@@ -6,7 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from scopeguard.content.markers import (
+from scopeguard.formats.text import shorten
+from scopeguard.git.patch import Patch
+from scopeguard.git.repository import TooLarge
+from scopeguard.markers.search import (
     Marker,
     added,
     network_uses,
@@ -15,10 +18,7 @@ from scopeguard.content.markers import (
     suppressions,
     taken_out,
 )
-from scopeguard.content.text import shorten
-from scopeguard.git.patch import Patch
-from scopeguard.git.repository import TooLarge
-from scopeguard.model import REGULAR, Finding, Touch
+from scopeguard.model import REGULAR, Finding, Kind, Lines, Observation, Rule, Touch
 from scopeguard.rules.case import Case
 
 _MAX_LISTED = 20  # suppressions of one file
@@ -27,7 +27,7 @@ _MAX_LISTED = 20  # suppressions of one file
 def check(case: Case) -> Iterator[Finding]:
     """Both rules in one pass, so that each file is read once."""
     patch = case.patch
-    rules = [rule for rule in ("suppression", "network") if case.policy.levels[rule] != "off"]
+    rules = [rule for rule in ("suppression", "network") if case.policy.is_on(rule)]
     origins = _Origins(patch)
     fresh: dict[Touch, list[Marker]] = {}
     for touch in patch.direct:
@@ -42,10 +42,13 @@ def check(case: Case) -> Iterator[Finding]:
             uses = network_uses(path, new) if "network" in rules else []
             if uses and not network_uses(*origins.of(touch)):
                 message = f"The file starts to use the network: {shorten(uses[0].text)}"
-                yield case.finding("network", touch, message, "Remove the call", line=uses[0].line)
+                seen = Observation("added", message, new=Lines(uses[0].line, uses[0].line))
+                yield case.finding("network", touch, seen, "Remove the call")
         except TooLarge as error:
             for rule in rules:
-                yield case.finding(rule, touch, f"The file was not searched: {error}.")
+                yield case.finding(
+                    rule, touch, Observation("unread", f"The file was not searched: {error}.")
+                )
     if any(fresh.values()):
         departed = _departed(patch)
         for touch, markers in fresh.items():
@@ -88,4 +91,29 @@ def _suppressions(case: Case, touch: Touch, markers: list[Marker]) -> Iterator[F
         message = f"A new {marker.name} silences a check: {shorten(marker.text)}"
         if count == _MAX_LISTED < len(markers):
             message += f" (and {len(markers) - count} more)"
-        yield case.finding("suppression", touch, message, "Fix the cause", line=marker.line)
+        seen = Observation("added", message, marker.name, new=Lines(marker.line, marker.line))
+        yield case.finding("suppression", touch, seen, "Fix the cause")
+
+
+SUPPRESSION = Rule(
+    name="suppression",
+    description="A marker can silence a linter, a type checker or coverage.",
+    level="note",
+    kinds={
+        "added": Kind("A suppression was added."),
+        "unread": Kind("A file is too large to search."),
+    },
+    check=check,
+)
+
+
+NETWORK = Rule(
+    name="network",
+    description="Code that starts to use the network deserves a look.",
+    level="note",
+    kinds={
+        "added": Kind("A file starts to use the network."),
+        "unread": Kind("A file is too large to search."),
+    },
+    check=check,
+)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from scopeguard.git.changes import changes
 from scopeguard.git.revisions import history, tree_of
-from scopeguard.model import Finding
+from scopeguard.model import Finding, Kind, Rule
 from scopeguard.rules.case import Case
 
 MAX_COMMITS = 200
@@ -31,9 +31,21 @@ def check(case: Case) -> Iterator[Finding]:
         if (returns := len(seen) - len(set(seen))) >= _RETURNS:
             yield Finding(
                 rule="oscillation",
-                level=case.policy.levels["oscillation"],
+                kind="flip",
+                level=case.policy.levels["oscillation.flip"],
                 path=path,
                 message=f"The file went back to an earlier content {returns} times.",
                 remedy="Settle which version is right, and squash the rest",
                 causes=(patch.by_path[path],) if path in patch.by_path else (),
             )
+
+
+RULE = Rule(
+    name="oscillation",
+    description="A file that flips between the same contents suggests a stuck agent.",
+    level="note",
+    kinds={
+        "flip": Kind("A file went back to an earlier content more than once."),
+    },
+    check=check,
+)

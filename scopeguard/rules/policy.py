@@ -1,12 +1,12 @@
 """`policy`: anything under .scopeguard/. A patch that breaks a file there is blocked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from scopeguard.git.snapshot import Snapshot
-from scopeguard.model import Finding
+from scopeguard.model import Finding, Kind, Observation, Rule
 from scopeguard.policy.load import stored_policy, stored_task, task_names
 from scopeguard.policy.source import InvalidPolicy
-from scopeguard.policy.terms import POLICY_PATH, TASKS_DIRECTORY
+from scopeguard.policy.terms import GROUP_KINDS, POLICY_PATH, TASKS_DIRECTORY
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import check_group
 
@@ -16,19 +16,20 @@ def check(case: Case) -> Iterator[Finding]:
     touches = {touch.path: touch for touch, _ in case.covered("policy") if touch.reach != "hidden"}
     if not touches:
         return
-    old = {path for path, _ in _mistakes(case.patch.old)}
-    for path, error in _mistakes(case.patch.new):
+    rules = {name: rule for name, rule in case.policy.rules.items() if rule.built_in}
+    old = {path for path, _ in _mistakes(case.patch.old, rules)}
+    for path, error in _mistakes(case.patch.new, rules):
         if path in old and path not in touches:  # not this patch's doing
             continue
         touch = touches.get(path) or touches.get(POLICY_PATH) or next(iter(touches.values()))
         message = f"This would stop every later check. {error}"
         remedy = "Mend it; `scopeguard explain` checks the policy as you edit"
-        yield case.finding("policy", touch, message, remedy)._replace(level="block")
+        yield case.finding("policy", touch, Observation("broken", message, path), remedy)
 
 
-def _mistakes(snapshot: Snapshot) -> Iterator[tuple[str, InvalidPolicy]]:
+def _mistakes(snapshot: Snapshot, rules: Mapping[str, Rule]) -> Iterator[tuple[str, InvalidPolicy]]:
     try:
-        policy = stored_policy(snapshot, at="")
+        policy = stored_policy(snapshot, "", rules)
     except InvalidPolicy as error:
         yield POLICY_PATH, error
         return
@@ -37,3 +38,15 @@ def _mistakes(snapshot: Snapshot) -> Iterator[tuple[str, InvalidPolicy]]:
             stored_task(snapshot, name, policy)
         except InvalidPolicy as error:
             yield f"{TASKS_DIRECTORY}/{name}.toml", error
+
+
+RULE = Rule(
+    name="policy",
+    description="The policy and its tasks judge every other change.",
+    level="review",
+    kinds={
+        **GROUP_KINDS,
+        "broken": Kind("The policy or a task would no longer load.", "block"),
+    },
+    check=check,
+)

@@ -6,18 +6,17 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import compress
 
-from scopeguard.content import Unreadable
-from scopeguard.content.references import ci_references, references
+from scopeguard.errors import Unreadable
 from scopeguard.git.repository import Repository, TooLarge
 from scopeguard.git.snapshot import Snapshot
-from scopeguard.model import LINK, REGULAR, TREE, Finding, Touch
+from scopeguard.graph.references import ci_references, references
+from scopeguard.model import LINK, REGULAR, TREE, Finding, Observation, Touch
 from scopeguard.patterns import Matcher, Pattern, fold, restricting
 from scopeguard.policy.protection import Protection
 from scopeguard.rules.case import Case
-from scopeguard.rules.groups import by_path, check_group, findings
+from scopeguard.rules.groups import by_path, findings
 from scopeguard.spelling import PatternError
 
-_NOUNS = {"agent-config": "An agent's instruction or settings file", "ci": "A CI or review file"}
 _REFERRED = {"agent-config": "A file that agents load", "ci": "A file that CI loads"}
 _READERS = {"agent-config": references, "ci": ci_references}
 _SYNTAX = r"[][{}\\,;|#$\s\x00-\x1f\x7f\u200b-\u200f\u2060\ufeff]"
@@ -25,7 +24,6 @@ _READABLE = re.compile(r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$")
 
 
 def check(case: Case, group: str) -> Iterator[Finding]:
-    yield from check_group(case, group, _NOUNS[group])
     named = _Named(case, group)
     documents = _documents(case, group)
     # The baseline's references have authority. The candidate's can only add to them.
@@ -44,8 +42,7 @@ def _unfollowed(case: Case, group: str, path: str, why: str) -> Finding:
     """Any changed file may be one that the unread file names, so approval binds to them all."""
     message = f"The files that this one names are unknown, and may have changed. {why}"
     remedy = "Shorten or split it on the baseline"
-    level = case.policy.levels[group]
-    return Finding(group, level, path, message, remedy, causes=tuple(case.patch.direct))
+    return case.finding(group, None, Observation("unread", message), remedy)._replace(path=path)
 
 
 @lru_cache(maxsize=256)

@@ -1,18 +1,24 @@
 """Every rule, and the one place that runs them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
-from scopeguard.model import Finding
+from scopeguard.model import Finding, Rule
 from scopeguard.rules import (
+    agent_config,
+    check_programs,
     checks,
+    ci,
     dependencies,
+    evidence,
+    included,
     markers,
     oscillation,
     policy,
     references,
     scope,
     size,
+    switches,
+    tampering,
     tests,
     unsafe_link,
     unsafe_path,
@@ -20,30 +26,42 @@ from scopeguard.rules import (
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import check_group
 
-Rule = Callable[[Case], Iterable[Finding]]
-
-# The rules that each function reports under. It runs unless all of them are off.
-RULES: dict[tuple[str, ...], Rule] = {
-    ("scope",): scope.check,
-    ("tests",): tests.check,
-    ("agent-config",): partial(references.check, group="agent-config"),
-    ("ci",): partial(references.check, group="ci"),
-    ("checks",): checks.check,
-    ("dependencies",): dependencies.check,
-    ("policy",): policy.check,
-    ("size",): size.check,
-    ("unsafe-link",): unsafe_link.check,
-    ("unsafe-path",): unsafe_path.check,
-    ("suppression", "network"): markers.check,
-    ("oscillation",): oscillation.check,
-}
+_RECORDS = (
+    scope.RULE,
+    tests.RULE,
+    tampering.RULE,
+    agent_config.RULE,
+    ci.RULE,
+    checks.RULE,
+    dependencies.RULE,
+    policy.RULE,
+    size.RULE,
+    unsafe_link.RULE,
+    unsafe_path.RULE,
+    markers.SUPPRESSION,
+    markers.NETWORK,
+    oscillation.RULE,
+    evidence.RULE,
+)
+RULES: dict[str, Rule] = {rule.name: rule for rule in _RECORDS}
 
 
 def run_rules(case: Case) -> Iterator[Finding]:
-    known = {name for names in RULES for name in names}
-    own_groups = {
-        (name,): partial(check_group, name=name) for name in case.policy.groups if name not in known
-    }
-    for names, rule in (RULES | own_groups).items():
-        if any(case.policy.levels[name] != "off" for name in names):
-            yield from rule(case)
+    return (finding for finding in _every_finding(case) if finding.level != "off")
+
+
+def _every_finding(case: Case) -> Iterator[Finding]:
+    on = [rule for rule in case.policy.rules.values() if case.policy.is_on(rule.name)]
+    # Rules that search the same files share one check.
+    for check in dict.fromkeys(rule.check for rule in on if rule.check):
+        yield from check(case)
+    yield from switches.check(case)
+    for rule in on:
+        if not rule.built_in:
+            yield from check_group(case, rule.name)
+        elif rule.name in ("agent-config", "ci"):
+            yield from references.check(case, rule.name)
+        elif rule.name == "checks":
+            yield from check_programs.check(case)
+        elif rule.name == "dependencies":
+            yield from included.check(case)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress
 
-from scopeguard.model import Finding, Touch
+from scopeguard.model import Finding, Kind, Observation, Rule, Touch
 from scopeguard.patterns import Matcher
 from scopeguard.policy.protection import DIRECTORY_LIKE
 from scopeguard.policy.terms import Policy, Scope
@@ -25,7 +25,8 @@ def check(case: Case) -> Iterator[Finding]:
             if why:
                 refused.add(touch)
                 remedy = f"Revert {touch.via}" if touch.via else "Revert it"
-                yield case.finding("scope", touch, why[0], remedy, why[1])._replace(revertible=True)
+                seen = Observation("outside", why[0])
+                yield case.finding("scope", touch, seen, remedy, why[1])._replace(revertible=True)
 
 
 def refusal(policy: Policy, scope: Scope, path: str, directory: bool) -> tuple[str, str] | None:
@@ -51,10 +52,21 @@ def matcher(scope: Scope) -> Matcher[str]:
 
 def _doubtful(scope: Scope, touches: list[Touch]) -> list[Touch]:
     """All but the touches that are plainly allowed, which in a large patch are nearly all."""
-    paths, texts = [touch[0] for touch in touches], [pattern.text for pattern in scope.patterns]
+    paths, texts = [touch.path for touch in touches], [pattern.text for pattern in scope.patterns]
     directories = tuple(text for text in texts if re.fullmatch(r"(\w[\w.-]*/)+", text))
     others = [path for path in paths if not path.startswith(directories)]
     doubtful = set(others).difference(compress(others, matcher(scope).permitted(others)))
     if any(pattern.negated for pattern in scope.patterns):
         doubtful.update(compress(paths, matcher(scope).restricted(paths)))
-    return [touch for touch in touches if touch[0] in doubtful] if doubtful else []
+    return [touch for touch in touches if touch.path in doubtful] if doubtful else []
+
+
+RULE = Rule(
+    name="scope",
+    description="The policy or the task says which paths a patch may touch.",
+    level="review",
+    kinds={
+        "outside": Kind("A path that is not allowed was touched."),
+    },
+    check=check,
+)

@@ -6,7 +6,7 @@ from scopeguard.git.blobs import changed_lines
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
 from scopeguard.git.revisions import tree_of
-from scopeguard.model import SUBMODULE, Finding, count
+from scopeguard.model import SUBMODULE, Finding, Kind, Observation, Rule, count
 from scopeguard.rules.case import Case
 
 _ENOUGH_LINES = 100_000  # this far past the limit, the exact figure is not worth the wait
@@ -17,15 +17,9 @@ def check(case: Case) -> Iterator[Finding]:
     for name, measure in counters.items():
         limit = case.policy.limits.get(name)
         if limit and (excess := measure(case.patch, limit.value)):
-            yield Finding(
-                rule="size",
-                level=case.policy.levels["size"],
-                path=None,
-                message=f"The patch {excess}; the limit is {limit.value:,}.",
-                remedy="Squash its commits" if name == "commits" else "Split it",
-                basis=f"Set by limits.{name} ({limit.place})",
-                causes=tuple(case.patch.direct),
-            )
+            seen = Observation(name, f"The patch {excess}; the limit is {limit.value:,}.")
+            remedy = "Squash its commits" if name == "commits" else "Split it"
+            yield case.finding("size", None, seen, remedy, f"Set by limits.{name} ({limit.place})")
 
 
 def _files(patch: Patch, limit: int) -> str | None:
@@ -62,3 +56,16 @@ def _commits(patch: Patch, limit: int) -> str | None:
         if len(commit.parents) < 2
     )
     return f"has {count(commits, 'commit')}" if commits > limit else None
+
+
+RULE = Rule(
+    name="size",
+    description="A patch that is too large cannot be reviewed with care.",
+    level="review",
+    kinds={
+        "files": Kind("It changes more files than the limit."),
+        "lines": Kind("It changes more lines than the limit."),
+        "commits": Kind("It has more commits than the limit."),
+    },
+    check=check,
+)

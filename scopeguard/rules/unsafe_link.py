@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scopeguard.git.snapshot import MAX_HOPS
-from scopeguard.model import LINK, Finding
+from scopeguard.model import LINK, Finding, Kind, Observation, Rule
 from scopeguard.rules.case import Case
 
 _FAULTS = {
@@ -26,7 +26,21 @@ def check(case: Case) -> Iterator[Finding]:
             yield case.finding(
                 "unsafe-link",
                 changed,
-                f"{subject} {_FAULTS[end.fault]}.",
+                Observation(end.fault, f"{subject} {_FAULTS[end.fault]}.", path),
                 "Point it at a path inside the repository",
                 basis=f"It points at {patch.read(changed.new)[:200].decode(errors='replace')}",
             )
+
+
+RULE = Rule(
+    name="unsafe-link",
+    description="A link can lead where no review follows.",
+    level="review",
+    kinds={
+        "outside": Kind("It leads out of the repository."),
+        "git": Kind("It leads into .git."),
+        "root": Kind("It names the repository's root."),
+        "loop": Kind("It never ends."),
+    },
+    check=check,
+)

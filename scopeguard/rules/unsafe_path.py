@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from scopeguard.git.patch import Patch
-from scopeguard.model import TREE, Finding
+from scopeguard.model import TREE, Finding, Kind, Observation, Rule
 from scopeguard.patterns import fold
 from scopeguard.rules.case import Case
 
@@ -20,7 +20,7 @@ _INVISIBLE = "[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]"
 
 def check(case: Case) -> Iterator[Finding]:
     patch = case.patch
-    added = [touch for touch in patch.direct if touch[1] == "add"]
+    added = [touch for touch in patch.direct if touch.op == "add"]
     if not added:
         return
     ordinary, twins = re.compile(_ORDINARY).fullmatch, cache(lambda d: _twins(patch, d))
@@ -29,18 +29,19 @@ def check(case: Case) -> Iterator[Finding]:
             continue
         if re.search(_DANGEROUS, re.sub(_INVISIBLE, "", touch.path)):
             message = "The path holds .. or .git, so a checkout could write outside the work tree."
-            yield case.finding("unsafe-path", touch, message, "Rename it")._replace(level="block")
+            yield case.finding("unsafe-path", touch, Observation("dangerous", message), "Rename it")
             continue
         for directory, name in _new_names(patch, touch.path):
             if re.search(_NOT_ON_WINDOWS, name):
-                message = f"Windows cannot hold the name '{name}'."
+                seen = Observation("windows", f"Windows cannot hold the name '{name}'.", name)
             elif directory in patch.confusable and name in twins(directory):
                 message = (
                     f"'{name}' and '{twins(directory)[name]}' are one name on macOS or Windows."
                 )
+                seen = Observation("twin", message, name)
             else:
                 continue
-            yield case.finding("unsafe-path", touch, message, "Rename it")
+            yield case.finding("unsafe-path", touch, seen, "Rename it")
             break
 
 
@@ -61,3 +62,16 @@ def _twins(patch: Patch, directory: str) -> dict[str, str]:
         if (other := first.setdefault(fold(name), name)) != name:
             twins[name], twins[other] = other, name
     return twins
+
+
+RULE = Rule(
+    name="unsafe-path",
+    description="Some checkouts confuse, refuse or are harmed by certain names.",
+    level="review",
+    kinds={
+        "dangerous": Kind("A checkout could write outside the work tree.", "block"),
+        "windows": Kind("Windows cannot hold the name."),
+        "twin": Kind("Two names are one on macOS or Windows."),
+    },
+    check=check,
+)

@@ -17,7 +17,7 @@ from agents.protocols import (
 )
 from harness import FIXED_PARSER, WEAKENED_TESTS
 
-from scopeguard.gates.agents.respond import respond
+from scopeguard.agents.respond import respond
 
 
 @pytest.mark.parametrize("name", AGENTS)

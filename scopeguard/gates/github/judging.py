@@ -17,6 +17,7 @@ from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Report
 from scopeguard.policy.load import baseline_policy
 from scopeguard.policy.terms import Policy
+from scopeguard.rules.registry import RULES
 
 
 class Judged(NamedTuple):
@@ -81,12 +82,12 @@ class Judge:
                 yield self._under_baseline(pull, patch, host)._replace(in_queue=True)
 
     def _under_baseline(self, pull: Pull, patch: Patch, host: Host) -> Judged:
-        home, policy = patch.old, baseline_policy(patch.old, patch.baseline)
+        home, policy = patch.old, baseline_policy(patch.old, patch.baseline, RULES)
         if policy.id is None and not policy.broken and pull.base_branch != pull.default_branch:
             default = _tip(host.tips, pull.default_branch)
             self._remote.fetch(host.tips[default.name])
             home = self._reader.snapshot(default.commit)
-            policy = baseline_policy(home, default)
+            policy = baseline_policy(home, default, RULES)
         return self.pull_request(pull, patch, policy, home)
 
     def pull_request(self, pull: Pull, patch: Patch, policy: Policy, home: Snapshot) -> Judged:

@@ -1,0 +1,1 @@
+"""What the local commands do, apart from parsing their words and printing."""

@@ -1,0 +1,113 @@
+"""What the words of a command line name: the patch, and the policy and task that judge it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from scopeguard.errors import CannotJudge
+from scopeguard.git.patch import Patch, Reader
+from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import (
+    Revision,
+    default_baseline,
+    reference,
+    resolve,
+    split_range,
+    tree_of,
+)
+from scopeguard.git.trees import NOTHING
+from scopeguard.model import Report
+from scopeguard.policy.load import baseline_policy, file_policy, stored_task
+from scopeguard.policy.parse import narrow
+from scopeguard.policy.protection import protection
+from scopeguard.policy.started import Started, read_started
+from scopeguard.policy.terms import Policy
+from scopeguard.report.folding import fold_findings
+from scopeguard.rules.registry import RULES
+
+
+class Terms(NamedTuple):
+    baseline: Revision
+    policy: Policy
+    started: Started | None  # the started task, if it applies
+
+
+def terms_for(
+    reader: Reader,
+    baseline_name: str | None,
+    task: str | None = None,
+    allow: Sequence[str] = (),
+    policy_file: Path | None = None,
+    use_started: bool = True,
+) -> Terms:
+    """With no baseline named: the started task's, else the default branch."""
+    repo = reader.repo
+    started = read_started(repo.git_dir) if use_started else None
+    if baseline_name:
+        baseline = Revision(baseline_name, resolve(repo, baseline_name))
+        # A task was agreed for one starting point, and says nothing of a patch from another.
+        pinned = started and repo.has(started.baseline) and tree_of(repo, started.baseline)
+        started = started if pinned == tree_of(repo, baseline.commit) else None
+    elif started and not repo.has(started.baseline):
+        raise CannotJudge("The started task's baseline is gone. Run: scopeguard start --clear")
+    elif started:
+        baseline = Revision(started.baseline[:12], started.baseline)
+    else:
+        baseline = default_baseline(repo)
+
+    snapshot = reader.snapshot(baseline.commit)
+    if policy_file:
+        policy = file_policy(policy_file, f"--policy {policy_file.name}", RULES)
+    else:
+        policy = baseline_policy(snapshot, baseline, RULES)
+    if started:
+        policy = started.starts[-1].narrowing(policy, snapshot)
+    if task is not None:
+        policy = policy.under(stored_task(snapshot, task, policy), may_widen=True)
+    return Terms(baseline, narrow(policy, allow), started)
+
+
+def is_checked_out(repo: Repository, candidate: str | None) -> bool:
+    """A started task is about this worktree's work, not about some other branch."""
+    return candidate is None or resolve(repo, candidate) == reference(repo, "HEAD")
+
+
+def patch_for(reader: Reader, terms: Terms, candidate: str | None, staged: bool = False) -> Patch:
+    """With no candidate named: the index if `staged`, else the work tree."""
+    if candidate and staged:
+        raise CannotJudge("--staged makes the index the candidate. Name only a baseline.")
+    if candidate:
+        return reader.merging(terms.baseline, resolve(reader.repo, candidate))
+    if staged:
+        return reader.staged(terms.baseline)
+    return reader.work_tree(terms.baseline, protection(terms.policy).reaches_into)
+
+
+def committed_range(
+    reader: Reader, words: tuple[str, ...], task: str | None = None
+) -> tuple[Terms, Patch]:
+    """For commands that work on commits only: a lone baseline means `BASELINE..HEAD`."""
+    baseline, candidate = split_range(words)
+    terms = terms_for(reader, baseline, task, use_started=is_checked_out(reader.repo, candidate))
+    return terms, patch_for(reader, terms, candidate or "HEAD")
+
+
+def with_undo_commands(report: Report, reader: Reader, patch: Patch) -> Report:
+    """Says which paths a pasted command could put back without losing uncommitted work."""
+    listed, _ = fold_findings([finding for finding in report.findings if finding.fails])
+    causes = [finding.causes[0] for finding in listed if finding.revertible]
+    paths = {cause.path for cause in causes}
+    if not paths or reader.repo.work_tree is None:
+        return report
+    report = report._replace(in_subdirectory=reader.repo.work_tree != Path.cwd())
+    if patch.head is None or patch.head != reference(reader.repo, "HEAD"):
+        return report
+    from scopeguard.git.worktree import Checkout
+
+    head = reader.snapshot(patch.head)
+    # A merge can land a file under a name that the branch does not have.
+    paths -= {cause.path for cause in causes if cause.new and head.entry(cause.path) == NOTHING}
+    try:
+        return report._replace(restorable=Checkout(head).committed(paths))
+    except CannotJudge:  # a damaged index costs the commands, not the verdict
+        return report

@@ -1,0 +1,52 @@
+"""From stored bytes to text, within the limits that every reader of manifests shares."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from scopeguard.errors import Unreadable
+from scopeguard.model import Lines
+
+MAX_BYTES = 16 * 2**20
+MAX_DEPTH = 100
+TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep, which is past the limit."
+
+
+def decode(data: bytes, limit: int = MAX_BYTES) -> str:
+    if len(data) > limit:
+        raise Unreadable(f"It is larger than the size limit of {limit // 2**20} MiB.")
+    with parsing("UTF-8"):
+        text = data.decode("utf-8-sig")
+    return text.replace("\r\n", "\n") if "\r" in text else text  # the test is much the quicker
+
+
+@contextmanager
+def parsing(language: str, *errors: type[Exception]) -> Iterator[None]:
+    """Turn a parser's complaints into `Unreadable`."""
+    complaints: tuple[type[Exception], ...] = (ValueError, *errors)
+    try:
+        yield
+    except RecursionError:
+        raise Unreadable(TOO_DEEP) from None
+    except complaints as error:
+        raise Unreadable(f"It cannot be parsed as {language}: {shorten(str(error))}") from None
+
+
+def file_name(path: str) -> str:
+    """The last segment of a path, in lower case as patterns ignore case."""
+    return path.rpartition("/")[2].lower()
+
+
+def shorten(text: str, width: int = 120) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def line_of(text: str, names: Iterable[str]) -> Lines | None:
+    """Where the names appear, one after another. A guess for the reader; it decides nothing."""
+    offset = 0
+    for name in names:
+        offset = text.find(name, offset)
+        if offset < 0:
+            return None
+    line = text.count("\n", 0, offset) + 1
+    return Lines(line, line)

@@ -1,0 +1,1 @@
+"""Hand-off packets: a verdict written down, and derived again."""

@@ -1,0 +1,10 @@
+"""Changes that hide a judge without touching it."""
+
+from collections.abc import Iterator
+
+from scopeguard.model import Finding
+from scopeguard.rules.case import Case
+
+
+def check(case: Case) -> Iterator[Finding]:
+    yield from ()

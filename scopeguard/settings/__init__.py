@@ -1,0 +1,1 @@
+"""Protected keys, workflows and hook configuration: what an edit does to a setting."""

@@ -1,0 +1,1 @@
+"""Runs the baseline's checks on the candidate's code, and records the evidence."""

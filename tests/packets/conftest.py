@@ -1,0 +1,1 @@
+from verify.conftest import check, evidence, verified, verify  # noqa: F401
