@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from scopeguard.cli.output import show, terminal_columns
-from scopeguard.commands.local import is_checked_out, patch_for, terms_for, with_undo_commands
+from scopeguard.commands.local import is_checked_out, patch_for, terms_for
+from scopeguard.commands.undo import with_undo_commands
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import split_range

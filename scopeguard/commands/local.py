@@ -15,14 +15,11 @@ from scopeguard.git.revisions import (
     split_range,
     tree_of,
 )
-from scopeguard.git.trees import NOTHING
-from scopeguard.model import Report
 from scopeguard.policy.load import baseline_policy, file_policy, stored_task
 from scopeguard.policy.parse import narrow
 from scopeguard.policy.protection import protection
 from scopeguard.policy.started import Started, read_started
 from scopeguard.policy.terms import Policy
-from scopeguard.report.folding import fold_findings
 from scopeguard.rules.registry import RULES
 
 
@@ -90,24 +87,3 @@ def committed_range(
     baseline, candidate = split_range(words)
     terms = terms_for(reader, baseline, task, use_started=is_checked_out(reader.repo, candidate))
     return terms, patch_for(reader, terms, candidate or "HEAD")
-
-
-def with_undo_commands(report: Report, reader: Reader, patch: Patch) -> Report:
-    """Says which paths a pasted command could put back without losing uncommitted work."""
-    listed, _ = fold_findings([finding for finding in report.findings if finding.fails])
-    causes = [finding.causes[0] for finding in listed if finding.revertible]
-    paths = {cause.path for cause in causes}
-    if not paths or reader.repo.work_tree is None:
-        return report
-    report = report._replace(in_subdirectory=reader.repo.work_tree != Path.cwd())
-    if patch.head is None or patch.head != reference(reader.repo, "HEAD"):
-        return report
-    from scopeguard.git.worktree import Checkout
-
-    head = reader.snapshot(patch.head)
-    # A merge can land a file under a name that the branch does not have.
-    paths -= {cause.path for cause in causes if cause.new and head.entry(cause.path) == NOTHING}
-    try:
-        return report._replace(restorable=Checkout(head).committed(paths))
-    except CannotJudge:  # a damaged index costs the commands, not the verdict
-        return report
