@@ -9,7 +9,8 @@ from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import Revision, current_branch, resolve
 from scopeguard.policy.load import describe, stored_policy
-from scopeguard.policy.started import Start, Started, read_started, started_file
+from scopeguard.policy.relative import from_root
+from scopeguard.policy.started import Start, Started, one_at_a_time, read_started, started_file
 from scopeguard.rules.registry import RULES
 
 
@@ -31,23 +32,23 @@ def command(
     """Pin BASELINE (by default HEAD) and a scope, for `diff` and the agent hooks.
 
     A second start on the same branch changes the scope and keeps the baseline. Packets record
-    every start.
+    every start. Patterns are relative to the current directory; /x starts at the root.
     """
     if clear and (baseline or intent or allow or exclude or task):
         raise click.UsageError("--clear takes no other option.")
     if not (clear or task or (intent and allow)):
         raise click.UsageError("Give --intent and --allow, or --task NAME.")
-    with Repository() as repo:
+    with Repository() as repo, one_at_a_time(repo.git_dir):
         file = started_file(repo.git_dir)
         if clear:
             say(["Dropped the started task." if file.exists() else "No task was started."])
             file.unlink(missing_ok=True)
             return
+        allow = tuple(from_root(pattern, repo.work_tree) for pattern in allow)
         started = _next(repo, baseline, Start(task, intent, exclude, allow))
         snapshot = Reader(repo).snapshot(started.baseline)
         at = describe(Revision(started.baseline, started.baseline))
         policy = started.starts[-1].narrowing(stored_policy(snapshot, at, RULES), snapshot)
-        file.parent.mkdir(exist_ok=True)
         write_atomically(file, started.as_text())
     assert policy.task is not None
     scopes = [", ".join(p.text for p in scope.patterns) or "nothing" for scope in policy.scopes]

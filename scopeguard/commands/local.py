@@ -15,8 +15,7 @@ from scopeguard.git.revisions import (
     split_range,
     tree_of,
 )
-from scopeguard.policy.load import baseline_policy, file_policy, stored_task
-from scopeguard.policy.parse import narrow
+from scopeguard.policy.assemble import assemble
 from scopeguard.policy.protection import protection
 from scopeguard.policy.started import Started, read_started
 from scopeguard.policy.terms import Policy
@@ -36,8 +35,9 @@ def terms_for(
     allow: Sequence[str] = (),
     policy_file: Path | None = None,
     use_started: bool = True,
+    org_policy: Path | None = None,
 ) -> Terms:
-    """With no baseline named: the started task's, else the default branch."""
+    """With no baseline named: the started task's, else the usual one."""
     repo = reader.repo
     started = read_started(repo.git_dir) if use_started else None
     if baseline_name:
@@ -50,18 +50,30 @@ def terms_for(
     elif started:
         baseline = Revision(started.baseline[:12], started.baseline)
     else:
-        baseline = default_baseline(repo)
+        baseline = usual_baseline(repo)
 
-    snapshot = reader.snapshot(baseline.commit)
-    if policy_file:
-        policy = file_policy(policy_file, f"--policy {policy_file.name}", RULES)
-    else:
-        policy = baseline_policy(snapshot, baseline, RULES)
-    if started:
-        policy = started.starts[-1].narrowing(policy, snapshot)
-    if task is not None:
-        policy = policy.under(stored_task(snapshot, task, policy), may_widen=True)
-    return Terms(baseline, narrow(policy, allow), started)
+    policy = assemble(
+        reader.snapshot(baseline.commit),
+        baseline,
+        RULES,
+        policy_file=policy_file,
+        starts=started.starts if started else (),
+        task=task,
+        allow=allow,
+        org_policy=org_policy,
+    )
+    return Terms(baseline, policy, started)
+
+
+def usual_baseline(repo: Repository) -> Revision:
+    """What the git setting `scopeguard.baseline` names, else the default branch."""
+    name = repo.settings(r"^scopeguard\.baseline$").get("scopeguard.baseline")
+    if not name:
+        return default_baseline(repo)
+    try:
+        return Revision(name, resolve(repo, name))
+    except CannotJudge as error:
+        raise CannotJudge(*error.args, "The git setting scopeguard.baseline names it.") from error
 
 
 def is_checked_out(repo: Repository, candidate: str | None) -> bool:

@@ -12,11 +12,13 @@ from scopeguard.git.revisions import Revision, current_branch, final_name, is_an
 from scopeguard.judge import judge
 from scopeguard.model import Report
 from scopeguard.patterns import fold
-from scopeguard.policy.load import baseline_policy
+from scopeguard.policy.assemble import branch_policy
+from scopeguard.policy.floor import TRIAL, enforced_part, with_floor
 from scopeguard.policy.terms import DIRECTORY, POLICY_PATH, Policy
 from scopeguard.rules.registry import RULES
 
 _HEADS = "refs/heads/"
+_NO_DELETION = "A guarded branch cannot be deleted."
 _SET_HEAD = "On the server, name the default branch: git symbolic-ref HEAD refs/heads/NAME"
 
 
@@ -47,7 +49,8 @@ def parse_updates(text: str) -> list[Update]:
 class Server:
     """Holds each update against the repository as it was before the push."""
 
-    def __init__(self, reader: Reader, patterns: Sequence[str]) -> None:
+    def __init__(self, reader: Reader, patterns: Sequence[str], floor: Policy | None) -> None:
+        self._floor = floor
         self._reader, repo = reader, reader.repo
         head = (current_branch(repo) or "").removeprefix(_HEADS)
         # A new bare repository's HEAD often names a branch that nobody ever pushes.
@@ -75,18 +78,35 @@ class Server:
                 yield self._judge(branch, update)
 
     def _judge(self, branch: str, update: Update) -> Outcome:
-        if update.new is None:
-            return Outcome(branch, False, "A guarded branch cannot be deleted.")
         tip = Revision(branch, update.old) if update.old else self._default
         if tip is None or tip.commit is None:
-            return Outcome(
-                branch, True, "This first push sets the baseline; later ones are judged."
-            )
+            if update.new is None:
+                return Outcome(branch, False, _NO_DELETION)
+            remark = "This first push sets the baseline; later ones are judged."
+            return Outcome(branch, True, remark)
+        own, _ = branch_policy(self._reader, tip, lambda: self._default, RULES)
+        policy = with_floor(own, self._floor)
+        outcome = self._under(policy, branch, tip, update)
+        enforced = enforced_part(policy)
+        if outcome.accepted or enforced is None:
+            return outcome
+        # What the trial does not cover decides, and is all that a refusal shows.
+        decisive = self._under(enforced, branch, tip, update)
+        if not decisive.accepted:
+            return decisive
+        remark = f"{TRIAL} {outcome.remark if outcome.report is None else ''}".strip()
+        return outcome._replace(accepted=True, remark=remark)
+
+    def _under(self, policy: Policy, branch: str, tip: Revision, update: Update) -> Outcome:
+        assert tip.commit is not None
+        if update.new is None:
+            guarded = policy.floor is not None or policy.levels["policy"] != "off"
+            return Outcome(branch, not guarded, _NO_DELETION)
         if not update.old and not self._patterns and branch in self._usual[:1]:
             return Outcome(branch, False, f"Creating it would unguard {tip.name}. {_SET_HEAD}")
 
         # The pusher may have no branch of that name, so commands in the report use the commit id.
-        baseline, policy = Revision(tip.commit[:12], tip.commit), self._policy(tip)
+        baseline = Revision(tip.commit[:12], tip.commit)
         if update.old:
             patch = self._reader.replacing(baseline, update.new)
         else:
@@ -95,19 +115,12 @@ class Server:
         if report.verdict != "needs-approval":
             return Outcome(branch, report.verdict == "ready", report=report)
         if not policy.signers:
-            return Outcome(
-                branch, False, "Nobody can approve: the policy has no [signers].", report
-            )
+            remark = "Nobody can approve: the policy has no [signers]."
+            return Outcome(branch, False, remark, report)
         forced = "" if is_ancestor(patch.repo, tip.commit, update.new) else " --force-push"
-        command = f"scopeguard approve {baseline.name}..HEAD{forced} --key FILE"
+        floor = " --org-policy FILE" if policy.floor else ""
+        command = f"scopeguard approve {baseline.name}..HEAD{forced}{floor} --key FILE"
         return Outcome(branch, False, f"An enrolled signer can approve it: {command}", report)
-
-    def _policy(self, tip: Revision) -> Policy:
-        """A branch that has none, such as an old release, takes the default branch's."""
-        policy = baseline_policy(self._reader.snapshot(tip.commit), tip, RULES)
-        if policy.id is None and not policy.broken and self._default not in (None, tip):
-            return self._policy(self._default or tip)
-        return policy
 
     def _creating(self, default: Revision, commit: str) -> Patch:
         """A merge into the default branch, but with the policy that the new branch will obey."""

@@ -68,6 +68,8 @@ def parse_policy(name: str, data: bytes, origin: str, rules: Mapping[str, Rule])
         id=blob_id(data),
         scopes=_scopes(source),
         owners=tuple(document.get("owners", ())),
+        approvals=document.get("approvals", 1),
+        enforce=document.get("enforce"),
         limits=_limits(source),
         signers=document.get("signers", {}),
         checks={n: _check(n, table, source) for n, table in document.get("check", {}).items()},
@@ -118,8 +120,9 @@ def _check_group(
     key = ("protect", name)
     if name in rules and name not in BUILT_IN_GROUPS:
         source.complain(key, "has the name of a rule that is not a group. Give it another name.")
-    elif name == "policy" and (fixed := set(table) - {"owners", "reason"}):
-        source.complain((*key, min(fixed)), "is fixed. This group takes only owners and reason.")
+    elif name == "policy" and (fixed := set(table) - {"owners", "approvals", "reason"}):
+        fault = "is fixed. This group takes only owners, approvals and reason."
+        source.complain((*key, min(fixed)), fault)
     elif name not in BUILT_IN_GROUPS and not any(map(table.get, ("paths", "always", "keys"))):
         hint = nearest(name, BUILT_IN_GROUPS)
         source.complain(key, f"has no paths, always or keys, and is no built-in group. {hint}")
@@ -149,6 +152,7 @@ def _extend(group: Group, name: str, table: dict[str, Any], source: Source) -> G
         permit=frozenset(table.get("permit", group.permit)),
         owners=tuple(table.get("owners", group.owners)),
         reason=table.get("reason", group.reason),
+        approvals=table.get("approvals", group.approvals),
     )
 
 

@@ -1,6 +1,8 @@
 """The task that `scopeguard start` pinned, kept in git's own directory for this worktree."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,6 +72,18 @@ class Started(NamedTuple):
 
 def started_file(git_dir: Path) -> Path:
     return git_dir / "scopeguard" / "task.json"
+
+
+@contextmanager
+def one_at_a_time(git_dir: Path) -> Iterator[None]:
+    """Held from reading the record to writing it. It ends with the process, so it is never stale."""
+    import fcntl  # most runs never need it
+
+    directory = started_file(git_dir).parent
+    directory.mkdir(exist_ok=True)
+    with (directory / "task.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def read_started(git_dir: Path) -> Started | None:

@@ -32,6 +32,7 @@ class Group(NamedTuple):
     permit: frozenset[Op] = frozenset()
     owners: tuple[str, ...] = ()
     reason: str = ""
+    approvals: int | None = None  # None follows the policy
 
 
 class Scope(NamedTuple):
@@ -75,6 +76,9 @@ class Policy(NamedTuple):
     id: str | None = None
     scopes: tuple[Scope, ...] = ()
     owners: tuple[str, ...] = ()
+    approvals: int = 1
+    enforce: bool | None = None  # None where it is not stated, which enforces
+    floor: "Policy | None" = None  # the organisation's; see floor.py
     limits: Mapping[str, Limit] = {}
     signers: Mapping[str, str] = {}
     checks: Mapping[str, Check] = {}
