@@ -21,6 +21,7 @@ def judge(
     policy: Policy,
     reviews: Sequence[Approval] = (),
     is_member: Membership | None = None,
+    excerpts: bool = True,
 ) -> Report:
     """Signed approvals are found in the patch's own commits; `reviews` come from the host."""
     _require_usable(policy, patch)
@@ -29,6 +30,10 @@ def judge(
         finding._replace(owners=owners.of(finding)) if finding.level == "review" else finding
         for finding in _in_order(run_rules(Case(patch, policy)))
     ]
+    if findings and excerpts:
+        from scopeguard.excerpts import with_excerpts  # most runs never need it
+
+        findings = list(with_excerpts(findings, patch))
     if any(finding.level == "review" for finding in findings):
         approvals = [*reviews, *_signed_approvals(patch, policy)]
         findings = apply_approvals(findings, approvals, patch, is_member) if approvals else findings
@@ -45,6 +50,8 @@ def judge(
         task=policy.task,
         tests="not-verified" if policy.checks else None,
         renames=patch.renames,
+        conflicts=tuple(sorted(patch.conflicts)),
+        signers=tuple(policy.signers),
     )
 
 

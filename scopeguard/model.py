@@ -19,6 +19,12 @@ Reach = Literal["direct", "target", "alias", "hidden"]
 ABSENT, TREE, FILE, EXECUTABLE, LINK, SUBMODULE = 0, 0o40000, 0o100644, 0o100755, 0o120000, 0o160000
 REGULAR = (FILE, EXECUTABLE)
 
+# Characters that draw nothing, or that reorder the text around them.
+INVISIBLE = (
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2028-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0e\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e0fff]"
+)
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -84,6 +90,20 @@ class Excerpt(NamedTuple):
 
     lines: tuple[DiffLine, ...] = ()
     left_out: int = 0  # changed lines past the limit
+    invisible: str = ""  # the invisible characters that the change brings, each once
+
+
+class Quorum(NamedTuple):
+    """One requirement of a finding: so many different people among these owners."""
+
+    owners: tuple[str, ...]  # empty means anyone with write permission
+    needed: int = 1
+    of_organisation: bool = False  # a key that only the repository enrolled does not count
+    given: tuple[str, ...] = ()  # who has approved so far
+
+    @property
+    def is_met(self) -> bool:
+        return len(self.given) >= self.needed
 
 
 class Finding(NamedTuple):
@@ -105,6 +125,8 @@ class Finding(NamedTuple):
     revertible: bool = False  # putting the cause back is the remedy, so a command can do it
     owners: tuple[str, ...] = ()  # who may approve; empty means anyone with write permission
     approved_by: tuple[str, ...] = ()  # empty until enough owners have approved
+    quorums: tuple[Quorum, ...] = ()  # all must be met; `owners` is their union
+    reasons: tuple[str, ...] = ()  # what signers gave, as "@login: why"
     # With evidence: how the baseline's version of this test does on the new code.
     old_test: Literal["fails", "passes"] | None = None
 
@@ -161,6 +183,7 @@ class Approval(NamedTuple):
     by: str  # "@login"
     since: str  # the baseline commit that the approver saw
     grants: tuple[Grant, ...]
+    reason: str = ""
 
 
 class Brief(NamedTuple):
@@ -185,9 +208,8 @@ class Report(NamedTuple):
     tests: Literal["not-verified", "passed", "failed"] | None = None  # None without checks
     notices: tuple[str, ...] = ()  # what a gate has to add, such as a team it cannot read
     renames: Mapping[str, str] = {}  # old path to new path
-    restorable: frozenset[str] = frozenset()  # paths with no uncommitted work to lose
-    columns: int | None = None  # the width of the terminal, if it is for one
-    in_subdirectory: bool = False  # pasted commands need paths from the root
+    conflicts: tuple[str, ...] = ()  # paths where only the candidate's own change was judged
+    signers: tuple[str, ...] = ()  # who can approve by signature
 
     @property
     def verdict(self) -> Verdict:

@@ -12,6 +12,7 @@ from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import split_range
 from scopeguard.judge import judge
 from scopeguard.report import FORMATS, render
+from scopeguard.report.view import View
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -20,6 +21,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("revisions", nargs=-1, metavar="[BASELINE[..CANDIDATE]]")
 @click.option("--staged", "--cached", is_flag=True, help="Judge the index, not the work tree.")
 @click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True)
+@click.option("--all", "unfolded", is_flag=True, help="Show every finding; fold none.")
 @click.option("--allow", multiple=True, metavar="PATTERN", help="Narrow the scope. Repeatable.")
 @click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
 @click.option("--policy", type=FILE, help="Use this policy, which you vouch for.")
@@ -30,6 +32,7 @@ def command(
     revisions: tuple[str, ...],
     staged: bool,
     format: str,
+    unfolded: bool,
     allow: tuple[str, ...],
     task: str | None,
     policy: Path | None,
@@ -57,7 +60,8 @@ def command(
             report = hand_off(reader, patch, terms.policy, claims, evidence, packet)
         else:
             report = judge(patch, terms.policy)
+        view = View(folded=not unfolded, columns=terminal_columns())
         if format == "text":
-            report = with_undo_commands(report, reader, patch)._replace(columns=terminal_columns())
-        show(render(report, format))
+            view = with_undo_commands(view, report, reader, patch)
+        show(render(report, format, view))
     return int(report.verdict != "ready")

@@ -1,13 +1,14 @@
 """What libgit2 can tell from contents: renames, changed lines and clean merges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import pygit2
 from pygit2.enums import DeltaStatus, DiffFind, DiffOption, FileMode
 
 from scopeguard.git.repository import EMPTY_TREE, Repository
 from scopeguard.git.trees import Entry, Trees
-from scopeguard.model import FILE, SUBMODULE, Touch
+from scopeguard.model import FILE, SUBMODULE, DiffLine, Touch
 
 MAX_RENAME_COMPARISONS = 1000 * 1000  # git's own default
 
@@ -59,6 +60,25 @@ def changed_lines(old: bytes, new: bytes) -> int:
     """Lines added plus lines removed. A NUL byte or an attribute hides none."""
     patch = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_TEXT, context_lines=0)
     return sum(patch.line_stats[1:])
+
+
+def diff_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[DiffLine]:
+    """The hunks between two lists of lines, with two lines of context."""
+    if not (old and new):
+        yield from (DiffLine("-", number, text) for number, text in enumerate(old, 1))
+        yield from (DiffLine("+", number, text) for number, text in enumerate(new, 1))
+        return
+    was, now = ("\n".join([*lines, ""]).encode(errors="replace") for lines in (old, new))
+    patch = pygit2.Patch.create_from(was, now, flag=DiffOption.FORCE_TEXT, context_lines=2)
+    for position, hunk in enumerate(patch.hunks if patch else ()):
+        if position:
+            yield DiffLine("@", None, "")
+        for line in hunk.lines:
+            if line.origin == "-":
+                yield DiffLine("-", line.old_lineno, old[line.old_lineno - 1])
+            else:
+                sign: Literal["+", " "] = "+" if line.origin == "+" else " "
+                yield DiffLine(sign, line.new_lineno, new[line.new_lineno - 1])
 
 
 def merge_blobs(repo: Repository, base: str, ours: str, theirs: str) -> str | None:

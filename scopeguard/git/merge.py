@@ -4,6 +4,9 @@ Git does the merge: libgit2 follows fewer renames, and no renamed directory, so 
 paths that the real merge leaves alone and miss those it changes.
 """
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from scopeguard.errors import CannotJudge
 from scopeguard.git.command import git, records
 from scopeguard.git.repository import Repository
@@ -18,13 +21,23 @@ _SETTINGS = {
     "merge.directoryRenames": "conflict",
     "merge.renormalize": "false",
 }
+_BASE, _OURS, _THEIRS = "1", "2", "3"  # git's stages
+
+
+class Merge(NamedTuple):
+    tree: str  # with the candidate's content wherever the two conflict
+    # For each conflicted path, what both sides started from; None if git cannot say.
+    conflicts: Mapping[str, Entry | None] = {}
 
 
 def landing_tree(trees: Trees, baseline: str, candidate: str) -> str:
-    """The merge of two commits, with the candidate's content wherever they conflict."""
+    return merge(trees, baseline, candidate).tree
+
+
+def merge(trees: Trees, baseline: str, candidate: str) -> Merge:
     repo = trees.repo
     if is_ancestor(repo, baseline, candidate):
-        return tree_of(repo, candidate)
+        return Merge(tree_of(repo, candidate))
     _require_shared_history(repo, baseline, candidate)
     # A driver is a program chosen by the candidate's attributes; `false` makes it a conflict.
     drivers = dict.fromkeys(repo.settings(r"^merge\..*\.driver$"), "false")
@@ -40,7 +53,13 @@ def landing_tree(trees: Trees, baseline: str, candidate: str) -> str:
     except (CannotJudge, ValueError) as error:
         remedy = "Merging needs git 2.38 or later and intact objects; check with: git fsck"
         raise CannotJudge(*map(str, error.args), remedy) from error
-    return trees.overlay(merged, _conflicts(trees, tree_of(repo, candidate), details))
+    end = details.index("") if "" in details else len(details)
+    stages = _stages(details[:end])
+    theirs = {path: sides.get(_THEIRS, NOTHING) for path, sides in stages.items()}
+    if theirs:
+        theirs |= _named_in_messages(trees, tree_of(repo, candidate), details[end + 1 :])
+    conflicts = {path: _starting_point(sides) for path, sides in stages.items()}
+    return Merge(trees.overlay(merged, theirs), conflicts)
 
 
 def _require_shared_history(repo: Repository, baseline: str, candidate: str) -> None:
@@ -56,22 +75,29 @@ def _require_shared_history(repo: Repository, baseline: str, candidate: str) -> 
         )
 
 
-def _conflicts(trees: Trees, candidate_tree: str, details: list[str]) -> dict[str, Entry]:
-    """The candidate's side of each conflicted path, from the records of `git merge-tree -z`."""
-    end = details.index("") if "" in details else len(details)
-    theirs: dict[str, Entry] = {}
-    for record in details[:end]:
+def _stages(records: list[str]) -> dict[str, dict[str, Entry]]:
+    stages: dict[str, dict[str, Entry]] = {}
+    for record in records:
         head, path = record.split("\t", 1)
         mode, oid, stage = head.split()
-        theirs[path] = Entry(int(mode, 8), oid) if stage == "3" else theirs.get(path, NOTHING)
+        stages.setdefault(path, {})[stage] = Entry(int(mode, 8), oid)
+    return stages
 
-    # Each message is a count, that many paths, a kind and a sentence.
-    messages = iter(details[end + 1 :] if theirs else ())
-    for count in messages:
+
+def _starting_point(sides: dict[str, Entry]) -> Entry | None:
+    both_added = _OURS in sides and _THEIRS in sides
+    return sides.get(_BASE, NOTHING if both_added else None)
+
+
+def _named_in_messages(trees: Trees, candidate_tree: str, messages: list[str]) -> dict[str, Entry]:
+    """The candidate's side of the other paths that a conflict involves."""
+    theirs: dict[str, Entry] = {}
+    fields = iter(messages)  # each message is a count, that many paths, a kind and a sentence
+    for count in fields:
         if not count.isdigit():
             break
-        paths = [next(messages) for _ in range(int(count))]
-        kind, _ = next(messages), next(messages)
+        paths = [next(fields) for _ in range(int(count))]
+        kind, _ = next(fields), next(fields)
         if not kind.startswith("CONFLICT"):
             continue
         for path in paths:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from scopeguard.git.blobs import pair_renames
 from scopeguard.git.changes import Comparison, file_names, touch_between
 from scopeguard.git.links import LinkExpansion
-from scopeguard.git.merge import landing_tree
+from scopeguard.git.merge import Merge, merge
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import Commit, Revision, history, is_ancestor, reference, tree_of
 from scopeguard.git.snapshot import Snapshot
@@ -30,6 +30,7 @@ class Patch:
         head: str | None,
         committed: bool = True,
         hidden: Mapping[str, Entry] = {},
+        conflicts: Mapping[str, Entry | None] = {},
     ) -> None:
         self.repo = reader.repo
         self.baseline = baseline
@@ -39,6 +40,9 @@ class Patch:
         self.new = Snapshot(reader.trees, tree)
         comparison = Comparison(self.repo, self.old.tree, tree)
         self.direct, self.confusable = comparison.touches, comparison.confusable
+        self.conflicts = conflicts
+        if conflicts:
+            self.direct = list(map(self._own_change, self.direct))
         self._tops = comparison.tops or [("", self.old.tree)]
         self._survey = reader.survey
         self._hidden = [
@@ -47,9 +51,14 @@ class Patch:
             if entry != self.old.entry(path)
         ]
 
+    def _own_change(self, touch: Touch) -> Touch:
+        """At a conflict, the baseline's newer work is not the candidate's to answer for."""
+        start, end = self.conflicts.get(touch.path), Entry(touch.new_mode, touch.new or "")
+        return touch if start is None or start == end else touch_between(touch.path, start, end)
+
     @cached_property
     def by_path(self) -> dict[str, Touch]:
-        return {touch[0]: touch for touch in self.direct}
+        return {touch.path: touch for touch in self.direct}
 
     @cached_property
     def listings(self) -> list[tuple[str, list[str]]]:
@@ -86,7 +95,7 @@ class Patch:
         if not self.indirect:
             return self.direct
         indirect = sorted(self.indirect, key=lambda touch: (touch.via or "", touch.op))
-        return sorted([*self.direct, *indirect], key=lambda touch: touch[0])
+        return sorted([*self.direct, *indirect], key=lambda touch: touch.path)
 
     def causes(self, touch: Touch) -> tuple[Touch, ...]:
         """The changes behind a touch: itself, or the links and files behind another name."""
@@ -127,8 +136,8 @@ class Reader:
         """What merging `candidate` into the baseline would change."""
         if baseline.commit is None:
             return self.replacing(baseline, candidate)
-        tree = landing_tree(self.trees, baseline.commit, candidate)
-        return Patch(self, baseline, tree, candidate)
+        tree, conflicts = merge(self.trees, baseline.commit, candidate)
+        return Patch(self, baseline, tree, candidate, conflicts=conflicts)
 
     def replacing(self, baseline: Revision, candidate: str) -> Patch:
         """What moving a branch from the baseline to `candidate` would change."""
@@ -149,9 +158,11 @@ class Reader:
         return self._uncommitted(baseline, head, edits)
 
     def _uncommitted(self, baseline: Revision, head: str | None, edits: "Edits") -> Patch:
-        tree = self.trees.overlay(tree_of(self.repo, head), edits.visible)
+        tree, conflicts = Merge(self.trees.overlay(tree_of(self.repo, head), edits.visible))
         if head and baseline.commit and not is_ancestor(self.repo, baseline.commit, head):
             merging = self.repo.git("rev-parse", "-q", "--verify", "MERGE_HEAD", accept=(0, 1))
             pending = self.repo.write_commit(tree, [head, *merging.decode().split()])
-            tree = landing_tree(self.trees, baseline.commit, pending)
-        return Patch(self, baseline, tree, head, committed=False, hidden=edits.hidden)
+            tree, conflicts = merge(self.trees, baseline.commit, pending)
+        return Patch(
+            self, baseline, tree, head, committed=False, hidden=edits.hidden, conflicts=conflicts
+        )

@@ -2,17 +2,16 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from scopeguard.model import LEVELS, Finding, Report
+from scopeguard.model import Finding, Report
 from scopeguard.report import words
-from scopeguard.report.escape import json_text, printable
-from scopeguard.report.folding import Fold
+from scopeguard.report.escape import clipped, json_text
+from scopeguard.report.folding import gravity
 
 # Hosts drop a finding that has no file. One about the whole patch goes where its limit is set.
 WHOLE_PATCH = ".scopeguard/policy.toml"
-MAX_CHARACTERS = 1000  # of one name or sentence; a candidate can make either as long as it likes
 
 
 class Annotation(NamedTuple):
@@ -24,37 +23,28 @@ class Annotation(NamedTuple):
 
 
 def annotations(report: Report) -> Iterator[Annotation]:
+    """Hosts show only so many, so the worst come first."""
     seen: Counter[str] = Counter()
-    for finding in gravest_first(report.findings):
-        identity = json_text([finding.rule, finding.path, finding.message])
+    for finding in sorted(report.findings, key=gravity):
+        identity = json_text(finding.identity)
         seen[identity] += 1
         fingerprint = hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()
-        path, line = finding.path or WHOLE_PATCH, finding.line or 1
-        yield Annotation(finding, path, line, " ".join(sentences(report, finding)), fingerprint)
+        text = " ".join(sentences(finding))
+        yield Annotation(
+            finding, finding.path or WHOLE_PATCH, new_line(finding) or 1, text, fingerprint
+        )
 
 
-def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Hosts show only so many, and notes must not crowd out what fails."""
-    return sorted(findings, key=lambda f: (not f.fails, -LEVELS.index(f.level)))
+def new_line(finding: Finding) -> int | None:
+    """Hosts mark the candidate's file, and some show a mark only on a line that changed."""
+    added = (line.number for line in finding.excerpt.lines if line.sign == "+")
+    return next(added, None) or finding.line
 
 
-def sentences(report: Report, finding: Finding) -> list[str]:
-    """What happened, what decided it, and the next step, without a command to paste."""
-    basis = [f"{finding.basis}."] if finding.basis else []
-    return list(map(clipped, [finding.message, *basis, *words.next_step(report, finding)[:1]]))
-
-
-def clipped(text: str) -> str:
-    """Printable, and of a bounded length."""
-    text = printable(text)
-    return text if len(text) <= MAX_CHARACTERS else text[: MAX_CHARACTERS - 3] + "..."
-
-
-def standing_for(folded: Fold) -> Finding:
-    """One finding that speaks for a whole fold."""
-    first = folded.findings[0]
-    total = words.count(sum(len(paths) for _, paths in folded.directories), "path")
-    return first._replace(message=f"The first of {total} under this rule. {first.message}")
+def sentences(finding: Finding) -> list[str]:
+    """What happened, what decided it, and the next step."""
+    grounds = [f"{ground}." for ground in words.grounds(finding)]
+    return list(map(clipped, [words.what_happened(finding), *grounds, *words.advice(finding)]))
 
 
 def summary(report: Report) -> str:

@@ -4,6 +4,8 @@ import json
 import shlex
 from typing import Any
 
+MAX_CHARACTERS = 1000  # of one name or sentence; a candidate can make either as long as it likes
+
 
 def printable(text: str) -> str:
     """One line that moves no cursor and starts no workflow command."""
@@ -31,3 +33,9 @@ def shell_word(text: str) -> str:
 def json_text(value: Any, indent: int | None = None) -> str:
     """ASCII JSON. A workflow log obeys `##[` even inside a string, so that is escaped too."""
     return json.dumps(value, indent=indent).replace("##[", "##\\u005b")
+
+
+def clipped(text: str) -> str:
+    """Printable, and of a bounded length."""
+    text = printable(text)
+    return text if len(text) <= MAX_CHARACTERS else text[: MAX_CHARACTERS - 3] + "..."

@@ -1,38 +1,36 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
 from scopeguard.model import Finding, Report
-from scopeguard.report import words
-from scopeguard.report.annotations import (
-    clipped,
-    gravest_first,
-    sentences,
-    standing_for,
-    summary,
-)
-from scopeguard.report.folding import fold_findings
+from scopeguard.report import hunks, words
+from scopeguard.report.annotations import new_line, sentences, summary
+from scopeguard.report.escape import clipped
+from scopeguard.report.folding import fold
+from scopeguard.report.view import View
 
 MAX_MESSAGE = 4096  # where the runner would cut it
 
 
-def render(report: Report) -> str:
-    listed, folds = fold_findings(report.findings)
-    findings = gravest_first([*listed, *map(standing_for, folds)])
+def as_commands(report: Report, view: View) -> str:
+    shown, folds = fold(report.findings) if view.folded else (report.findings, [])
     lines = [clipped(line) for line in words.task_lines(report)]
-    lines += [_annotation(report, finding) for finding in findings]
+    lines += map(_annotation, shown)
+    lines += [f"Left out: {clipped(words.left_out(each))}." for each in folds]
     lines += [f"{summary(report)} Policy: {clipped(report.policy)}."]
     lines += map(clipped, words.closing_lines(report))
     return "\n".join(lines) + "\n"
 
 
-def _annotation(report: Report, finding: Finding) -> str:
+def _annotation(finding: Finding) -> str:
     # The log shows only the message, so that names the path too.
     place = clipped(finding.path or "The whole patch")
     properties = {"file": place} if finding.path else {}
-    properties |= {"line": str(finding.line)} if finding.line else {}
-    properties["title"] = f"scopeguard {clipped(finding.rule)} ({words.standing(finding)})"
-    message = "\n".join([place, *sentences(report, finding)])[:MAX_MESSAGE]
+    properties |= {"line": str(line)} if (line := new_line(finding)) else {}
+    properties["title"] = f"scopeguard {clipped(finding.label)} ({words.standing(finding)})"
+    change = [f"{row.sign} {row.text}" for row in hunks.rows(finding.excerpt) if row.sign in "-+"]
+    said = [place, *sentences(finding), *hunks.remarks(finding.excerpt), *change]
     settings = ",".join(f"{name}={_property(value)}" for name, value in properties.items())
-    return f"::{'error' if finding.fails else 'notice'} {settings}::{_data(message)}"
+    message = _data("\n".join(said)[:MAX_MESSAGE])
+    return f"::{'error' if finding.fails else 'notice'} {settings}::{message}"
 
 
 def _data(text: str) -> str:

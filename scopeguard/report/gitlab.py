@@ -8,7 +8,7 @@ from scopeguard.report.words import standing
 _SEVERITIES = {"block": "blocker", "review": "major", "note": "info", "approved": "info"}
 
 
-def render(report: Report) -> str:
+def as_code_quality(report: Report) -> str:
     issues = [
         {
             "check_name": f"scopeguard/{finding.rule}",

@@ -9,7 +9,7 @@ from scopeguard.report.escape import json_text
 VERSION = 1
 
 
-def render(report: Report) -> str:
+def as_json(report: Report) -> str:
     head = {
         "version": VERSION,
         "verdict": report.verdict,
@@ -20,6 +20,7 @@ def render(report: Report) -> str:
         "task": report.task and report.task._asdict(),
         "tests": report.tests,
         "notices": report.notices,
+        "conflicts": report.conflicts,
     }
     fields = [f'"{name}": {json_text(value)}' for name, value in head.items()]
     findings = [json_text(finding_fields(finding)) for finding in report.findings]
@@ -36,7 +37,11 @@ def touch_rows(report: Report) -> list[str]:
     """Each touch as JSON. Formatted by hand, since there may be a million of them."""
     extra = {old: f', "renamed_to": {quoted(new)}' for old, new in report.renames.items()}
     extra |= {new: f', "renamed_from": {quoted(old)}' for old, new in report.renames.items()}
-    modes = {mode: f'"{mode:06o}"' for touch in report.touched for mode in touch[4:6]} | {0: "null"}
+    modes = {
+        mode: f'"{mode:06o}"'
+        for touch in report.touched
+        for mode in (touch.old_mode, touch.new_mode)
+    } | {0: "null"}
     return [
         (
             f'{{"path": {quoted(path)}, "op": "{op}", '
@@ -49,5 +54,30 @@ def touch_rows(report: Report) -> list[str]:
 
 
 def finding_fields(finding: Finding) -> dict[str, Any]:
-    names = ("rule", "level", "path", "line", "message", "basis", "remedy", "owners", "approved_by")
-    return {name: getattr(finding, name) for name in names}
+    span = finding.span
+    return {
+        "rule": finding.rule,
+        "kind": finding.kind,
+        "level": finding.level,
+        "path": finding.path,
+        "line": finding.line,
+        "end_line": span and span.last,
+        "side": span and ("new" if finding.new else "old"),
+        "subject": finding.subject,
+        "message": finding.message,
+        "before": finding.before,
+        "after": finding.after,
+        "lines_left_out": finding.excerpt.left_out,
+        "invisible": [f"U+{ord(char):04X}" for char in finding.excerpt.invisible],
+        "basis": finding.basis,
+        "chain": finding.chain,
+        "remedy": finding.remedy,
+        "owners": finding.owners,
+        "approved_by": finding.approved_by,
+        "quorums": [
+            {"owners": each.owners, "needed": each.needed, "given": each.given}
+            for each in finding.quorums
+        ],
+        "reasons": finding.reasons,
+        "old_test": finding.old_test,
+    }

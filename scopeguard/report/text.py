@@ -1,92 +1,103 @@
-"""The report for people: grouped by file, with the reason and the next step."""
+"""The report for people: the worst first, by file, with the change and the next step."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from click import style
 
-from scopeguard.model import Finding, Report
+from scopeguard.model import Excerpt, Finding, Report
 from scopeguard.report import words
 from scopeguard.report.escape import printable
-from scopeguard.report.folding import MAX_DIRECTORIES, Fold, fold_findings
+from scopeguard.report.folding import MAX_DIRECTORIES, Fold, by_file, fold
+from scopeguard.report.view import View
 
-MAX_MESSAGES = 8  # for one rule in one file
+_INDENT = " " * 4
 _NARROWEST = 40
 
 COLOURS = {
-    **dict.fromkeys(("block", "blocked"), "red"),
-    **dict.fromkeys(("review", "needs-approval"), "yellow"),
-    **dict.fromkeys(("approved", "ready"), "green"),
+    **dict.fromkeys(("block", "blocked", "-"), "red"),
+    **dict.fromkeys(("review", "needs-approval", "^"), "yellow"),
+    **dict.fromkeys(("approved", "ready", "+"), "green"),
     "note": "cyan",
 }
 
 
-def render(report: Report) -> str:
-    listed, folds = fold_findings(report.findings)
-    remarks = words.remarks(report) if listed else {}
+def as_text(report: Report, view: View) -> str:
+    shown, folds = fold(report.findings) if view.folded else (report.findings, [])
+    remarks = words.remarks(report) if shown else {}
     sections = [[printable(line) for line in words.task_lines(report)]]
-    for path, group in groupby(listed, key=lambda finding: finding.path):
+    for path, findings in by_file(shown).items():
         heading = style(printable(path or "The whole patch"), bold=True)
         if path and path in remarks:
             heading += "  " + style(printable(remarks[path]), dim=True)
-        sections.append([heading, *_file(report, list(group))])
-    sections += [list(_fold(report, each)) for each in folds]
+        sections.append([heading, *_file(report, findings, view)])
+    if folds:
+        heading = f"{style('Left out', bold=True)}  {style('--all shows each', dim=True)}"
+        sections.append([heading, *(line for each in folds for line in _fold(each, view))])
     verdict = style(words.verdict(report), fg=COLOURS[report.verdict], bold=True)
     summary = f"{verdict}: {words.tally(report)}. Policy: {printable(report.policy)}."
     sections.append([summary, *map(printable, words.closing_lines(report))])
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _file(report: Report, findings: Sequence[Finding]) -> Iterator[str]:
-    widths = max(len(words.standing(f)) for f in findings), max(len(f.rule) for f in findings)
-    for _, group in groupby(findings, key=lambda f: (words.standing(f), f.rule, f.basis, f.remedy)):
-        same = list(group)
-        messages = [f"Line {f.line}: {f.message}" if f.line else f.message for f in same]
-        if len(messages) > MAX_MESSAGES:
-            messages[MAX_MESSAGES - 1 :] = [f"And {len(messages) - MAX_MESSAGES + 1:,} more."]
-        yield from _entry(report, same[0], messages, words.next_step(report, same[0]), widths)
+def _file(report: Report, findings: Sequence[Finding], view: View) -> Iterator[str]:
+    def footer(finding: Finding) -> tuple[list[str], list[str], list[str]]:
+        return (
+            words.grounds(finding),
+            words.advice(finding),
+            words.command(report, finding, view),
+        )
+
+    previous = None
+    for (grounds, steps, commands), same in groupby(findings, key=footer):
+        for finding in same:
+            place = words.place(finding).capitalize()
+            yield from _headline(
+                finding, f"{place}{place and ': '}{words.what_happened(finding)}", view
+            )
+            if finding.excerpt.lines and finding.excerpt != previous:
+                yield from _excerpt(finding.excerpt, view)
+            previous = finding.excerpt
+        yield from (style(line, dim=True) for line in _wrapped(grounds, view))
+        yield from _wrapped(steps, view)
+        yield from (_INDENT + printable(command) for command in commands)  # never wrapped
 
 
-def _entry(
-    report: Report, finding: Finding, messages: list[str], steps: list[str], widths: tuple[int, int]
-) -> Iterator[str]:
-    indent = " " * (sum(widths) + 6)
+def _headline(finding: Finding, sentence: str, view: View, labelled: bool = True) -> list[str]:
+    standing = words.standing(finding)
+    label = f"{finding.label}  " if labelled else ""
+    first, *rest = _wrapped([f"{standing}  {label}{sentence}"], view)
+    return ["  " + style(standing, fg=COLOURS[standing]) + first[len(_INDENT + standing) :], *rest]
 
-    def wrapped(*sentences: str) -> list[str]:
-        lines = list(map(printable, sentences))
-        if report.columns is None:
-            return lines
+
+def _excerpt(excerpt: Excerpt, view: View) -> Iterator[str]:
+    from scopeguard.report import hunks  # most runs never need it
+
+    width = max(len(str(line.number or "")) for line in excerpt.lines)
+    for sign, number, text in hunks.rows(excerpt):
+        line = f"{number or '':>{width}} {sign if sign in '-+' else ' '} {text}".rstrip()
+        yield _INDENT + style(line, fg=COLOURS.get(sign), dim=sign not in COLOURS)
+    yield from _wrapped(hunks.remarks(excerpt), view)
+
+
+def _wrapped(sentences: Sequence[str], view: View) -> list[str]:
+    lines = list(map(printable, sentences))
+    if view.columns is not None:
         from textwrap import wrap
 
-        width = max(report.columns - len(indent), _NARROWEST)
-        return [
+        width = max(view.columns - len(_INDENT), _NARROWEST)
+        lines = [
             printable(part) for line in lines for part in wrap(line, width, break_on_hyphens=False)
         ]
-
-    standing = words.standing(finding)
-    first, *rest = wrapped(*messages)
-    label = style(standing.ljust(widths[0]), fg=COLOURS[standing])
-    yield f"  {label}  {finding.rule.ljust(widths[1])}  {first}"
-    rest += [style(line, dim=True) for line in wrapped(finding.basis or "") if line]
-    rest += [*wrapped(*steps[:1]), *map(printable, steps[1:])]  # a command stays on one line
-    yield from (indent + line for line in rest)
+    return [_INDENT + line for line in lines]
 
 
-def _fold(report: Report, folded: Fold) -> Iterator[str]:
-    first = folded.findings[0]
-    total = sum(len(paths) for _, paths in folded.directories)
-    heading = style(words.count(total, "path"), bold=True)
-    yield f"{heading}  {style('folded by directory; --format json lists each', dim=True)}"
-    shown = folded.directories[:MAX_DIRECTORIES]
-    width = max(len(printable(directory)) for directory, _ in shown)
+def _fold(folded: Fold, view: View) -> Iterator[str]:
+    yield from _headline(folded.findings[0], words.left_out(folded), view, labelled=False)
+    shown, rest = folded.directories[:MAX_DIRECTORIES], folded.directories[MAX_DIRECTORIES:]
+    width = max((len(printable(directory)) for directory, _ in shown), default=0)
     for directory, paths in shown:
         example = printable(paths[0].removeprefix(directory)) + (", ..." if paths[1:] else "")
         yield f"  {len(paths):>7,}  {printable(directory):{width}}  {style(example, dim=True)}"
-    if rest := folded.directories[MAX_DIRECTORIES:]:
+    if rest:
         yield f"  {sum(len(paths) for _, paths in rest):>7,}  in {len(rest):,} other directories"
-    alike = all(finding.message == first.message for finding in folded.findings)
-    message = first.message if alike else f"For example, {first.path}: {first.message}"
-    steps = words.next_step(report, first)[:1]
-    yield from _entry(
-        report, first, [message], steps, (len(words.standing(first)), len(first.rule))
-    )

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping
 
 from scopeguard.git.snapshot import Snapshot
-from scopeguard.model import Finding, Kind, Observation, Rule
+from scopeguard.model import Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.load import stored_policy, stored_task, task_names
-from scopeguard.policy.source import InvalidPolicy
+from scopeguard.policy.source import InvalidPolicy, Source
 from scopeguard.policy.terms import GROUP_KINDS, POLICY_PATH, TASKS_DIRECTORY
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import check_group
 
+_PHRASES = 6  # in one finding, so that no format has to cut its sentence
+
 
 def check(case: Case) -> Iterator[Finding]:
-    yield from check_group(case, "policy", "A policy file")
+    yield from check_group(case, "policy", "A policy file", _read_edit)
     touches = {touch.path: touch for touch, _ in case.covered("policy") if touch.reach != "hidden"}
     if not touches:
         return
@@ -25,6 +27,28 @@ def check(case: Case) -> Iterator[Finding]:
         message = f"This would stop every later check. {error}"
         remedy = "Mend it; `scopeguard explain` checks the policy as you edit"
         yield case.finding("policy", touch, Observation("broken", message, path), remedy)
+
+
+def _read_edit(case: Case, touch: Touch) -> list[Observation] | None:
+    """Every edit needs review. This only says what it does, where that can be told."""
+    is_task = touch.path.startswith(f"{TASKS_DIRECTORY}/") and touch.path.endswith(".toml")
+    if not (touch.is_file and (is_task or touch.path == POLICY_PATH)):
+        return None
+    from scopeguard.rules.policy_edits import described  # most runs never need it
+
+    try:
+        old, new = (Source(touch.path, case.patch.read(oid)) for oid in (touch.old, touch.new))
+    except InvalidPolicy:
+        return None
+    phrases = list(described(old.document, new.document, case.policy.rules))
+    if not phrases:
+        return None
+    kind = {"add": "added", "delete": "removed"}.get(touch.op, "changed")
+    opening = f"The {'task' if is_task else 'policy'} was {kind}"
+    return [
+        Observation(kind, f"{opening}: {'; '.join(phrases[start : start + _PHRASES])}.")
+        for start in range(0, len(phrases), _PHRASES)
+    ]
 
 
 def _mistakes(snapshot: Snapshot, rules: Mapping[str, Rule]) -> Iterator[tuple[str, InvalidPolicy]]:

@@ -1,0 +1,159 @@
+"""Gives each finding the few lines that show its change."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from scopeguard.git.blobs import diff_lines
+from scopeguard.git.patch import Patch
+from scopeguard.git.repository import TooLarge
+from scopeguard.model import INVISIBLE, SUBMODULE, TREE, DiffLine, Excerpt, Finding, Lines, Touch
+
+MAX_LINES = 24  # changed lines in one excerpt
+MAX_WIDTH = 200
+MAX_BYTES = 4 << 20  # of a file that is shown
+MAX_FILES = 500  # for each kind of finding
+
+
+class _Version(NamedTuple):
+    """One side of a file, or of a part of it."""
+
+    lines: Sequence[str]
+    start: int | None = 1  # None if these lines only describe the file
+
+    def part(self, span: Lines | None) -> "_Version":
+        if span is None:
+            return _Version(())
+        return _Version(self.lines[span.first - 1 : span.last], span.first) if self.start else self
+
+
+def with_excerpts(findings: Sequence[Finding], patch: Patch) -> Iterator[Finding]:
+    """`findings` are sorted by path, so each file is read once."""
+    touches = {touch.path: touch for touch in patch.indirect} | patch.by_path
+    origins = {new: old for old, new in patch.renames.items()}
+    shown: dict[str, set[str]] = defaultdict(set)
+    for path, same_file in groupby(findings, key=lambda finding: finding.path):
+        versions = None
+        for finding in same_file:
+            if finding.before or finding.after:
+                values = (finding.before, finding.after)
+                old, new = (_Version(value.splitlines(), None) for value in values)
+                yield finding._replace(excerpt=_excerpt(old, new))
+                continue
+            files = shown[finding.label]
+            if path not in touches or (len(files) == MAX_FILES and path not in files):
+                yield finding
+                continue
+            files.add(path)
+            if versions is None:
+                was, now = origins.get(path, path), patch.renames.get(path, path)
+                versions = _versions(patch, touches[was], touches[now])
+            yield _with_lines(finding, *versions)
+
+
+def _with_lines(finding: Finding, old: _Version, new: _Version) -> Finding:
+    if finding.span:
+        old, new = old.part(finding.old), new.part(finding.new)
+    excerpt = _excerpt(old, new)
+    before, after = (
+        "\n".join(line.text for line in excerpt.lines if line.sign == sign) for sign in "-+"
+    )
+    return finding._replace(excerpt=excerpt, before=before, after=after)
+
+
+def _versions(patch: Patch, was: Touch, now: Touch) -> tuple[_Version, _Version]:
+    if now.op == "mode":
+        return _Version([f"mode {was.old_mode:o}"], None), _Version(
+            [f"mode {now.new_mode:o}"], None
+        )
+    old, new = _version(patch, was.old, was.old_mode), _version(patch, now.new, now.new_mode)
+    # A carriage return is worth showing only where the edit brings or drops it.
+    if all(side.lines[0].endswith("\r") for side in (old, new) if side.lines):
+        old, new = (
+            side._replace(lines=[line.removesuffix("\r") for line in side.lines])
+            for side in (old, new)
+        )
+    return old, new
+
+
+def _version(patch: Patch, oid: str | None, mode: int) -> _Version:
+    if oid is None:
+        return _Version(())
+    if mode == SUBMODULE:
+        return _Version([f"commit {oid}"], None)
+    if mode == TREE:
+        return _Version(())
+    try:
+        data = patch.read(oid)
+    except TooLarge:
+        data = None
+    if data is None or len(data) > MAX_BYTES:
+        return _Version([f"too large to show, blob {oid[:12]}"], None)
+    text = data.decode("utf-8-sig", "replace")
+    if "\0" in text and "\ufffd" in text:  # a NUL alone must not hide a file's text
+        return _Version([f"binary, {len(data):,} bytes, blob {oid[:12]}"], None)
+    return _Version(text.removesuffix("\n").split("\n") if text else ())
+
+
+def _excerpt(old: _Version, new: _Version) -> Excerpt:
+    lines = []
+    for line in diff_lines(old.lines, new.lines):
+        start = old.start if line.sign == "-" else new.start
+        number = start + line.number - 1 if start and line.number else None
+        lines.append(DiffLine(line.sign, number, line.text))
+    kept = _shortened(lines)
+    changed, shown = (sum(line.sign in "-+" for line in each) for each in (lines, kept))
+    return Excerpt(tuple(_narrowed(kept)), changed - shown, _new_invisible(lines))
+
+
+def _shortened(lines: list[DiffLine]) -> list[DiffLine]:
+    """The first changes. Where they do not all fit, neither side crowds out the other."""
+    total = Counter(line.sign for line in lines)
+    room = {
+        "-": max(MAX_LINES // 2, MAX_LINES - total["+"]),
+        "+": max(MAX_LINES // 2, MAX_LINES - total["-"]),
+    }
+    kept, is_cut = [], False
+    for line in lines:
+        if line.sign not in room:
+            if is_cut:
+                break
+            kept.append(line)
+        elif room[line.sign]:
+            room[line.sign] -= 1
+            kept.append(line)
+        else:
+            is_cut = True
+    while is_cut and kept[-1].sign in " @":
+        kept.pop()
+    return kept
+
+
+def _narrowed(lines: list[DiffLine]) -> Iterator[DiffLine]:
+    """A long line is cut to the part where it starts to differ from the other side."""
+    for line in lines:
+        if len(line.text) <= MAX_WIDTH:
+            yield line
+            continue
+        others = [other.text for other in lines if {other.sign, line.sign} == {"-", "+"}]
+        same = max((_shared_start(line.text, other) for other in others), default=0)
+        start = same - MAX_WIDTH // 4 if same > MAX_WIDTH // 2 else 0
+        end = start + MAX_WIDTH
+        text = f"{'...' * bool(start)}{line.text[start:end]}{'...' * (end < len(line.text))}"
+        yield line._replace(text=text)
+
+
+def _shared_start(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def _new_invisible(lines: list[DiffLine]) -> str:
+    """Those that the change brings, in the lines that are cut too."""
+    removed, added = ("\n".join(line.text for line in lines if line.sign == s) for s in "-+")
+    if added.isascii():
+        return ""
+    brought = Counter(re.findall(INVISIBLE, added)) - Counter(re.findall(INVISIBLE, removed))
+    return "".join(brought)
