@@ -76,7 +76,7 @@ def started_file(git_dir: Path) -> Path:
 
 @contextmanager
 def one_at_a_time(git_dir: Path) -> Iterator[None]:
-    """Held from reading the record to writing it. It ends with the process, so it is never stale."""
+    """Held from reading the record to writing it. The lock ends with the process."""
     import fcntl  # most runs never need it
 
     directory = started_file(git_dir).parent
