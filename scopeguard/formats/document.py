@@ -1,6 +1,7 @@
 """The shape that every format is read into."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from scopeguard.model import Lines
@@ -18,3 +19,32 @@ class Document(NamedTuple):
     needs: Callable[[Key], Iterable[Key]] = lambda entry: ()
     # Where a key and its value are written, by the parser's own account.
     lines: Callable[[Key], Lines | None] = lambda key: None
+
+
+class Place(NamedTuple):
+    """Where a value is written, and where the values inside it are."""
+
+    lines: Lines | None
+    inside: Mapping[str | int, "Place"] = {}
+
+
+def lazy_lines(find_places: Callable[[], Place]) -> Callable[[Key], Lines | None]:
+    """A `Document.lines` that does no work until a line is asked for."""
+    top = cache(find_places)
+
+    def lines(key: Key) -> Lines | None:
+        place = top()
+        for name in key:
+            if name not in place.inside:
+                return None
+            place = place.inside[name]
+        return place.lines
+
+    return lines
+
+
+def spanning(runs: Iterable[Lines | None]) -> Lines | None:
+    known = [run for run in runs if run]
+    if not known:
+        return None
+    return Lines(min(run.first for run in known), max(run.last for run in known))

@@ -3,36 +3,26 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
-from xml.etree import ElementTree
+from itertools import pairwise
 
-from scopeguard.errors import Unreadable
+from scopeguard.formats import xml_file
 from scopeguard.formats.document import Document, Key
-from scopeguard.formats.text import decode, parsing
-from scopeguard.formats.tree import leaves, value_at, within_depth
+from scopeguard.formats.tree import leaves, value_at
+from scopeguard.formats.xml_file import Element
 
-MAX_BYTES = 2**20
 # Repeated elements go by their own name, so that a new one does not displace the others.
-NAMED_BY = {
-    "plugin": "{*}artifactId",
-    "dependency": "{*}artifactId",
-    "profile": "{*}id",
-    "execution": "{*}id",
-    "module": ".",
-}
+NAMED_BY = {"plugin": "artifactId", "dependency": "artifactId", "profile": "id", "execution": "id"}
 
 
 def documents(data: bytes) -> list[Document]:
-    text = decode(data, MAX_BYTES)
-    if "<!ENTITY" in text:
-        raise Unreadable("It declares XML entities, which can expand without limit.")
-    with parsing("XML", ElementTree.ParseError):
-        tree = within_depth(_value(ElementTree.fromstring(text)))
+    document = xml_file.as_document(xml_file.load(data), _own_name)
+    tree = document.tree
     entries = [key for key, _ in leaves(tree)]
     properties = defaultdict(list)
     for key in entries:
-        if key[-2:-1] == ("properties",):
-            properties[key[-1]].append(key)
+        for parent, name in pairwise(key):
+            if parent == "properties":
+                properties[name].append(key)
 
     def uses(entry: Key) -> Iterator[Key]:
         if entry[:1] == ("profiles",):
@@ -40,17 +30,10 @@ def documents(data: bytes) -> list[Document]:
         for name in re.findall(r"\$\{([^${}]*)\}", str(value_at(tree, entry))):
             yield from properties.get(name, ())
 
-    return [Document(tree, entries, uses)]
+    return [document._replace(entries=entries, uses=uses)]
 
 
-def _value(element: ElementTree.Element) -> Any:
-    if len(element) == 0:
-        return " ".join([*(element.text or "").split(), *element.attrib.values()])
-    children = defaultdict(list)
-    for child in element:
-        name = child.tag.rpartition("}")[2]
-        if name in NAMED_BY:
-            name = child.findtext(NAMED_BY[name], name).strip()
-        children[name].append(_value(child))
-    table = {name: values[0] if len(values) == 1 else values for name, values in children.items()}
-    return table | {f"@{name}": value for name, value in element.items()}
+def _own_name(element: Element) -> str:
+    if element.name in NAMED_BY:
+        return element.text_of(NAMED_BY[element.name]) or element.name
+    return element.text if element.name == "module" else element.name

@@ -11,11 +11,15 @@ MAX_DEPTH = 100
 TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep, which is past the limit."
 
 
-def decode(data: bytes, limit: int = MAX_BYTES) -> str:
+def within_size(data: bytes, limit: int = MAX_BYTES) -> bytes:
     if len(data) > limit:
         raise Unreadable(f"It is larger than the size limit of {limit // 2**20} MiB.")
+    return data
+
+
+def decode(data: bytes, limit: int = MAX_BYTES) -> str:
     with parsing("UTF-8"):
-        text = data.decode("utf-8-sig")
+        text = within_size(data, limit).decode("utf-8-sig")
     return text.replace("\r\n", "\n") if "\r" in text else text  # the test is much the quicker
 
 

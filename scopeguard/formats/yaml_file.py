@@ -5,14 +5,16 @@ PyYAML's own loaders recurse without limit, drop repeated keys and refuse unknow
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 
 import yaml
 
 from scopeguard.errors import Unreadable
-from scopeguard.formats.document import Document
-from scopeguard.formats.text import MAX_DEPTH, TOO_DEEP, decode, parsing
+from scopeguard.formats.document import Document, Place, lazy_lines, spanning
+from scopeguard.formats.text import MAX_DEPTH, TOO_DEEP, parsing, within_size
 from scopeguard.formats.tree import repeated, within_depth
+from scopeguard.model import Lines
 
 MAX_VALUES = 1_000_000
 # Unquoted text that some version of YAML reads as a truth value, a null or a merge.
@@ -66,16 +68,75 @@ class Builder:
         return children
 
 
+class PlaceFinder:
+    """Reads the events that a Builder has accepted once more, for their marks."""
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        self.events = events
+        self.anchors: dict[str, Place] = {}
+
+    def place(self, event: Any) -> Place:
+        if type(event) is yaml.AliasEvent:  # what is inside it stands at the anchor
+            return Place(_lines(event), self.anchors[str(event.anchor)].inside)
+        place = Place(_lines(event)) if type(event) is yaml.ScalarEvent else self.collection(event)
+        if event.anchor:
+            self.anchors[event.anchor] = place
+        return place
+
+    def collection(self, start: Any) -> Place:
+        inside: dict[str | int, Place] = {}
+        last: Lines | None = None
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                # A block is ended by whatever comes next, so only a bracket counts as its end.
+                last = _lines(event) if start.flow_style else last
+                break
+            first = self.place(event)
+            if type(start) is yaml.SequenceStartEvent:
+                inside[len(inside)], last = first, first.lines
+                continue
+            name, value = getattr(event, "value", ""), self.place(next(self.events))
+            last = spanning([first.lines, value.lines])
+            if name == "<<" and event.implicit[0]:
+                for source in list(value.inside.values()) if 0 in value.inside else [value]:
+                    inside = {**source.inside, **inside}
+            else:
+                inside[name] = Place(last, value.inside)
+        return Place(spanning([_lines(start), last]), inside)
+
+
 def load_all(data: bytes) -> list[Any]:
-    events = yaml.parse(decode(data), Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    builder = Builder(events)
     with parsing("YAML", yaml.YAMLError):
+        events = _events(data)
+        builder = Builder(events)
         starts = (event for event in events if type(event) is yaml.DocumentStartEvent)
         return [within_depth(builder.children(-1)[0]) for _ in starts]
 
 
 def documents(data: bytes) -> list[Document]:
-    return [Document(tree) for tree in load_all(data)]
+    @cache
+    def places() -> list[Place]:
+        events = _events(data)
+        finder = PlaceFinder(events)
+        starts = (event for event in events if type(event) is yaml.DocumentStartEvent)
+        return [finder.place(next(events)) for _ in starts]
+
+    return [
+        Document(tree, lines=lazy_lines(partial(lambda each: places()[each], number)))
+        for number, tree in enumerate(load_all(data))
+    ]
+
+
+def _events(data: bytes) -> Iterator[Any]:
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    events: Iterator[Any] = yaml.parse(within_size(data), Loader=loader)
+    return events
+
+
+def _lines(event: Any) -> Lines:
+    first, last = event.start_mark.line + 1, event.end_mark.line + 1
+    ends_with_line_break = event.end_mark.column == 0 and last > first
+    return Lines(first, last - 1 if ends_with_line_break else last)
 
 
 def _scalar(event: Any) -> str:
