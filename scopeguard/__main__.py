@@ -2,10 +2,14 @@
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
-    gc.disable()  # a run is short and makes few cycles; collecting costs a tenth of it
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Git's names are bytes. Only in UTF-8 mode is a name the same text to us and to the disk.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.set_threshold(100_000)  # collecting at the usual rate costs a tenth of a run
     try:
         from scopeguard.cli import run
 

@@ -22,6 +22,7 @@ def write_atomically(file: Path, text: str, overwrite: bool = True) -> None:
             os.link(draft, target)  # unlike a rename, this fails if the name is taken
             return
         if target.exists():
+            _take_owner(target, draft)
             shutil.copymode(target, draft)
         draft.replace(target)
     except FileExistsError as error:
@@ -30,3 +31,9 @@ def write_atomically(file: Path, text: str, overwrite: bool = True) -> None:
         raise CannotJudge(f"Cannot write {file}: {error.strerror}.") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _take_owner(original: Path, draft: Path) -> None:
+    was, now = original.stat(), draft.stat()
+    if (was.st_uid, was.st_gid) != (now.st_uid, now.st_gid):
+        os.chown(draft, was.st_uid, was.st_gid)

@@ -51,6 +51,7 @@ def judge(
         tests="not-verified" if policy.checks else None,
         renames=patch.renames,
         conflicts=tuple(sorted(patch.conflicts)),
+        unreadable=tuple(patch.unreadable),
         signers=tuple(policy.signers),
     )
 

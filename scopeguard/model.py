@@ -209,6 +209,7 @@ class Report(NamedTuple):
     notices: tuple[str, ...] = ()  # what a gate has to add, such as a team it cannot read
     renames: Mapping[str, str] = {}  # old path to new path
     conflicts: tuple[str, ...] = ()  # paths where only the candidate's own change was judged
+    unreadable: tuple[str, ...] = ()  # paths of the work tree that could not be opened
     signers: tuple[str, ...] = ()  # who can approve by signature
 
     @property

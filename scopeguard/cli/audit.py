@@ -1,26 +1,31 @@
 """`scopeguard audit`."""
 
 import sys
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import click
 
 from scopeguard.cli.output import say, show
-from scopeguard.commands.audit import judge_all, summarise
+from scopeguard.commands.audit.history import judge_all
+from scopeguard.commands.audit.summary import summarise, summary_lines
+from scopeguard.commands.bots import TASK_NAME, TASK_PATH, UPDATE_BOTS, task_text
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import UNSHALLOW, Revision, history, resolve, split_range
-from scopeguard.policy.load import describe, file_policy, stored_policy, work_tree_policy
+from scopeguard.policy.load import (
+    describe,
+    file_policy,
+    stored_policy,
+    work_tree_policy,
+    work_tree_tasks,
+)
+from scopeguard.policy.parse import parse_task
+from scopeguard.policy.terms import Policy, Task
 from scopeguard.report.escape import json_text
-from scopeguard.report.words import count
 from scopeguard.rules.registry import RULES
 
 DEFAULT_COMMITS = 200
-_PATHS_SHOWN = 5
-_COMMITS_SHOWN = 5
 
 
 @click.command("audit")
@@ -48,44 +53,30 @@ def command(
             policy = work_tree_policy(repo.work_tree, RULES)
         else:
             policy = stored_policy(reader.snapshot(tip), describe(Revision(name, tip)), RULES)
+        tasks = (
+            work_tree_tasks(repo.work_tree, policy) if repo.work_tree and not policy_file else []
+        )
         # A first commit has no baseline to be judged against.
         line = (commit for commit in history(repo, tip, since, first_parent=True) if commit.parents)
         commits = list(islice(line, last or (None if since else DEFAULT_COMMITS)))
         with click.progressbar(
-            judge_all(reader, policy, commits),
+            judge_all(reader, policy, _with_bot_task(tasks, policy), commits),
             length=len(commits),
             label="Judging",
             file=sys.stderr,
             hidden=not sys.stderr.isatty(),
         ) as results:
-            summary = summarise(results)
+            summary = summarise(list(results), policy)
     if format == "json":
         show(json_text(summary, indent=2) + "\n")
     else:
-        say([*_lines(summary, policy.origin), *([UNSHALLOW] if repo.shallow else [])])
+        has_bot_task = any(task.brief.name == TASK_NAME for task in tasks)
+        say(summary_lines(summary, policy.origin, has_bot_task))
+        say([UNSHALLOW] if repo.shallow else [])
 
 
-def _lines(summary: dict[str, Any], origin: str) -> Iterator[str]:
-    total, verdicts = summary["judged"], summary["verdicts"]
-
-    def share(number: int) -> str:
-        return f"{number:,} ({number / max(total, 1):.0%})"
-
-    for rule, found in summary["rules"].items():
-        yield f"{rule}: {share(found['commits'])}"
-        for path, number in islice(found["paths"].items(), _PATHS_SHOWN):
-            yield f"  {number:>5,}  {path}"
-        if len(found["paths"]) > _PATHS_SHOWN:
-            yield f"         and {count(len(found['paths']) - _PATHS_SHOWN, 'other path')}"
-        yield ""
-    stopped = [each for each in summary["commits"] if each["verdict"] != "ready"]
-    if stopped:
-        yield "Most recently stopped:"
-        for each in stopped[:_COMMITS_SHOWN]:
-            why = each["error"] or ", ".join(each["stopped_by"])
-            yield f"  {each['commit'][:7]}  {each['subject'][:60]}  ({why})"
-        yield ""
-    parts = [f"{share(verdicts['needs-approval'])} would have needed approval"]
-    parts += [f"{share(verdicts['blocked'])} been blocked"] if verdicts["blocked"] else []
-    parts += [f"{share(verdicts['error'])} could not be judged"] if verdicts["error"] else []
-    yield f"Of {count(total, 'commit')}, {', '.join(parts)}. Policy: {origin}."
+def _with_bot_task(tasks: list[Task], policy: Policy) -> list[Task]:
+    """The task that `init` would write is tried too, so that its worth is known beforehand."""
+    if any(task.brief.name == TASK_NAME for task in tasks):
+        return tasks
+    return [*tasks, parse_task(TASK_NAME, TASK_PATH, task_text(UPDATE_BOTS).encode(), policy)]

@@ -36,13 +36,14 @@ def _pair_similar(trees: Trees, gone: dict[str, str], come: dict[str, str]) -> d
     # Two flat trees of just these files, named by number, spare libgit2 the rest of the diff.
     files = list((gone | come).items())
     trees.repo.prefetch(oid for _, oid in files)
+    trees.repo.store(come.values())
     old, new = (
         trees.overlay(
             EMPTY_TREE,
             {
                 str(number): Entry(FILE, oid)
                 for number, (path, oid) in enumerate(files)
-                if path in side and trees.repo.has(oid)
+                if path in side and oid in trees.repo.libgit2
             },
         )
         for side in (gone, come)
@@ -83,6 +84,7 @@ def diff_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[DiffLine]:
 
 def merge_blobs(repo: Repository, base: str, ours: str, theirs: str) -> str | None:
     """The id of the three-way merge, if it is clean."""
+    repo.store([base, ours, theirs])
     for oid in (base, ours, theirs):
         repo.blob(oid)  # fetches it in a partial clone, and enforces the size limit
     sides = [pygit2.IndexEntry("f", pygit2.Oid(hex=i), FileMode.BLOB) for i in (base, ours, theirs)]

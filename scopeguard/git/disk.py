@@ -13,6 +13,7 @@ from scopeguard.git.command import decode, encode, git, quote
 from scopeguard.git.repository import Repository, blob_id
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.git.trees import NOTHING, Entry
+from scopeguard.git.unstored import UnstoredFiles
 from scopeguard.model import EXECUTABLE, FILE, LINK, REGULAR, SUBMODULE
 
 
@@ -31,6 +32,8 @@ class Disk:
             "core.ignoreStat": "false",
             "core.safecrlf": "false",
         }
+        self.unreadable: list[str] = []
+        self._directories = {"": True}
         self._filters: dict[str, str] = {}  # each filter's commands
         for key, command in repo.settings(r"^filter\..*\.(clean|process)$").items():
             name = key.removeprefix("filter.").rpartition(".")[0]
@@ -63,11 +66,20 @@ class Disk:
 
     def mode(self, path: str) -> int:
         """What the disk holds at `path`: 0 if nothing, or if it lies behind a link."""
-        place = self.root / path
         try:
-            return place.lstat().st_mode if place.parent.resolve() == place.parent else 0
-        except (FileNotFoundError, NotADirectoryError, RuntimeError):
+            is_real = self._is_real_directory(path.rpartition("/")[0])
+            return os.lstat(f"{self.root}/{path}").st_mode if is_real else 0
+        except (FileNotFoundError, NotADirectoryError):
             return 0
+        except PermissionError:  # in a closed directory; reading it will say so
+            return stat.S_IFREG
+
+    def _is_real_directory(self, path: str) -> bool:
+        if path not in self._directories:
+            place = f"{self.root}/{path}"
+            above = self._is_real_directory(path.rpartition("/")[0])
+            self._directories[path] = above and stat.S_ISDIR(os.lstat(place).st_mode)
+        return self._directories[path]
 
     def is_vacant(self, path: str) -> bool:
         """Whether nothing stands at `path`, nor in the way of its directories."""
@@ -89,11 +101,23 @@ class Disk:
                 entries[path] = _submodule(self.root / path, entry)
             else:
                 entries[path] = NOTHING
+        unstored = UnstoredFiles(self.root, lambda paths: self._hash(paths, filters, "-w"))
+        ids = {path: unstored.add_unreadable(path) for path in files if not self._may_read(path)}
+        self.unreadable += ids
         # A file whose very bytes are committed is unchanged, whatever git would now convert.
-        ids = {path: known[path].id for path in files if self._holds(path, known[path])}
-        ids |= self._hash([path for path in files if path not in ids], filters)
-        ids |= self._hash([p for p, oid in ids.items() if not self._repo.has(oid)], filters, "-w")
+        ids |= {p: known[p].id for p in files if p not in ids and self._holds(p, known[p])}
+        for path, oid in self._hash([path for path in files if path not in ids], filters).items():
+            ids[path] = oid
+            unstored.add(path, oid)
+        self._repo.unstored.append(unstored)
         return entries | {path: Entry(mode, ids[path]) for path, mode in files.items()}
+
+    def _may_read(self, path: str) -> bool:
+        try:
+            os.close(os.open(f"{self.root}/{path}", os.O_RDONLY))
+        except PermissionError:
+            return False
+        return True
 
     def _holds(self, path: str, entry: Entry) -> bool:
         return entry != NOTHING and str(pygit2.hashfile(str(self.root / path))) == entry.id

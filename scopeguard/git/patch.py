@@ -1,6 +1,6 @@
 """A change as rules see it: its touches, and lazy read-only access to both sides."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,7 @@ class Patch:
         committed: bool = True,
         hidden: Mapping[str, Entry] = {},
         conflicts: Mapping[str, Entry | None] = {},
+        unreadable: Collection[str] = (),
     ) -> None:
         self.repo = reader.repo
         self.baseline = baseline
@@ -41,6 +42,7 @@ class Patch:
         comparison = Comparison(self.repo, self.old.tree, tree)
         self.direct, self.confusable = comparison.touches, comparison.confusable
         self.conflicts = conflicts
+        self.unreadable = unreadable  # paths of the work tree that we may not open
         if conflicts:
             self.direct = list(map(self._own_change, self.direct))
         self._tops = comparison.tops or [("", self.old.tree)]
@@ -164,5 +166,12 @@ class Reader:
             pending = self.repo.write_commit(tree, [head, *merging.decode().split()])
             tree, conflicts = merge(self.trees, baseline.commit, pending)
         return Patch(
-            self, baseline, tree, head, committed=False, hidden=edits.hidden, conflicts=conflicts
+            self,
+            baseline,
+            tree,
+            head,
+            committed=False,
+            hidden=edits.hidden,
+            conflicts=conflicts,
+            unreadable=edits.unreadable,
         )

@@ -1,11 +1,11 @@
 """Opens a repository and reads its objects. Whatever we write goes to a scratch directory."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import pygit2
 from pygit2.enums import ObjectType, RepositoryOpenFlag
@@ -24,6 +24,21 @@ class TooLarge(CannotJudge):
     """A blob past MAX_BLOB_BYTES. A rule that catches it asks for review."""
 
 
+class NoAccess(TooLarge):
+    """A file of the work tree that we may not open. Rules treat it as they do one too large."""
+
+
+class Unstored(Protocol):
+    """Blobs whose ids are known, but which are still only files of the work tree."""
+
+    def __contains__(self, oid: str) -> bool: ...
+
+    def read(self, oid: str) -> bytes | None:
+        """None if it had to be stored instead."""
+
+    def store(self, oids: Iterable[str] | None = None) -> None: ...
+
+
 class Repository:
     """Found as git would find it, so a hook's environment applies. Use it in a `with`."""
 
@@ -38,11 +53,15 @@ class Repository:
         self._odb = self.libgit2.odb
         self._read_packed = self._pack_reader()
         self._trees = {EMPTY_TREE: b""}
+        self.unstored: list[Unstored] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._cleanup.close()
 
     def _open(self) -> pygit2.Repository:
@@ -143,6 +162,9 @@ class Repository:
         return self._trees[oid] if oid in self._trees else self._read(oid, _TREE)
 
     def blob(self, oid: str) -> bytes:
+        for files in self.unstored:
+            if oid in files and (data := files.read(oid)) is not None:
+                return data
         try:
             size = self._odb.read_header(oid)[1]
         except LIBGIT2_ERRORS:
@@ -175,7 +197,12 @@ class Repository:
             ) from error
 
     def has(self, oid: str) -> bool:
-        return self._odb.exists(oid)
+        return self._odb.exists(oid) or any(oid in files for files in self.unstored)
+
+    def store(self, oids: Collection[str] | None = None) -> None:
+        """Make real objects of these files of the work tree, or of all, for libgit2 or git."""
+        for files in self.unstored:
+            files.store(oids)
 
     def obtain(self, oid: str) -> bool:
         """Whether the object is here, once a partial clone has had the chance to fetch it."""
@@ -218,6 +245,7 @@ class Repository:
     @property
     def scratch_env(self) -> dict[str, str]:
         """The environment in which git sees every object, and writes only to scratch."""
+        self.store()
         borrowed = [quote(str(self.objects_dir)), os.environ.get(_BORROWED)]
         return {
             "GIT_OBJECT_DIRECTORY": self.scratch_dir,

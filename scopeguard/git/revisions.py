@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pygit2
@@ -31,6 +32,7 @@ class Commit(NamedTuple):
     tree: str
     parents: tuple[str, ...]
     message: str
+    author: str
 
 
 def split_range(words: tuple[str, ...]) -> tuple[str | None, str | None]:
@@ -120,15 +122,15 @@ def default_baseline(repo: Repository) -> Revision:
 
 
 def read_commit(repo: Repository, oid: str) -> Commit:
-    try:
+    with _reading_history():
         return _as_commit(repo.libgit2[oid].peel(pygit2.Commit))
-    except LIBGIT2_ERRORS as error:
-        raise _broken_history(error) from error
 
 
 def _as_commit(commit: pygit2.Commit) -> Commit:
     message = commit.raw_message.decode(errors="replace")
-    return Commit(str(commit.id), str(commit.tree_id), tuple(map(str, commit.parent_ids)), message)
+    parents = tuple(map(str, commit.parent_ids))
+    author = commit.author.raw_name.decode(errors="replace")
+    return Commit(str(commit.id), str(commit.tree_id), parents, message, author)
 
 
 def tree_of(repo: Repository, commit: str | None) -> str:
@@ -136,17 +138,13 @@ def tree_of(repo: Repository, commit: str | None) -> str:
 
 
 def is_ancestor(repo: Repository, ancestor: str, commit: str) -> bool:
-    try:
+    with _reading_history():
         return ancestor == commit or repo.libgit2.descendant_of(commit, ancestor)
-    except LIBGIT2_ERRORS as error:
-        raise _broken_history(error) from error
 
 
 def merge_base(repo: Repository, one: str, other: str) -> str | None:
-    try:
+    with _reading_history():
         base = repo.libgit2.merge_base(one, other)
-    except LIBGIT2_ERRORS as error:
-        raise _broken_history(error) from error
     return str(base) if base else None
 
 
@@ -154,7 +152,7 @@ def history(
     repo: Repository, tip: str, since: str | None = None, first_parent: bool = False
 ) -> Iterator[Commit]:
     """The commits of `since..tip`, children before their parents."""
-    try:
+    with _reading_history():
         # One line of parents needs no sorting, so it can be read lazily.
         order = SortMode.NONE if first_parent else SortMode.TOPOLOGICAL
         walker = repo.libgit2.walk(tip, order)
@@ -163,12 +161,15 @@ def history(
         if since:
             walker.hide(since)
         yield from map(_as_commit, walker)
+
+
+@contextmanager
+def _reading_history() -> Iterator[None]:
+    try:
+        yield
     except LIBGIT2_ERRORS as error:
-        raise _broken_history(error) from error
-
-
-def _broken_history(error: Exception) -> CannotJudge:
-    return CannotJudge(f"A commit is missing or corrupt ({error}). Find it with: git fsck")
+        cause = f"A commit is missing or corrupt ({error})."
+        raise CannotJudge(f"{cause} Find it with: git fsck") from error
 
 
 def current_branch(repo: Repository) -> str | None:

@@ -17,6 +17,7 @@ class Untracked:
         repo = baseline.trees.repo
         self._root = root
         self._protects = protects
+        self.unreadable: set[str] = set()  # directories
         # Other checkouts of this repository, as agents keep in .claude/worktrees/.
         pointers = repo.common_dir.glob("worktrees/*/gitdir")
         self._worktrees = {
@@ -36,20 +37,24 @@ class Untracked:
     def files(self, paths: Iterable[str]) -> Iterator[tuple[str, bool]]:
         """Each file at or below these paths that counts, and whether it is hidden from git."""
         for path in paths:
-            yield from self._walk(path.removesuffix("/"))
+            place = self._root / path
+            if place.name != ".git":
+                directory = os.path.isdir(place) and not os.path.islink(place)  # noqa: PTH112, PTH114
+                yield from self._walk(path.removesuffix("/"), directory)
 
-    def _walk(self, path: str) -> Iterator[tuple[str, bool]]:
-        place = self._root / path
-        directory = place.is_dir() and not place.is_symlink()
-        if place.name == ".git" or self._trusted.ignores(path, directory):
+    def _walk(self, path: str, directory: bool) -> Iterator[tuple[str, bool]]:
+        if self._trusted.ignores(path, directory):
             return
         if not directory:
             yield path, self._current.ignores(path, False)
-        elif self._shows_anything(path, True) or (
-            self._protects(path) and place not in self._worktrees
+        elif not self._is_checkout(path) and (
+            self._shows_anything(path, True) or self._protects(path)
         ):
-            for name, _ in self._listing(path):
-                yield from self._walk(name)
+            for child in self._listing(path):
+                yield from self._walk(*child)
+
+    def _is_checkout(self, path: str) -> bool:
+        return bool(self._worktrees) and self._root / path in self._worktrees
 
     def _shows_anything(self, path: str, directory: bool) -> bool:
         if self._current.ignores(path, directory):
@@ -59,13 +64,21 @@ class Untracked:
     def _listing(self, path: str) -> list[tuple[str, bool]]:
         if path.count("/") > MAX_DEPTH:
             raise too_deep()
-        with os.scandir(self._root / path) as entries:
-            return [
-                (f"{path}/{entry.name}", entry.is_dir(follow_symlinks=False))
-                for entry in entries
-                if entry.name != ".git"
-            ]
+        try:
+            with os.scandir(f"{self._root}/{path}") as entries:
+                return [
+                    (f"{path}/{entry.name}", entry.is_dir(follow_symlinks=False))
+                    for entry in entries
+                    if entry.name != ".git"
+                ]
+        except PermissionError:  # git goes on too
+            self.unreadable.add(f"{path}/")
+            return []
 
 
 def _read(file: Path) -> bytes | None:
-    return file.read_bytes() if file.is_file() else None
+    """Git, too, does without an ignore file that it cannot read."""
+    try:
+        return file.read_bytes() if file.is_file() else None
+    except PermissionError:
+        return None

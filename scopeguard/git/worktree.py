@@ -7,7 +7,7 @@ entry flags, and runs no clean filter such as LFS.
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from scopeguard.errors import CannotJudge
@@ -25,6 +25,7 @@ _EVERY_CHANGE = ("-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"
 class Edits(NamedTuple):
     visible: dict[str, Entry]
     hidden: dict[str, Entry]  # newly ignored files, and staged versions since edited again
+    unreadable: Collection[str] = ()
 
 
 class Checkout:
@@ -68,10 +69,12 @@ class Checkout:
         loose = records(others.result())
         loose += [p for p, e in known.items() if e.mode != SUBMODULE and stat.S_ISDIR(disk.mode(p))]
         is_hidden: dict[str, bool] = {}
+        closed: set[str] = set()
         if loose or empty_submodules:
             untracked = Untracked(disk.root, baseline, protects)
             is_hidden = {path: True for path, _ in untracked.files(empty_submodules)}
             is_hidden.update(untracked.files(loose))
+            closed = untracked.unreadable
         known = {path: self._head.entry(path) for path in is_hidden} | known
 
         visible, hidden = dict(staged), {}
@@ -83,7 +86,7 @@ class Checkout:
             elif not entry == self._head.entry(path) == baseline.entry(path):
                 visible[path], hidden[path] = entry, staged[path]
             # Otherwise the edit was staged and then undone on disk, and the staged one stands.
-        return Edits(visible, hidden)
+        return Edits(visible, hidden, sorted([*closed, *disk.unreadable]))
 
     def _unwatched(self) -> tuple[list[str], list[str]]:
         """Where git does not look: flagged entries, and submodules that are not checked out."""

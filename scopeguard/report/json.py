@@ -21,6 +21,7 @@ def as_json(report: Report) -> str:
         "tests": report.tests,
         "notices": report.notices,
         "conflicts": report.conflicts,
+        "unreadable": report.unreadable,
     }
     fields = [f'"{name}": {json_text(value)}' for name, value in head.items()]
     findings = [json_text(finding_fields(finding)) for finding in report.findings]

@@ -87,6 +87,8 @@ def closing_lines(report: Report) -> list[str]:
             f"{listed(report.conflicts)}. Only its own change there was judged, so judge it again "
             "once that is resolved."
         )
+    if report.unreadable:
+        lines.append(f"There is no permission to read {listed(report.unreadable)}.")
     return [*lines, *([_TESTS[report.tests]] if report.tests else []), *report.notices]
 
 
