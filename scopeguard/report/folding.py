@@ -70,11 +70,11 @@ def fold(findings: Iterable[Finding], most: int = MAX_SHOWN) -> tuple[list[Findi
 
 
 def _directories(paths: list[str]) -> list[tuple[str, list[str]]]:
-    """The deepest level that gives only a few directories, but more than one if it can."""
+    """The deepest level that gives only a few directories."""
     best = _at_depth(paths, 1)
     for depth in range(2, 9):
         deeper = _at_depth(paths, depth)
-        if len(deeper) > MAX_DIRECTORIES and len(best) > 1:
+        if len(deeper) > MAX_DIRECTORIES:
             break
         best = deeper
     return sorted(best.items(), key=lambda item: -len(item[1]))

@@ -106,7 +106,8 @@ def _recent(stopped: list[dict[str, Any]]) -> Iterator[str]:
         yield "Most recently stopped:"
         for each in stopped[:_COMMITS_SHOWN]:
             labels = dict.fromkeys(f"{r['rule']}.{r['kind']}" for r in each["reasons"])
-            yield f"  {each['commit'][:7]}  {each['subject'][:60]}  ({each['error'] or ', '.join(labels)})"
+            why = each["error"] or ", ".join(labels)
+            yield f"  {each['commit'][:7]}  {each['subject'][:60]}  ({why})"
         yield ""
 
 
