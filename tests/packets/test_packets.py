@@ -8,7 +8,7 @@ from harness import FIXED_PARSER, TESTS, WEAKENED_TESTS
 
 from scopeguard.packets.packet import digest
 
-SAMPLES = Path(__file__).parent.parent / "verify" / "samples"
+SAMPLES = Path(__file__).parent / "samples"
 
 
 @pytest.fixture
