@@ -34,22 +34,24 @@ def apply_approvals(
     patch: Patch,
     is_member: Membership | None,
 ) -> list[Finding]:
-    standing = [_Standing(approval, patch) for approval in approvals]
+    standing = [Coverage(approval, patch) for approval in approvals]
 
     def approvers(finding: Finding) -> tuple[str, ...]:
         people = {
-            each.by for each in standing if finding.level == "review" and each.covers(finding)
+            each.approval.by
+            for each in standing
+            if finding.level == "review" and each.covers(finding)
         }
         return tuple(sorted(person for person in people if owns(person, finding, is_member)))
 
     return [finding._replace(approved_by=approvers(finding)) for finding in findings]
 
 
-class _Standing:
+class Coverage:
     """One approval, held against the present patch."""
 
     def __init__(self, approval: Approval, patch: Patch) -> None:
-        self.by = approval.by
+        self.approval = approval
         self._since = approval.since
         self._patch = patch
         self._landed: dict[str, list[Touch]] | None = None
@@ -104,7 +106,9 @@ class _Standing:
 
     def _changes_since(self, baseline: str) -> dict[str, list[Touch]]:
         repo, landed = self._patch.repo, defaultdict(list)
-        for commit in history(repo, baseline, self._since):
+        commits = list(history(repo, baseline, self._since))
+        repo.prefetch(commit.tree for commit in commits)
+        for commit in commits:
             if commit.id in repo.shallow:
                 raise _TOO_SHALLOW
             before = tree_of(repo, commit.parents[0] if commit.parents else None)

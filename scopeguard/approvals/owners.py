@@ -1,17 +1,11 @@
-"""Who owns a finding: its group's owners, else the policy's, else CODEOWNERS, else anyone."""
+"""Who must approve a finding, and how many of them."""
 
-import re
 from functools import cached_property
 
+from scopeguard.approvals.codeowners import CodeOwners
 from scopeguard.git.snapshot import Snapshot
-from scopeguard.model import Finding
-from scopeguard.patterns import Matcher, Pattern, codeowners_pattern
-from scopeguard.policy.terms import Policy
-from scopeguard.spelling import PatternError
-
-_PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
-_GITLAB_SECTION = r"\^?\[[^]]+\](?:\[\d+\])?((?:\s+@\S+)*)\s*"
-_OWNER = r"@[\w.-]+(/[\w.-]+)*|[^@\s]+@[^@\s]+"
+from scopeguard.model import Finding, Quorum
+from scopeguard.policy.terms import Group, Policy
 
 
 class Owners:
@@ -20,37 +14,57 @@ class Owners:
         self._baseline = baseline
 
     def of(self, finding: Finding) -> tuple[str, ...]:
-        group = self._policy.groups.get(finding.rule)
-        if named := (group and group.owners) or self._policy.owners:
-            return named
-        if not self._code_owners:
-            return ()
-        paths = [finding.path] if finding.path else [cause.path for cause in finding.causes]
-        lines = dict.fromkeys(self._matcher.match(path).get("owners") for path in paths)
-        return tuple(dict.fromkeys(o for line in lines if line for o in self._code_owners[line]))
+        return self.assign(finding).owners
+
+    def assign(self, finding: Finding) -> Finding:
+        if finding.level != "review":
+            return finding
+        quorums = self._quorums(finding)
+        owners = dict.fromkeys(owner for quorum in quorums for owner in quorum.owners)
+        return finding._replace(quorums=quorums, owners=tuple(owners))
+
+    def _quorums(self, finding: Finding) -> tuple[Quorum, ...]:
+        """The repository's, and on top of them the organisation's."""
+        floor = self._policy.floor
+        required = floor and _floor_quorum(floor, finding.rule)
+        if not required:
+            return self._own_quorums(finding)
+        if required.owners and self._policy.levels[finding.label] in ("off", "note"):
+            return (required,)  # the repository asks for nothing here
+        own = [each for each in self._own_quorums(finding) if not _implies(required, each)]
+        return (*own, required)
+
+    def _own_quorums(self, finding: Finding) -> tuple[Quorum, ...]:
+        """From its group's owners, else the policy's, else CODEOWNERS, else anyone."""
+        stated = stated_quorum(self._policy, finding.rule)
+        if stated.owners:
+            return (stated,)
+        if finding.path:
+            found = self._code_owners.quorums(finding.path)
+        else:  # about the whole patch, so an owner of any part of it will do
+            parts = (q for cause in finding.causes for q in self._code_owners.quorums(cause.path))
+            found = [Quorum(tuple(dict.fromkeys(owner for q in parts for owner in q.owners)))]
+        return tuple(q._replace(needed=max(q.needed, stated.needed)) for q in found) or (stated,)
 
     @cached_property
-    def _matcher(self) -> Matcher[str]:
-        return Matcher({"owners": list(self._code_owners)})
+    def _code_owners(self) -> CodeOwners:
+        tree = self._policy.code_owners_tree
+        return CodeOwners(Snapshot(self._baseline.trees, tree) if tree else self._baseline)
 
-    @cached_property
-    def _code_owners(self) -> dict[Pattern, tuple[str, ...]]:
-        """In the file's order. Lines that GitHub would skip are skipped."""
-        data = next((d for d in map(self._baseline.read, _PLACES) if d is not None), b"")
-        lines: dict[Pattern, tuple[str, ...]] = {}
-        inherited: tuple[str, ...] = ()
-        for line in data.decode("utf-8-sig", "replace").splitlines():
-            if section := re.fullmatch(_GITLAB_SECTION, line):
-                inherited = tuple(section[1].split())
-                continue
-            words = re.findall(r"(?:\\.|\S)+", re.split(r"(?:^|\s)#", line)[0])
-            if not words or words[0].startswith("!"):
-                continue
-            if all(re.fullmatch(_OWNER, owner) for owner in words[1:]):
-                try:
-                    pattern = codeowners_pattern(words[0])
-                except PatternError:
-                    continue
-                lines.pop(pattern, None)
-                lines[pattern] = tuple(words[1:]) or inherited
-        return lines
+
+def stated_quorum(policy: Policy, rule: str) -> Quorum:
+    group = policy.groups.get(rule, Group())
+    return Quorum(group.owners or policy.owners, group.approvals or policy.approvals)
+
+
+def _floor_quorum(floor: Policy, rule: str) -> Quorum | None:
+    stated = stated_quorum(floor, rule)
+    # The repository could enrol any key under an owner's name.
+    if stated.owners or (floor.signers and rule in floor.rules and floor.is_on(rule)):
+        return stated._replace(of_organisation=True)
+    return stated if stated.needed > 1 else None
+
+
+def _implies(met: Quorum, other: Quorum) -> bool:
+    among = not other.owners or (bool(met.owners) and set(met.owners) <= set(other.owners))
+    return among and met.needed >= other.needed

@@ -69,6 +69,8 @@ def _statement(approval: Approval) -> bytes:
         for grant in approval.grants
     ]
     statement = {"version": 1, "by": approval.by, "baseline": approval.since, "grants": grants}
+    if approval.reason:
+        statement["reason"] = approval.reason
     return json.dumps(statement, separators=(",", ":")).encode()
 
 
@@ -85,8 +87,10 @@ def _parse(statement: bytes) -> Approval | None:
         )
         for grant in document["grants"]
     ]
-    known = document["version"] == 1
-    return Approval(document["by"], document["baseline"], tuple(grants)) if known else None
+    if document["version"] != 1:
+        return None
+    reason = str(document.get("reason", ""))
+    return Approval(document["by"], document["baseline"], tuple(grants), reason)
 
 
 def _verifies(statement: bytes, signature: str, key: str) -> bool:

@@ -2,14 +2,17 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
-from scopeguard.approvals.coverage import grants_for, owns
+from scopeguard.approvals.coverage import grants_for
 from scopeguard.approvals.signatures import bare_key, public_key, signed_trailer
-from scopeguard.cli.output import say, show
+from scopeguard.approvals.tally import awaits
+from scopeguard.cli.options import org_policy_option
+from scopeguard.cli.output import say, show, terminal_columns
 from scopeguard.commands.local import terms_for
 from scopeguard.errors import CannotJudge
 from scopeguard.git.command import git
@@ -17,62 +20,93 @@ from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import reference, resolve, split_range
 from scopeguard.judge import judge
-from scopeguard.model import Approval, Finding
+from scopeguard.model import Approval, Finding, Report, count
 from scopeguard.policy.terms import Policy
 from scopeguard.report import render
 from scopeguard.report.escape import printable
-from scopeguard.report.words import count
+from scopeguard.report.view import View
 
+MAX_REASON = 500
 _LISTED_IN_COMMIT = 20
 
 
 @click.command("approve")
 @click.argument("revisions", nargs=-1, metavar="[BASELINE[..HEAD]]")
 @click.option("--key", required=True, type=click.Path(path_type=Path), help="Your SSH key.")
+@click.option("--reason", default="", metavar="TEXT", help="Why. It is signed, and shown.")
 @click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
+@org_policy_option
 @click.option("--force-push", is_flag=True, help="HEAD will replace BASELINE, not merge into it.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before signing.")
 def command(
-    revisions: tuple[str, ...], key: Path, task: str | None, force_push: bool, yes: bool
+    revisions: tuple[str, ...],
+    key: Path,
+    reason: str,
+    task: str | None,
+    org_policy: Path | None,
+    force_push: bool,
+    yes: bool,
 ) -> int:
     """Sign the open findings that you own, in an empty commit on the current branch.
 
     Exits 0 if that leaves the range ready, and 1 if findings stay open.
     """
+    reason = " ".join(reason.split())
+    if len(reason) > MAX_REASON:
+        raise click.UsageError(f"--reason takes at most {MAX_REASON} characters.")
     baseline, candidate = split_range(revisions)
     with Repository() as repo:
         reader, head = Reader(repo), resolve(repo, candidate or "HEAD")
         repo.require_work_tree()
         if head != reference(repo, "HEAD"):
             raise CannotJudge(f"The approval is committed on HEAD. First check out {candidate}.")
-        terms = terms_for(reader, baseline, task, use_started=False)  # as a gate will judge it
-        patch = (reader.replacing if force_push else reader.merging)(terms.baseline, head)
-        report = judge(patch, terms.policy)
-        show(render(report, "text") + "\n")
-        failing = [finding for finding in report.findings if finding.fails]
-        if not failing:
+        # No gate sees a started task.
+        terms = terms_for(reader, baseline, task, use_started=False, org_policy=org_policy)
+        patch_to = partial(reader.replacing if force_push else reader.merging, terms.baseline)
+        report = judge(patch_to(head), terms.policy)
+        view = View(folded=False, columns=terminal_columns())
+        show(render(report, "text", view) + "\n")
+        if report.verdict == "ready":
             say(["There is nothing to approve."])
             return 0
-        owned = {
-            name: [f for f in failing if f.level == "review" and owns(name, f)]
+        awaited = {
+            name: [finding for finding in report.findings if awaits(name, finding, terms.policy)]
             for name in _signers(terms.policy, key)
         }
-        signer, mine = max(owned.items(), key=lambda item: len(item[1]))
+        signer, mine = max(awaited.items(), key=lambda item: len(item[1]))
         if mine and report.baseline:
-            if sys.stdin.isatty() and not yes:
-                question = f"Sign {count(len(mine), 'finding')} as {signer}?"
-                if not click.confirm(question):
-                    say(["Nothing was signed."])
-                    return 1
-            trailer = signed_trailer(Approval(signer, report.baseline, grants_for(mine)), key)
-            _commit(repo, mine, signer, trailer)
+            if len(mine) < sum(finding.fails for finding in report.findings):
+                say(["Of these, you can sign:", *(f"  {line}" for line in _named(mine))])
+            question = f"Sign {count(len(mine), 'finding')} as {signer}?"
+            if sys.stdin.isatty() and not yes and not click.confirm(question):
+                say(["Nothing was signed."])
+                return 1
+            approval = Approval(signer, report.baseline, grants_for(mine), reason)
+            _commit(repo, mine, approval, signed_trailer(approval, key))
             say([f"Signed {count(len(mine), 'finding')} as {signer}. Push this branch as usual."])
+            report = judge(patch_to(resolve(repo, "HEAD")), terms.policy, excerpts=False)
+    say(_what_is_left(report, signer))
+    return int(report.verdict != "ready")
+
+
+def _what_is_left(report: Report, signer: str) -> Iterator[str]:
+    failing = [finding for finding in report.findings if finding.fails]
     blocked = sum(finding.level == "block" for finding in failing)
+    short = sum(any(signer in quorum.given for quorum in f.quorums) for f in failing)
     if blocked:
-        say([f"{count(blocked, 'finding')} at level block cannot be approved: change the patch."])
-    if others := len(failing) - len(mine) - blocked:
-        say([f"{signer} does not own {count(others, 'finding')}; ask the owners named above."])
-    return int(len(mine) < len(failing))
+        yield f"{count(blocked, 'finding')} at level block cannot be approved: change the patch."
+    if short:
+        yield f"Another owner must also approve {count(short, 'finding')}."
+    if others := len(failing) - blocked - short:
+        yield f"{signer} does not own {count(others, 'finding')}; ask the owners named above."
+
+
+def _named(findings: Sequence[Finding]) -> list[str]:
+    lines = []
+    for finding in findings:
+        subject = f" ({finding.subject})" if finding.subject else ""
+        lines.append(f"{finding.label}: {finding.path or 'the whole patch'}{subject}")
+    return lines
 
 
 def _signers(policy: Policy, key: Path) -> list[str]:
@@ -85,11 +119,13 @@ def _signers(policy: Policy, key: Path) -> list[str]:
     )
 
 
-def _commit(repo: Repository, findings: Sequence[Finding], signer: str, trailer: str) -> None:
-    lines = list(dict.fromkeys(printable(f"{f.rule}: {f.path or f.message}") for f in findings))
+def _commit(repo: Repository, signed: Sequence[Finding], approval: Approval, trailer: str) -> None:
+    lines = list(dict.fromkeys(map(printable, _named(signed))))
     if len(lines) > _LISTED_IN_COMMIT:
         lines[_LISTED_IN_COMMIT:] = [f"and {len(lines) - _LISTED_IN_COMMIT:,} more"]
-    subject = f"Approve {count(len(findings), 'finding')} as {signer}"
+    if approval.reason:
+        lines[:0] = [f"Reason: {printable(approval.reason)}", ""]
+    subject = f"Approve {count(len(signed), 'finding')} as {approval.by}"
     git(
         # --only leaves what is staged out of the commit.
         *("commit", "--quiet", "--allow-empty", "--only", "--cleanup=verbatim", "--file=-"),

@@ -79,6 +79,7 @@ class Policy(NamedTuple):
     approvals: int = 1
     enforce: bool | None = None  # None where it is not stated, which enforces
     floor: "Policy | None" = None  # the organisation's; see floor.py
+    code_owners_tree: str | None = None  # where CODEOWNERS is read, if not in the baseline
     limits: Mapping[str, Limit] = {}
     signers: Mapping[str, str] = {}
     checks: Mapping[str, Check] = {}
