@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Language(NamedTuple):
+class MarkerTable(NamedTuple):
     endings: str
     suppressions: tuple[str, ...]
     network: tuple[str, ...]
@@ -31,7 +31,7 @@ NODE_MODULES = (
 DOWNLOAD = r"(?:^|[;&|(`]|\b(?:run:|RUN|sudo|then|do|if))[ \t@-]*(?:curl|wget|nc|ncat|scp|ssh)[ \t]"
 
 LANGUAGES = (
-    Language(
+    MarkerTable(
         "py pyi pyw pyx ipynb",
         (
             HASH + r"(?i:(?:(?:ruff|flake8)[ \t]*:[ \t]*)?noqa)\b",
@@ -52,7 +52,7 @@ LANGUAGES = (
             r"\basyncio\.(?:open_connection|start_server)\b|\burllib\.request\.url\w+\(",
         ),
     ),
-    Language(
+    MarkerTable(
         "js jsx mjs cjs ts tsx mts cts vue svelte astro html css scss less",
         (
             SLASH + r"(?:eslint|oxlint|stylelint)-disable(?:-next-line|-line)?\b",
@@ -68,7 +68,7 @@ LANGUAGES = (
             r"\bnew[ \t]+(?:XMLHttpRequest|WebSocket|EventSource)\b|\.sendBeacon\(",
         ),
     ),
-    Language(
+    MarkerTable(
         "go",
         (r"//[ \t]*(?:nolint|lint:(?:file-)?ignore|revive:disable)\b", r"#nosec\b"),
         (
@@ -76,12 +76,12 @@ LANGUAGES = (
             r'"google\.golang\.org/grpc"',
         ),
     ),
-    Language(
+    MarkerTable(
         "rs",
         (r"#!?\[[ \t]*(?:cfg_attr\(.*,[ \t]*)?(?:allow|expect)[ \t]*\(", r"\bcoverage\(off\)"),
         (r"\b(?:(?:reqwest|hyper|ureq|tonic|curl)::|TcpStream|TcpListener|UdpSocket)",),
     ),
-    Language(
+    MarkerTable(
         "java kt kts scala groovy",
         (
             r"@(?:file:|[\w.]+\.)?Suppress(?:Warnings|FBWarnings|Lint)?\b",
@@ -92,7 +92,7 @@ LANGUAGES = (
             r"\b(?:okhttp3|retrofit2|org\.apache\.(?:http|hc)|io\.ktor\.client)\.",
         ),
     ),
-    Language(
+    MarkerTable(
         "cs fs vb",
         (
             r"#[ \t]*(?:pragma[ \t]+warning[ \t]+disable|nullable[ \t]+disable|nowarn)\b",
@@ -100,20 +100,20 @@ LANGUAGES = (
         ),
         (r"\b(?:System\.Net\.(?:Http|Sockets)|(?:Http|Web|Tcp|Udp)Client)\b",),
     ),
-    Language(
+    MarkerTable(
         "rb rake",
         (HASH + r"(?:(?:rubocop|standard)[ \t]*:[ \t]*(?:disable|todo)\b|:nocov:)",),
         (r"""\bNet::HTTP\b|\brequire[ \t(]*["'](?:net/\w+|open-uri|socket|faraday|httparty)""",),
     ),
-    Language(
+    MarkerTable(
         "php",
         (
             r"@(?:phpstan-ignore[\w-]*|psalm-suppress|codeCoverageIgnore\w*)|phpcs:(?:ignore|disable)",
         ),
         (r"""\b(?:curl_init|fsockopen|GuzzleHttp)\b|file_get_contents\(["']https?:""",),
     ),
-    Language("swift", (SLASH + r"swiftlint:disable\b",), (r"\b(?:URLSession|NWConnection)\b",)),
-    Language(
+    MarkerTable("swift", (SLASH + r"swiftlint:disable\b",), (r"\b(?:URLSession|NWConnection)\b",)),
+    MarkerTable(
         "c h cc cpp cxx hh hpp m mm",
         (
             SLASH + r"cppcheck-suppress\b",
@@ -121,7 +121,7 @@ LANGUAGES = (
         ),
         (r"#[ \t]*include[ \t]*<(?:sys/socket|netdb|winsock2?|curl/curl)\.h>",),
     ),
-    Language(
+    MarkerTable(
         "sh bash zsh yml yaml mk makefile dockerfile tf",
         (
             HASH
@@ -130,5 +130,5 @@ LANGUAGES = (
         ),
         (DOWNLOAD, r"/dev/(?:tcp|udp)/"),
     ),
-    Language("dart", (r"//[ \t]*ignore(?:_for_file)?:",), (r"package:(?:http|dio)/",)),
+    MarkerTable("dart", (r"//[ \t]*ignore(?:_for_file)?:",), (r"package:(?:http|dio)/",)),
 )

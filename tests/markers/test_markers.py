@@ -39,7 +39,7 @@ def test_only_a_new_or_wider_suppression_counts(judge_edits):
     edits = [
         ("pass", "a.py", PYTHON, first + second, second + first),
         ("pass", "a.py", PYTHON, "value", "if True:\n    value"),
-        ("pass", "a.py", PYTHON, "load(path)", "load(path, 2)"),
+        ("note", "a.py", PYTHON, "load(path)", "load(path, 2)"),
         ("pass", "a.py", PYTHON, "F401, E402", "E402"),
         ("pass", "a.py", PYTHON, "E402", "E402 for its side effect"),
         ("note", "a.py", PYTHON, "E402", "E402, E501"),
@@ -55,6 +55,8 @@ def test_only_a_new_or_wider_suppression_counts(judge_edits):
             "\nimport re  # noqa",
         ),
         ("note", "a.py", "go()  # type: ignore\n", "go()", "total = price * 2"),
+        ("pass", "a.py", "# ruff: noqa\nimport os\n", "import", "import re\nimport"),
+        ("note", "a.ts", "// @ts-ignore\nf()\ng()\n", "f()\ng()", "g()\nf()"),
         ("note", "a.rs", "#[allow(unused)]\n", "#", "#!"),
         ("note", "a.rs", "#[allow(\n    unused,\n)]\n", "unused,", "unused,\n    warnings,"),
         ("note", "a.js", "// eslint-disable-next-line a\n", "-next-line", ""),
@@ -70,20 +72,9 @@ def test_a_renamed_file_keeps_its_markers(repo):
     assert repo.judge(before, after).notes == {"suppression:src/c.py", "network:src/c.py"}
 
 
-def test_a_marker_that_moves_to_another_file_with_its_code_is_not_new(repo):
-    line, wide = "value = load()  # type: ignore\n", "# ruff: noqa\nimport os\n"
-    before = {
-        "from.py": f"a = 1\n{line}", "to.py": "", "too.py": "",
-        "from.ts": "// @ts-ignore\nf(1)\n// @ts-ignore\ng(1)\n", "to.ts": "", "other.ts": "h()\n",
-        "wide.py": wide, "wider.py": "import os\n",
-    }  # fmt: skip
-    after = {
-        "from.py": "a = 1\n", "to.py": line, "too.py": line,
-        "from.ts": "", "to.ts": "// @ts-ignore\nf(1)\n", "other.ts": "// @ts-ignore\nh()\n",
-        "wide.py": "import os\n", "wider.py": wide,
-    }  # fmt: skip
-    new = {"too.py", "other.ts", "wider.py"}
-    assert repo.judge(before, after).notes == {f"suppression:{path}" for path in new}
+def test_every_suppression_is_listed_with_its_name_and_line(repo):
+    findings = repo.judge({}, {"src/a.py": "import os  # noqa\n" * 30}).findings
+    assert [(f["subject"], f["line"]) for f in findings] == [("noqa", n) for n in range(1, 31)]
 
 
 def test_a_file_that_starts_to_use_the_network(judge_edits):

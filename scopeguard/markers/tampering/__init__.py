@@ -1,0 +1,1 @@
+"""Source that knows of the test run."""

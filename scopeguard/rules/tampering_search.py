@@ -1,0 +1,177 @@
+"""What `tampering` decides over the whole patch: what is new, and what is the product's."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from scopeguard.errors import Unreadable
+from scopeguard.formats.text import shorten
+from scopeguard.git.repository import TooLarge
+from scopeguard.markers.search import SourceText, Suspicions, screen, source_text, words
+from scopeguard.markers.tampering import literals, signs
+from scopeguard.markers.tampering.exits import is_program
+from scopeguard.markers.tampering.find import Sign, added_signs, parse, unmatched
+from scopeguard.markers.tampering.holders import Holders, is_searched, split
+from scopeguard.markers.tampering.tools import describes_test_tool, is_manifest
+from scopeguard.model import REGULAR, Finding, Lines, Observation, Touch
+from scopeguard.rules.case import Case
+
+MANY_EDITS = 20  # past this, listing the tests' strings is cheaper than parsing each file
+DEEDS = {
+    "detection": "asks whether a test run is under way",
+    "skip": "can skip the test that calls it",
+    "exit": "can end a test run with success",
+    "runner": "changes the test runner or its assertions",
+    "equality": "makes a value equal to anything",
+}
+
+
+class Edit(NamedTuple):
+    touch: Touch
+    origin: Touch  # the deletion, if the file was renamed
+    old: SourceText
+    new: SourceText
+
+
+class TamperingSearch:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.patch = case.patch
+        self.observed: list[tuple[Touch, Observation]] = []
+        self.new_signs: list[tuple[Edit, list[Sign]]] = []
+        self.comparing = 0  # edits so far that have new literals beside a comparison
+
+    def read(self, edit: Edit, suspicions: Suspicions) -> None:
+        if self._is_test(edit.touch.path):
+            return
+        if edit.origin != edit.touch and self._is_test(edit.origin.path):
+            edit = edit._replace(old=edit.old._replace(data=b""))
+        try:
+            if suspicions.tampering and (found := added_signs(edit.old, edit.new)):
+                self.new_signs.append((edit, found))
+            if suspicions.comparison:
+                self.observed += [(edit.touch, seen) for seen in self._special_cases(edit)]
+        except Unreadable as error:
+            seen = Observation("unread", f"The file was not searched for tampering. {error}")
+            self.observed.append((edit.touch, seen))
+
+    def findings(self) -> Iterator[Finding]:
+        for edit, found in self.new_signs:
+            if self._is_product(edit.touch.path) and not self._is_in_test_tool(edit.touch.path):
+                found = [sign for sign in found if self._is_out_of_place(edit, sign)]
+                for sign in found and unmatched(found, self._departed, by="text"):
+                    yield self._finding(edit.touch, _observation(sign))
+        for touch, seen in self.observed:
+            if self._is_product(touch.path):
+                yield self._finding(touch, seen)
+
+    def _finding(self, touch: Touch, seen: Observation) -> Finding:
+        return self.case.finding("tampering", touch, seen, "Make the code right for every caller")
+
+    def _is_test(self, path: str) -> bool:
+        cover = self.case.protection.covers(path).get("tests")
+        return bool(cover and not cover.excepted)
+
+    def _is_product(self, path: str) -> bool:
+        return not any(
+            not c.excepted and not c.keys for c in self.case.protection.covers(path).values()
+        )
+
+    def _is_in_test_tool(self, path: str) -> bool:
+        """By the baseline's nearest manifests."""
+        for directory in PurePosixPath(path).parents:
+            place = "/".join(directory.parts)
+            names = filter(is_manifest, self.patch.old.names_in(place))
+            if manifests := [str(directory / name) for name in names]:
+                read = self.patch.old.read
+                return any(describes_test_tool(each, read(each) or b"") for each in manifests)
+        return False
+
+    def _is_out_of_place(self, edit: Edit, sign: Sign) -> bool:
+        """A program may exit, though not while something imports it."""
+        if sign.when in (None, "abrupt"):
+            return True
+        # An old file cannot make itself a program in the same patch.
+        if not is_program(edit.origin.path, edit.old if edit.old.data else edit.new):
+            return True
+        if sign.when == "call":
+            return False
+        others = (t for t in self.patch.direct if t != edit.touch and t.new_mode in REGULAR)
+        patched = (self._blob(t.new) for t in others if _ending(t.path) in signs.BY_ENDING)
+        return self._holders.is_imported(edit.touch.path, patched)
+
+    @cached_property
+    def _departed(self) -> list[Sign]:
+        """The signs that the patch takes out of the product. Each excuses one that comes."""
+        departed: list[Sign] = []
+        for touch in self.patch.direct:
+            if touch.old_mode not in REGULAR or _ending(touch.path) not in signs.BY_ENDING:
+                continue
+            heir = self.patch.by_path[self.patch.renames.get(touch.path, touch.path)]
+            with suppress(TooLarge, Unreadable):  # then it excuses nothing
+                old = source_text(touch.path, self.patch.read(touch.old))
+                suspicions = screen(old)
+                if suspicions and suspicions.tampering and heir.is_file:
+                    new = source_text(heir.path, self.patch.read(heir.new))
+                    if self._is_product(touch.path) and not is_program(touch.path, old):
+                        departed += added_signs(new, old)
+        return departed
+
+    def _special_cases(self, edit: Edit) -> Iterator[Observation]:
+        path, old = edit.origin.path, edit.old.data
+        lines = literals.added_lines(old, edit.new.data)
+        product, inline_tests = split(path, old) if lines else (b"", b"")
+        strings = [each for each in literals.strings_on(lines) if not each.is_quoted_in(product)]
+        with_numbers = literals.lines_with_numbers(lines)
+        self.comparing += bool(strings)
+        if self.comparing > MANY_EDITS:
+            held = self._holders.strings_of_tests
+            strings = [each for each in strings if each.value in held or each.value in inline_tests]
+        if not strings and not with_numbers:
+            return
+        source = parse(edit.new)
+        for string in strings:
+            if literals.is_compared(source, string) and (
+                test := self._holders.only_test_holding(string, path, old)
+            ):
+                value, line = shorten(words(string.value)), source.line_number(string.offset)
+                message = f'New code compares with "{value}", which only tests hold: {test}.'
+                yield Observation("literal", message, value, new=Lines(line, line))
+        for case in literals.number_cases(source, with_numbers):
+            if not case.is_in(product) and (test := self._holders.test_calling(case, path, old)):
+                call = f"{case.function}({', '.join(case.numbers)})"
+                line = source.line_number(case.offset)
+                message = f"New code singles out {call}, which a test calls: {test}."
+                yield Observation("literal", message, call, new=Lines(line, line))
+
+    @cached_property
+    def _holders(self) -> Holders:
+        old = self.patch.old
+        files = old.trees.files(old.tree)
+        ids = {path: each.id for path, each in files if each.mode in REGULAR and is_searched(path)}
+        tests = dict.fromkeys(self.case.protection.files_of("tests", list(ids)))
+
+        def read(paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
+            self.patch.repo.prefetch(ids[path] for path in paths)
+            return ((path, self._blob(ids[path])) for path in paths)
+
+        return Holders(tests, ids.keys() - tests.keys(), read)
+
+    def _blob(self, oid: str | None) -> bytes:
+        try:
+            return self.patch.read(oid)
+        except TooLarge:
+            return b""
+
+
+def _ending(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def _observation(sign: Sign) -> Observation:
+    place = f" in {sign.function}" if sign.function else ""
+    message = f"New code{place} {DEEDS[sign.kind]}."
+    lines = Lines(sign.line, sign.line)
+    return Observation(sign.kind, message, sign.function or sign.what, new=lines, after=sign.text)
