@@ -21,8 +21,12 @@ def git(
     env: Mapping[str, str] = {},
     config: Mapping[str, str] = {},
     accept: Container[int] = (0,),
+    warnings: list[str] | None = None,
 ) -> bytes:
-    """Git's standard output. An exit code outside `accept` is a CannotJudge."""
+    """Git's standard output. An exit code outside `accept` is a CannotJudge.
+
+    What git says on standard error while it succeeds is added to `warnings`.
+    """
     import subprocess  # most runs never need it
 
     settings = {"core.fsmonitor": "false", **config}
@@ -40,6 +44,8 @@ def git(
         raise CannotJudge(f"Cannot find {error.filename}. Install git, or mend PATH.") from error
     if done.returncode not in accept:
         raise CannotJudge(f"git {arguments[0]} failed:", *decode(done.stderr).splitlines()[:6])
+    if warnings is not None:
+        warnings += decode(done.stderr).splitlines()
     return done.stdout
 
 

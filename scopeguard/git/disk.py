@@ -33,6 +33,7 @@ class Disk:
             "core.safecrlf": "false",
         }
         self.unreadable: list[str] = []
+        self.warnings: list[str] = []
         self._directories = {"": True}
         self._filters: dict[str, str] = {}  # each filter's commands
         for key, command in repo.settings(r"^filter\..*\.(clean|process)$").items():
@@ -47,7 +48,14 @@ class Disk:
         for name in self._filters.keys() - set(filters):
             config |= {f"filter.{name}.{key}": "" for key in ("clean", "process", "required")}
         env |= {"GIT_DIR": str(self._repo.git_dir), "GIT_WORK_TREE": str(self.root)}
-        return git(*arguments, cwd=str(self.root), stdin=stdin, env=env, config=config)
+        return git(
+            *arguments,
+            cwd=str(self.root),
+            stdin=stdin,
+            env=env,
+            config=config,
+            warnings=self.warnings,
+        )
 
     def trusted_filters(self, baseline: Snapshot, paths: Iterable[str]) -> set[str]:
         """Filters that the baseline asks for, such as LFS, and that run no file of the checkout."""
@@ -111,6 +119,14 @@ class Disk:
             unstored.add(path, oid)
         self._repo.unstored.append(unstored)
         return entries | {path: Entry(mode, ids[path]) for path, mode in files.items()}
+
+    def is_closed_off(self, path: str) -> bool:
+        """Whether a directory on the way to `path` may not be entered."""
+        try:
+            os.lstat(f"{self.root}/{path}")
+        except OSError as error:
+            return isinstance(error, PermissionError)
+        return False
 
     def _may_read(self, path: str) -> bool:
         try:

@@ -65,6 +65,8 @@ class Checkout:
             flagged, empty_submodules = self._unwatched()
         staged, unmerged = index.result()
         tracked = {*records(dirty.result()), *flagged, *unmerged}
+        if disk.warnings:  # git passes over a tracked file that it cannot reach, and only warns
+            tracked.update(filter(disk.is_closed_off, records(disk.git("ls-files", "-z"))))
         known = {path: staged.get(path) or self._head.entry(path) for path in tracked}
         loose = records(others.result())
         loose += [p for p, e in known.items() if e.mode != SUBMODULE and stat.S_ISDIR(disk.mode(p))]

@@ -87,7 +87,7 @@ def test_a_file_added_to_a_renamed_directory_is_seen_in_both_places(repo):
     ("theirs", "ours", "touched"),
     [
         ({"f": "main\n"}, {"f": "work\n"}, {"f": "modify"}),
-        ({"f": None}, {"f": "work\n"}, {"f": "add"}),
+        ({"f": None}, {"f": "work\n"}, {"f": "modify"}),
         ({"f": "main\n"}, {"f": None}, {"f": "delete"}),
         ({"g/x": "main\n"}, {"g": "work\n"}, {"g": "add", "g/x": "delete"}),
         ({"g": "main\n"}, {"g/x": "work\n"}, {"g": "delete", "g/x": "add"}),

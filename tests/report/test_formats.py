@@ -2,14 +2,15 @@
 
 import json
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from harness import WEAKENED_TESTS
 from markdown_it import MarkdownIt
 
 from scopeguard.model import Brief, Finding, Lines, Report
 from scopeguard.report import render
+from scopeguard.report.view import View
 
 HOSTILE = [
     "a,b\n::add-mask::x/AGENTS.md",
@@ -40,15 +41,17 @@ def finding(path, rule="tests", level="review", message="Changed.", **fields):
 
 def inline_tokens(markdown):
     blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(markdown)
-    assert not [block for block in blocks if block.type in ("html_block", "fence", "code_block")]
-    assert [block.type for block in blocks].count("heading_open") == 1
+    html = [block.content.strip() for block in blocks if block.type == "html_block"]
+    assert all(re.fullmatch(r"<details><summary>[\w ,]+</summary>|</details>", h) for h in html)
+    assert {block.tag for block in blocks if block.type == "heading_open"} <= {"h3", "h4"}
+    assert {block.info for block in blocks if block.type in ("fence", "code_block")} <= {"diff"}
     return [token for block in blocks for token in block.children or ()]
 
 
 @pytest.fixture
 def weakened(repo):
-    repo.baseline(policy='owners = ["@maintainer"]\n[limits]\nfiles = 0\n')
-    repo.commit({"tests/test_date.py": None, "notes.txt": WEAKENED_TESTS[:9]})
+    repo.baseline({"tests/data.txt": "1\n"}, 'owners = ["@maintainer"]\n[limits]\nfiles = 0\n')
+    repo.commit({"tests/data.txt": None, "notes.txt": "Gone.\n"})
     return repo
 
 
@@ -58,25 +61,43 @@ def hostile(repo):
     return repo
 
 
-def test_markdown_of_a_report():
+def test_the_whole_comment(repo):
+    policy = 'owners = ["@maintainer"]\n[signers]\n"@maintainer" = "ssh-ed25519 AAAAkey"\n'
+    before = {"AGENTS.md": "# Rules\nRun every test.\n", "CLAUDE.md": "Be brief.\n"}
+    after = {"AGENTS.md": "# Rules\nRun no test.\n", "CLAUDE.md": None, "a.py": "x = 1  # noqa\n"}
+    repo.judge(before, after, policy)
+    text = re.sub(r"(\.toml):\d+", r"\1", output(repo, "markdown").replace("&#8203;", ""))
+    for name in ("main", "HEAD"):
+        commit = repo.git("rev-parse", name)
+        text = re.sub(rf"{commit}|{commit[:12]}|{commit[:7]}", name.upper(), text)
+    assert text == (Path(__file__).parent / "comment.md").read_text()
+
+
+def test_only_the_owners_of_open_findings_are_mentioned():
     findings = [
-        finding("src/a.py", "suppression", "note", line=3)._replace(remedy=""),
-        finding("tests/a.py", owners=("@maintainer",), basis="Protected by tests/"),
-        finding("tests/b.py", approved_by=("@maintainer",)),
-        finding(None, "size", "block"),
+        finding("a", owners=("@acme/infra", "dev@example.com"), message="By @stranger."),
+        finding("b", owners=("@done",), approved_by=("@done",)),
     ]
-    report = report_of(findings, task=Brief("fix", "Fix it.", ()), renames={"tests/a.py": "b"})
-    assert render(report, "markdown").replace("&#8203;", "") == (
-        "### scopeguard: Blocked\n\n"
-        "2 findings, 1 approved, 1 note in 0 touched paths.\n\n"
-        "Task fix: Fix it.\n\n"
-        "- **block** `size` in the whole patch: Changed. Restore it.\n"
-        "- **review** `tests` in `tests/a.py` (renamed to b): Changed. Protected by tests/. "
-        "Restore it, or ask @maintainer to approve.\n"
-        "- **approved** `tests` in `tests/b.py`: Changed. Approved by @maintainer.\n"
-        "- **note** `suppression` in `src/a.py`, line 3: Changed.\n\n"
-        "Policy: defaults.\n"
-    )
+    text = render(report_of(findings), "markdown")
+    assert re.findall(r"@\w[\w/]*", text) == ["@acme/infra"]
+
+
+def test_the_comment_offers_only_the_ways_that_approve():
+    report = report_of([finding("a")], signers=("@maintainer",))
+    assert "approving review" in render(report, "markdown")
+    text = render(report, "markdown", View(reviews=False))
+    assert "approving review" not in text
+    assert "scopeguard approve" in text
+    assert "scopeguard approve" not in render(report._replace(signers=()), "markdown")
+
+
+def test_links_go_to_the_side_that_has_the_lines():
+    findings = [finding("a b", line=3), finding("gone", old=Lines(4, 6))]
+    tokens = inline_tokens(render(report_of(findings), "markdown", View(blobs="https://h/blob")))
+    assert [token.attrs["href"] for token in tokens if token.type == "link_open"] == [
+        f"https://h/blob/{'b' * 40}/a%20b?plain=1#L3",
+        f"https://h/blob/{'a' * 40}/gone?plain=1#L4-L6",
+    ]
 
 
 def test_markdown_shows_each_name_as_code(hostile):
@@ -88,7 +109,11 @@ def test_markdown_shows_each_name_as_code(hostile):
         "code_inline",
         "strong_open",
         "strong_close",
+        "link_open",
+        "link_close",
     }
+    links = [token.attrs["href"] for token in tokens if token.type == "link_open"]
+    assert all(link.startswith("../blob/") for link in links)
 
 
 def test_markdown_keeps_policy_text_as_text():
@@ -113,15 +138,28 @@ def test_markdown_fits_a_comment_and_puts_failures_first():
     assert len(text.encode()) < 62_000
     assert "z/last.py" in text
     assert "does not fit" in text
+    assert "497 more network.changed" in text
 
 
 @pytest.mark.parametrize("format", ["markdown", "github"])
 def test_thousands_of_one_rule_do_not_bury_another(format):
     many = [finding(f"vendor/{n}.py", "scope") for n in range(3000)]
     text = render(report_of([*many, finding("z/test.py")]), format)
-    assert "3,000 paths" in text
+    assert "2,997 more scope.changed in 2,997 paths" in text
     assert "z/test.py" in text
-    assert len(text.splitlines()) < 12
+    assert len(text.splitlines()) < 50
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "github"])
+def test_a_fold_shows_the_worst_first_and_accounts_for_the_rest(format):
+    edits = [finding("a", line=n, subject=f"test_{n}")._replace(kind="setup") for n in range(1, 31)]
+    other_file = finding("b", message="Elsewhere.")._replace(kind="setup")
+    removal = finding("z", message="Gone.")._replace(kind="removed")
+    text = render(report_of([*edits, other_file, removal]), format)
+    assert text.index("Gone.") < text.index("Changed.")
+    assert "Elsewhere." in text
+    assert text.count("Changed.") == 19
+    assert "11 more tests.setup in 1 path: test_20, " in text.replace("\\_", "_")
 
 
 @pytest.mark.parametrize("format", ["markdown", "github", "sarif", "gitlab"])
@@ -133,9 +171,11 @@ def test_no_name_starts_a_workflow_command(hostile, format):
 
 
 def test_github_annotates_files_and_the_whole_patch(weakened):
-    size, tests, closing = output(weakened, "github").splitlines()
-    assert size.startswith("::error title=scopeguard size (review)::The whole patch%0AThe patch")
-    assert tests.startswith("::error file=tests/test_date.py,title=scopeguard tests (review)::")
+    tests, size, closing = output(weakened, "github").splitlines()
+    assert size.startswith(
+        "::error title=scopeguard size.files (review)::The whole patch%0AThe patch"
+    )
+    assert tests.startswith("::error file=tests/data.txt,title=scopeguard tests.removed (review)::")
     assert closing.startswith("Needs approval: 2 findings in 2 touched paths. Policy: ")
 
 
@@ -150,10 +190,11 @@ def test_sarif_places_every_result(weakened):
     log = json.loads(output(weakened, "sarif"))
     (run,) = log["runs"]
     assert log["version"] == "2.1.0"
-    assert run["tool"]["driver"]["rules"] == [{"id": "size"}, {"id": "tests"}]
+    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["size", "tests"]
+    assert "tests.removed" in run["tool"]["driver"]["rules"][1]["help"]["text"]
     assert [result["locations"][0]["physicalLocation"] for result in run["results"]] == [
         {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}
-        for uri in (".scopeguard/policy.toml", "tests/test_date.py")
+        for uri in ("tests/data.txt", ".scopeguard/policy.toml")
     ]
 
 
@@ -175,7 +216,7 @@ def test_sarif_drops_notes_first_when_there_are_too_many():
     notes = [finding(f"{n}", level="note") for n in range(25_000)]
     (run,) = json.loads(render(report_of([*notes, finding("z")]), "sarif"))["runs"]
     assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
-    assert "Left out: 1 finding." in json.dumps(run["invocations"])
+    assert "Left out: 1 tests.changed." in json.dumps(run["invocations"])
 
 
 def test_gitlab_severities_and_fingerprints():
@@ -193,3 +234,11 @@ def test_gitlab_severities_and_fingerprints():
     fingerprints = [[issue["fingerprint"] for issue in issues(line)] for line in (1, 50)]
     assert fingerprints[0] == fingerprints[1]
     assert len(set(fingerprints[0])) == 4
+
+
+def test_a_fingerprint_follows_the_change_and_not_its_sentence():
+    def fingerprint(**fields):
+        return json.loads(render(report_of([finding("a", **fields)]), "gitlab"))[0]["fingerprint"]
+
+    assert fingerprint(message="One.", after="x") == fingerprint(message="Other.", after="x")
+    assert fingerprint(after="x") != fingerprint(after="y")

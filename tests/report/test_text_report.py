@@ -6,7 +6,7 @@ import termios
 from pathlib import Path
 
 import pytest
-from harness import TESTS, WEAKENED_TESTS
+from harness import WEAKENED_TESTS
 
 TEST = "tests/test_date.py"
 
@@ -17,32 +17,41 @@ def text(repo, *words, **options):
 
 
 def test_the_whole_report(repo):
-    before = {"CLAUDE.md": Path("README.md")}
-    after = {TEST: None, "notes.txt": TESTS, "README.md": "x"}
-    repo.judge(before, after, 'allow = ["tests/", "*.md"]\nowners = ["@owner"]')
+    before = {"CLAUDE.md": Path("README.md"), "AGENTS.md": "Be brief.\nRun every test.\n"}
+    after = {"AGENTS.md": None, "notes.txt": before["AGENTS.md"], "README.md": "# Times\n"}
+    repo.judge(before, after, 'allow = ["*.md"]\nowners = ["@owner"]')
     assert re.sub(r"(built-in [\w.-]+):\d+", r"\1", text(repo)) == (
         """\
+AGENTS.md  renamed to notes.txt
+  review  agent-config.removed  An agent's instruction or settings file was removed.
+    Protected by AGENTS.md (built-in agent-config.toml)
+    Restore it, or ask @owner to approve.
+    To undo: git checkout main -- AGENTS.md
+
 CLAUDE.md  changed through a link, by README.md
-  review  agent-config  An agent's instruction or settings file was changed.
-                        Protected by CLAUDE.md (built-in agent-config.toml)
-                        Revert README.md, or ask @owner to approve.
-                        To undo: git checkout main -- README.md
+  review  agent-config.changed  An agent's instruction or settings file was changed.
+    1 - # Dates
+    1 + # Times
+    Protected by CLAUDE.md (built-in agent-config.toml)
+    Revert README.md, or ask @owner to approve.
+    To undo: git checkout main -- README.md
 
-notes.txt  renamed from tests/test_date.py
-  review  scope  Outside the allowed paths: tests/, *.md
-                 Set by allow (.scopeguard/policy.toml:1)
-                 Revert it, or ask @owner to approve.
-                 To undo: git rm -- notes.txt
-
-tests/test_date.py  renamed to notes.txt
-  review  tests  A test file was removed.
-                 Protected by test_*.py (built-in tests.toml)
-                 Restore it, or ask @owner to approve.
-                 To undo: git checkout main -- tests/test_date.py
+notes.txt  renamed from AGENTS.md
+  review  scope.outside  Outside the allowed paths: *.md
+    Set by allow (.scopeguard/policy.toml:1)
+    Revert it, or ask @owner to approve.
+    To undo: git rm -- notes.txt
 
 Needs approval: 3 findings in 4 touched paths. Policy: .scopeguard/policy.toml at main (ID).
 """
     )
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "github"])
+def test_an_empty_range_has_nothing_to_judge(repo, format):
+    done = repo.run("diff", "main..HEAD", "--format", format)
+    assert (done.returncode, "Ready" in done.stdout) == (0, False)
+    assert "Nothing to judge" in done.stdout
 
 
 def test_a_ready_patch_is_one_line(repo):
@@ -112,12 +121,14 @@ def test_a_terminal_that_cannot_show_a_name(repo):
 
 def test_thousands_of_findings_fold_without_burying_the_few(repo):
     files = {f"gen/p{number % 5}/m{number % 100}/f{number}": "" for number in range(5000)}
-    repo.judge({}, {**files, TEST: None}, 'allow = ["tests/"]')
+    repo.judge({"z/AGENTS.md": ""}, {**files, "z/AGENTS.md": None}, 'allow = ["z/"]')
     lines = text(repo).splitlines()
-    assert len(lines) < 25
-    assert lines[0] == TEST
-    assert "    1,000  gen/p0/  m0/f0, ..." in lines
+    assert len(lines) < 35
+    assert lines[0].startswith("z/AGENTS.md")
+    assert "  review  4,997 more scope.outside in 4,997 paths" in lines
+    assert "    1,000  gen/p1/  m1/f1, ..." in lines
     assert "5,001 findings" in lines[-1]
+    assert text(repo, "main..HEAD", "--all").count("scope.outside") == 5000
 
 
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
@@ -139,7 +150,7 @@ def test_sentences_wrap_to_the_terminal_and_commands_do_not(repo):
     subprocess.run(["scopeguard", "diff", "main..HEAD"], cwd=repo.path, env=env, stdout=terminal)
     lines = os.read(screen, 4096).decode().splitlines()
     assert lines[1:3] == [
-        "  review  agent-config  An agent's instruction or settings file",
-        "                        was added.",
+        "  review  agent-config.added  An agent's instruction or",
+        "    settings file was added.",
     ]
-    assert f"                        To undo: git rm -- {path}" in lines
+    assert f"    To undo: git rm -- {path}" in lines

@@ -52,12 +52,12 @@ def _relaxations(reason: Reason, policy: Policy) -> Iterator[Relaxation]:
     rule, path = policy.rules[reason.rule], reason.path
     if rule.name in _KEPT_RULES or reason.label in _KEPT_KINDS:
         return
-    gives_up = f"No approval is asked for this: {rule.kinds[reason.kind].description}"
+    gives_up = f"Stops asking when: {rule.kinds[reason.kind].description} {rule.description}"
     yield Relaxation("levels", f'"{reason.label}" = "note"', gives_up)
     if rule.name in policy.groups and rule.name != "tests" and path and _PLAIN_PATH.fullmatch(path):
         cover = protection(policy).covers(path).get(rule.name)
         if not (cover and cover.always):
-            gives_up = f"Any change to {path} passes {rule.name}."
+            gives_up = f"Stops asking, under {rule.name}, about any change to {path}."
             yield Relaxation(
                 f"protect.{rule.name}", f"paths = [{json.dumps('!/' + path)}]", gives_up
             )

@@ -1,0 +1,101 @@
+"""Each finding shows its change, as text."""
+
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+NAME = "AGENTS.md"
+LINES = "".join(f"Rule {number}.\n" for number in range(1, 101))
+
+
+def shown(repo, old, new, format="text"):
+    repo.judge({} if old is None else {NAME: old}, {NAME: new})
+    return repo.run("diff", "main..HEAD", "--format", format).stdout
+
+
+def test_the_words_that_differ_are_marked(repo):
+    old, new = "Run\t日本 tests, 3 times.\n", "Run\t日本 checks, 3 times only.\n"
+    assert shown(repo, old, new).splitlines()[2:6] == [
+        "    1 - Run 日本 tests, 3 times.",
+        "                 ^^^^^",
+        "    1 + Run 日本 checks, 3 times only.",
+        "                 ^^^^^^         ^^^^^",
+    ]
+    assert "           ^^^^^\n" in repo.run("diff", "main..HEAD", "--format", "markdown").stdout
+
+
+def test_a_file_that_is_protected_by_path_shows_its_hunks(repo):
+    text = shown(repo, LINES, LINES.replace("Rule 5.\n", "").replace("Rule 90.", "Rule 0."))
+    assert re.findall(r"(?m)^ +(\d+ [-+] .*|\.\.\.)$", text) == [
+        "5 - Rule 5.",
+        "...",
+        "90 - Rule 90.",
+        "89 + Rule 0.",
+    ]
+    (finding,) = repo.diff().findings
+    assert (finding["before"], finding["after"]) == ("Rule 5.\nRule 90.", "Rule 0.")
+
+
+def test_a_long_change_shows_both_sides_and_counts_the_rest(repo):
+    text = shown(repo, LINES, LINES.replace("Rule", "Hint"))
+    assert (text.count(" - Rule"), text.count(" + Hint")) == (12, 12)
+    assert "And 176 more changed lines." in text
+    assert repo.diff().findings[0]["lines_left_out"] == 176
+
+
+def test_a_long_line_is_cut_where_it_differs(repo):
+    line = "word " * 1000
+    text = shown(repo, f"{line}always{line}", f"{line}never{line}")
+    assert "always" in text
+    assert "never" in text
+    assert max(map(len, text.splitlines())) < 230
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "github"])
+def test_invisible_characters_are_named_even_past_the_cut(repo, format):
+    text = shown(repo, "a\n", f"a\u202e\n{LINES}b\U000e0068\ufe01\n", format)
+    assert "a<U+202E>" in text
+    assert "U+202E RIGHT-TO-LEFT OVERRIDE, U+E0068 TAG LATIN SMALL LETTER H, U+FE01" in text
+    assert not set(text) & set("\u202e\U000e0068\ufe01")
+
+
+def test_an_invisible_character_that_was_there_is_not_called_new(repo):
+    assert "It adds" not in shown(repo, "a\u200b 1\n", "a\u200b 2\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "before", "after"),
+    [
+        ("\ufeffa\r\nb\r\n", "\ufeffa\r\nc\r\n", "b", "c"),
+        ("a\n", "a\r\n", "a", "a\r"),
+        ("a\n", "a\n\0hidden\n", "", "\0hidden"),
+        (b"\0\xff1", b"\0\xff22", "binary, 3 bytes", "binary, 4 bytes"),
+        ("a", "a" * (5 << 20), "a", "too large to show"),
+    ],
+    ids=["crlf", "new line ends", "nul", "binary", "large"],
+)
+def test_files_as_people_save_them(repo, old, new, before, after):
+    (finding,) = repo.judge({NAME: old}, {NAME: new}).findings
+    assert [finding[side].split(", blob")[0] for side in ("before", "after")] == [before, after]
+
+
+def test_a_change_of_mode_is_shown(repo):
+    repo.baseline({NAME: "a\n"})
+    repo.sh(f"chmod +x {NAME}")
+    (finding,) = repo.diff("main").findings
+    assert (finding["before"], finding["after"]) == ("mode 100644", "mode 100755")
+
+
+def test_content_stays_text(repo):
+    context = "```\n::error::x\n"
+    content = "````\n</details><img src=x> @maintainer\n##[error]y\x1b[2J\r::add-mask::z\n"
+    markdown = shown(repo, context, context + content, "markdown")
+    (fence,) = [block for block in MarkdownIt().parse(markdown) if block.type == "fence"]
+    assert "<img src=x> @maintainer" in fence.content
+    assert markdown.count("<img") == 1
+    for format in ("text", "markdown", "github", "json"):
+        text = repo.run("diff", "main..HEAD", "--format", format).stdout
+        assert all(line.isprintable() for line in text.split("\n"))
+        assert "##[" not in text
+        assert len(re.findall(r"(?m)^\s*::", text)) == (format == "github")
