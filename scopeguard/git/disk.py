@@ -16,6 +16,8 @@ from scopeguard.git.trees import NOTHING, Entry
 from scopeguard.git.unstored import UnstoredFiles
 from scopeguard.model import EXECUTABLE, FILE, LINK, REGULAR, SUBMODULE
 
+_SMALL_FILE = 1 << 20
+
 
 class Disk:
     def __init__(self, repo: Repository) -> None:
@@ -109,15 +111,7 @@ class Disk:
                 entries[path] = _submodule(self.root / path, entry)
             else:
                 entries[path] = NOTHING
-        unstored = UnstoredFiles(self.root, lambda paths: self._hash(paths, filters, "-w"))
-        ids = {path: unstored.add_unreadable(path) for path in files if not self._may_read(path)}
-        self.unreadable += ids
-        # A file whose very bytes are committed is unchanged, whatever git would now convert.
-        ids |= {p: known[p].id for p in files if p not in ids and self._holds(p, known[p])}
-        for path, oid in self._hash([path for path in files if path not in ids], filters).items():
-            ids[path] = oid
-            unstored.add(path, oid)
-        self._repo.unstored.append(unstored)
+        ids = self._ids({path: known[path] for path in files}, filters)
         return entries | {path: Entry(mode, ids[path]) for path, mode in files.items()}
 
     def is_closed_off(self, path: str) -> bool:
@@ -128,15 +122,24 @@ class Disk:
             return isinstance(error, PermissionError)
         return False
 
-    def _may_read(self, path: str) -> bool:
-        try:
-            os.close(os.open(f"{self.root}/{path}", os.O_RDONLY))
-        except PermissionError:
-            return False
-        return True
-
-    def _holds(self, path: str, entry: Entry) -> bool:
-        return entry != NOTHING and str(pygit2.hashfile(str(self.root / path))) == entry.id
+    def _ids(self, files: Mapping[str, Entry], filters: Collection[str]) -> dict[str, str]:
+        """The id that each file would have. None is stored until something needs it."""
+        unstored = UnstoredFiles(self.root, lambda paths: self._hash(paths, filters, "-w"))
+        self._repo.unstored.append(unstored)
+        ids = {}
+        for path, known in files.items():
+            try:
+                oid, is_plain = _hash_as_it_is(f"{self.root}/{path}")
+            except PermissionError:
+                ids[path] = unstored.add_unreadable(path)
+                self.unreadable.append(path)
+                continue
+            if oid == known.id:  # its very bytes are committed, whatever git would now convert
+                ids[path] = oid
+            elif is_plain and not filters:  # not asking git saves a quarter of a large run
+                ids[path] = unstored.add(path, oid)
+        converted = self._hash([path for path in files if path not in ids], filters)
+        return ids | {path: unstored.add(path, oid) for path, oid in converted.items()}
 
     def _file_mode(self, on_disk: int, known: int) -> int:
         if known == LINK and not self._makes_links:
@@ -156,6 +159,15 @@ class Disk:
         env = {"GIT_OBJECT_DIRECTORY": self._repo.scratch_dir} if write else {}
         ids = self.git("hash-object", *write, "--stdin-paths", stdin=lines, filters=filters, **env)
         return dict(zip(paths, ids.decode().split(), strict=True))
+
+
+def _hash_as_it_is(file: str) -> tuple[str, bool]:
+    """A file's id with no conversion, and whether it is text that git has nothing to convert in."""
+    with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+        if os.fstat(stream.fileno()).st_size > _SMALL_FILE:
+            return str(pygit2.hashfile(file)), False
+        data = stream.readall()
+    return blob_id(data), data.isascii() and not (b"\r" in data or b"\0" in data or b"$Id" in data)
 
 
 def _filters_in(attributes: bytes) -> set[str]:

@@ -19,8 +19,9 @@ class UnstoredFiles:
     def __contains__(self, oid: str) -> bool:
         return oid in self._paths or oid in self._unreadable
 
-    def add(self, path: str, oid: str) -> None:
+    def add(self, path: str, oid: str) -> str:
         self._paths[oid] = path
+        return oid
 
     def add_unreadable(self, path: str) -> str:
         """Gives an id that no content has, so the file counts as changed."""
@@ -31,8 +32,8 @@ class UnstoredFiles:
     def read(self, oid: str) -> bytes | None:
         if oid in self._unreadable:
             raise NoAccess(f"There is no permission to read {self._unreadable[oid]}")
-        with open(f"{self._root}/{self._paths[oid]}", "rb") as file:  # noqa: PTH123
-            data = file.read() if os.fstat(file.fileno()).st_size <= MAX_BLOB_BYTES else None
+        with open(f"{self._root}/{self._paths[oid]}", "rb", buffering=0) as file:  # noqa: PTH123
+            data = file.readall() if os.fstat(file.fileno()).st_size <= MAX_BLOB_BYTES else None
         if data is not None and blob_id(data) == oid:
             return data
         # Git converts this file as it stores it, and most likely its neighbours too.
