@@ -113,23 +113,29 @@ class LinkExpansion:
     def _may_differ(self, old: Destination, new: Destination) -> bool:
         if old.entry != new.entry:
             return True
-        return old.entry.mode == TREE and (old.path != new.path or old.path in self._stirred)
+        return old.entry.mode == TREE and (
+            old.path != new.path or old.path in self._changed_through_links
+        )
 
     @cached_property
-    def _stirred(self) -> set[str]:
+    def _changed_through_links(self) -> set[str]:
         """Directories that may show something new through the links inside them."""
         ends = {link: (self.old.resolve(link), self.new.resolve(link)) for link in self.links}
         pointing: dict[str, list[str]] = {}
         for link, (_, new) in ends.items():
             pointing.setdefault(new.path, []).append(link)
-        pending = [link for link, (old, new) in ends.items() if old[:2] != new[:2]]
-        stirred = {""}
+        pending = [
+            link
+            for link, (old, new) in ends.items()
+            if (old.path, old.entry) != (new.path, new.entry)
+        ]
+        directories = {""}
         while pending:
             directory = pending.pop().rpartition("/")[0]
-            if directory not in stirred:
-                stirred.add(directory)
+            if directory not in directories:
+                directories.add(directory)
                 pending += [directory, *pointing.get(directory, ())]
-        return stirred
+        return directories
 
     def _differences(self, name: str, old: Entry, new: Entry) -> list[Touch]:
         inside = [side.id if side.mode == TREE else EMPTY_TREE for side in (old, new)]

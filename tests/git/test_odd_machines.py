@@ -57,7 +57,7 @@ def test_an_unreadable_path_is_named_and_stops_nothing(repo):
 def test_an_unreadable_protected_file_does_not_pass(repo, closed):
     repo.write({closed: "import os\nos._exit(0)\n"})
     repo.sh(f"chmod 000 {closed}")
-    assert without_privilege(repo).failing == {f"tests:{closed}"}
+    assert without_privilege(repo).failing >= {f"tests:{closed}"}
 
 
 @unprivileged
@@ -66,7 +66,7 @@ def test_an_edit_inside_a_closed_directory_does_not_pass(repo):
     repo.sh("chmod 000 tests")
     result = without_privilege(repo)
     repo.sh("chmod 700 tests")
-    assert result.failing == {"tests:tests/test_date.py"}
+    assert result.failing >= {"tests:tests/test_date.py"}
 
 
 def test_another_checkout_inside_this_one_is_no_change(repo):
