@@ -1,5 +1,6 @@
 """From stored bytes to text, within the limits that every reader of manifests shares."""
 
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,6 +22,12 @@ def decode(data: bytes, limit: int = MAX_BYTES) -> str:
     with parsing("UTF-8"):
         text = within_size(data, limit).decode("utf-8-sig")
     return text.replace("\r\n", "\n") if "\r" in text else text  # the test is much the quicker
+
+
+def decode_requirements(data: bytes) -> str:
+    """pip also reads UTF-16 and UTF-32, which is what `pip freeze >` writes in PowerShell."""
+    with parsing("text"):
+        return within_size(data).decode(json.detect_encoding(data))
 
 
 @contextmanager

@@ -91,6 +91,10 @@ CASES = {
             ("on",): (16, 16),
         },
     ),
+    "a.gradle": (
+        b"/* test\n*/\ntest {\n\n  exclude 'a',\n    'b'\n  enabled = true\n}\n",
+        {("test",): (5, 7), ("test", "enabled", "=", 0): (7, 7)},
+    ),
     "pom.xml": (POM.encode("latin-1"), {PLUGIN: (5, 9), (*PLUGIN, "skip", 1): (8, 8)}),
 }
 
