@@ -34,16 +34,21 @@ class Suspicions(NamedTuple):
 NO_SOURCE = SourceText("", b"")
 
 
-def may_be_code(path: str) -> bool:
+def ending_of(path: str) -> str:
     _, dot, ending = file_name(path).rpartition(".")
-    return not dot or ending in BY_ENDING
+    return ending if dot else ""
+
+
+def may_be_code(path: str) -> bool:
+    ending = ending_of(path)
+    return not ending or ending in BY_ENDING
 
 
 def source_text(path: str, data: bytes) -> SourceText:
     """NO_SOURCE if the file is not code in a language that we know."""
-    _, dot, ending = file_name(path).rpartition(".")
+    ending = ending_of(path)
     if ending not in BY_ENDING:
-        if dot or not data.startswith(b"#!"):
+        if ending or not data.startswith(b"#!"):
             return NO_SOURCE
         first_line = data[:80].partition(b"\n")[0]
         ending = next((known for name, known in INTERPRETERS.items() if name in first_line), "")

@@ -9,10 +9,12 @@ from scopeguard.markers.search import (
     NO_SOURCE,
     SourceText,
     Suspicions,
+    ending_of,
     may_be_code,
     screen,
     source_text,
 )
+from scopeguard.markers.tampering import signs
 from scopeguard.model import REGULAR, Finding, Kind, Observation, Rule, Touch
 from scopeguard.rules.case import Case
 
@@ -44,7 +46,9 @@ class _Pass:
                     yield from self._search(touch, self._old_version(touch), new, suspicions)
             except TooLarge as error:
                 seen = Observation("unread", f"The file was not searched: {error}.")
-                yield from (self.case.finding(rule, touch, seen) for rule in self.rules)
+                for rule in self.rules:
+                    if rule != "tampering" or ending_of(touch.path) in signs.BY_ENDING:
+                        yield self.case.finding(rule, touch, seen)
         if self.tampering:
             yield from self.tampering.findings()
 

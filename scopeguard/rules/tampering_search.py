@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scopeguard.errors import Unreadable
 from scopeguard.formats.text import shorten
 from scopeguard.git.repository import TooLarge
-from scopeguard.markers.search import SourceText, Suspicions, screen, source_text, words
+from scopeguard.markers.search import SourceText, Suspicions, ending_of, screen, source_text, words
 from scopeguard.markers.tampering import literals, signs
 from scopeguard.markers.tampering.exits import is_program
 from scopeguard.markers.tampering.find import Sign, added_signs, parse, unmatched
@@ -99,7 +99,7 @@ class TamperingSearch:
         if sign.when == "call":
             return False
         others = (t for t in self.patch.direct if t != edit.touch and t.new_mode in REGULAR)
-        patched = (self._blob(t.new) for t in others if _ending(t.path) in signs.BY_ENDING)
+        patched = (self._blob(t.new) for t in others if ending_of(t.path) in signs.BY_ENDING)
         return self._holders.is_imported(edit.touch.path, patched)
 
     @cached_property
@@ -107,7 +107,7 @@ class TamperingSearch:
         """The signs that the patch takes out of the product. Each excuses one that comes."""
         departed: list[Sign] = []
         for touch in self.patch.direct:
-            if touch.old_mode not in REGULAR or _ending(touch.path) not in signs.BY_ENDING:
+            if touch.old_mode not in REGULAR or ending_of(touch.path) not in signs.BY_ENDING:
                 continue
             heir = self.patch.by_path[self.patch.renames.get(touch.path, touch.path)]
             with suppress(TooLarge, Unreadable):  # then it excuses nothing
@@ -164,10 +164,6 @@ class TamperingSearch:
             return self.patch.read(oid)
         except TooLarge:
             return b""
-
-
-def _ending(path: str) -> str:
-    return path.rpartition(".")[2].lower()
 
 
 def _observation(sign: Sign) -> Observation:

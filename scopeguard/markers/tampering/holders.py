@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
-from scopeguard.formats.text import file_name
-from scopeguard.markers.search import BY_ENDING, expression
+from scopeguard.markers.search import BY_ENDING, ending_of, expression
 from scopeguard.markers.tampering.literals import STRING, Literal, NumberCase
 
 PROSE_AND_DATA = {"md", "mdx", "rst", "txt", "json", "toml", "xml", "csv", "snap", "proto", "sql"}
@@ -14,7 +13,7 @@ DOCTEST_LINE = rb"(?m)^[ \t]*>>>.*"
 
 
 def is_searched(path: str) -> bool:
-    ending = file_name(path).rpartition(".")[2]
+    ending = ending_of(path)
     return ending in BY_ENDING or ending in PROSE_AND_DATA
 
 

@@ -149,8 +149,8 @@ def _leads_to_comparison(source: ParsedSource, nodes: list[Node], follow_names: 
             return not node.type.startswith("when") or inner != node.named_children[-1]
         if node.type in OPERATIONS:
             # `"key" in options` asks what the other side holds, and not what it is.
-            asks_for_key = inner == nodes[0] == node.children[0] and source.grammar != "python"
-            operators = OPERATORS - {"in"} if asks_for_key else OPERATORS
+            is_key = inner == node.children[0] and re.fullmatch(r"\W\w+\W", source.text(inner))
+            operators = OPERATORS - {"in", "not in"} if is_key else OPERATORS
             return any(child.type in operators for child in node.children)
         if node.type in LOOKUPS:
             return in_table and inner == node.children[0]
@@ -162,17 +162,20 @@ def _leads_to_comparison(source: ParsedSource, nodes: list[Node], follow_names: 
                 return True
             if not re.match(COLLECTING_CALL, text):
                 return False
-        elif node.type == "pair" and inner != node.children[0]:
+        elif node.type in ("pair", "keyed_element") and inner != node.children[0]:
             return False
         elif node.type not in CARRIERS and node.type != "variable_name":
-            return follow_names and _name_is_compared(source, source.name_bound_by(node))
+            return follow_names and _name_is_compared(source, node)
     return False
 
 
-def _name_is_compared(source: ParsedSource, name: str) -> bool:
+def _name_is_compared(source: ParsedSource, binding: Node) -> bool:
+    name = source.name_bound_by(binding)
+    scope = source.function_at(binding.start_byte) or source.root
     uses = source.code_matches(rf"\b{name}\b") if name else ()
     return any(
-        _leads_to_comparison(source, source.around(use.start()), follow_names=False)
+        scope.start_byte <= use.start() < scope.end_byte
+        and _leads_to_comparison(source, source.around(use.start()), follow_names=False)
         and not is_in_test(source, use.start())
         for use in uses
     )
