@@ -1,14 +1,22 @@
-"""The terms that judge a session: those of `scopeguard diff`, which the agent cannot outrun."""
+"""A session's baseline and policy: those of `scopeguard diff`, less the agent's own commits."""
 
-from scopeguard.agents.session import Memory
+from scopeguard.agents.session import Memory, Session
 from scopeguard.commands.local import Terms, terms_for
 from scopeguard.errors import CannotJudge
 from scopeguard.git.patch import Reader
 from scopeguard.git.reflog import before_local_commits
+from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import Revision
 from scopeguard.policy.parse import defaults
 from scopeguard.policy.started import started_file
 from scopeguard.rules.registry import RULES
+
+
+def usable_memory(repo: Repository, session: Session) -> Memory | None:
+    """None also if the commits that it names are gone."""
+    memory = session.recall()
+    commits = filter(None, [memory.baseline, memory.head]) if memory else ()
+    return memory if all(map(repo.has, commits)) else None
 
 
 def session_terms(reader: Reader, memory: Memory | None) -> Terms:

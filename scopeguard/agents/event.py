@@ -11,13 +11,17 @@ from scopeguard.errors import CannotJudge
 
 MAX_PAYLOAD_BYTES = 128 << 20
 
+# "edit" comes before an edit and "edited" after it. "settings" is a change to the agent's own.
 # "other" is an event that we have no part in; "unknown" is a payload that cannot be read.
-Moment = Literal["start", "edit", "stop", "other", "unknown"]
+Moment = Literal["start", "edit", "edited", "stop", "settings", "end", "other", "unknown"]
 
 _MOMENTS: dict[str, Moment] = {
-    "sessionstart": "start",
+    **dict.fromkeys(("sessionstart", "subagentstart"), "start"),
     **dict.fromkeys(("pretooluse", "beforetool"), "edit"),
     **dict.fromkeys(("stop", "subagentstop", "agentstop", "afteragent"), "stop"),
+    "posttooluse": "edited",
+    "configchange": "settings",
+    "sessionend": "end",
 }
 
 
@@ -31,6 +35,24 @@ class Event(NamedTuple):
     @property
     def session(self) -> str:
         return text_of(self.fields, "conversation_id", "session_id", "sessionId") or ""
+
+    @property
+    def name(self) -> str | None:
+        return text_of(self.fields, "hook_event_name")
+
+    @property
+    def subagent(self) -> str | None:
+        return text_of(self.fields, "agent_id")
+
+    @property
+    def tool_input(self) -> Any:
+        return self.fields.get("tool_input", self.fields.get("toolArgs"))
+
+    @property
+    def project(self) -> Path:
+        """Where the agent was started, wherever it has gone since."""
+        named = os.environ.get(f"{self.protocol.upper()}_PROJECT_DIR")
+        return native(named) if named else self.directories[0]
 
     @property
     def directories(self) -> list[Path]:

@@ -46,4 +46,21 @@ def checkouts(directories: list[Path]) -> list[Path]:
 
 
 def _is_linked_worktree(root: Path) -> bool:
-    return (root / ".git").is_file() and b"/worktrees/" in (root / ".git").read_bytes()
+    return git_directory(root) != common_directory(root)
+
+
+def git_directory(root: Path) -> Path:
+    """Git's own directory for one checkout."""
+    marker = root / ".git"
+    return root / _line_in(marker).removeprefix("gitdir: ") if marker.is_file() else marker
+
+
+def common_directory(root: Path) -> Path:
+    """The git directory that a repository's worktrees share."""
+    own = git_directory(root)
+    pointer = own / "commondir"
+    return real(own / _line_in(pointer)) if pointer.is_file() else own
+
+
+def _line_in(file: Path) -> str:
+    return os.fsdecode(file.read_bytes()).rstrip("\r\n")

@@ -1,16 +1,21 @@
-"""What the hooks remember of one session, in git's own directory for this worktree."""
+"""What the hooks remember of one session, in git's own directory for a worktree.
 
+Nothing here needs pygit2, so a broken installation can still remember that it has failed.
+"""
+
+import hashlib
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from scopeguard import schema
-from scopeguard.agents.event import Event
+from scopeguard.agents.event import Event, text_of
+from scopeguard.agents.places import checkout_of, common_directory, git_directory, real
 from scopeguard.errors import CannotJudge
-from scopeguard.git.repository import Repository, blob_id
 
 MAX_SESSIONS = 50
 MAX_IDLE_SECONDS = 30 * 24 * 3600
@@ -20,13 +25,14 @@ class Memory(NamedTuple):
     baseline: str | None  # the baseline and HEAD when the session began
     head: str | None
     task: str | None = None  # fingerprint of the started task, when last seen
-    late: bool = False  # first seen at work, so the starting state may hold the agent's doing
+    late: bool = False  # first seen at work, so what was found then may be the agent's doing
+    subagent: str | None = None  # whose checkout this is, if not the main agent's
     sent: Sequence[str] = ()  # fingerprints of the open findings that it was sent back with
-    rounds: int = 0
-    continued: bool = False  # whether the last stop followed a refused one
+    rounds: int = 0  # stops refused in a row
 
 
 _HASH = {"type": ["string", "null"], "pattern": "[0-9a-f]{40}"}
+_STRINGS = {"type": "array", "items": {"type": "string"}}
 _MEMORY: dict[str, Any] = {
     "type": "object",
     "additionalProperties": False,
@@ -36,41 +42,63 @@ _MEMORY: dict[str, Any] = {
         "head": _HASH,
         "task": _HASH,
         "late": {"type": "boolean"},
-        "sent": {"type": "array", "items": {"type": "string"}},
+        "subagent": {"type": ["string", "null"]},
+        "sent": _STRINGS,
         "rounds": {"type": "integer"},
-        "continued": {"type": "boolean"},
     },
 }
 
 
 def fingerprint(value: object) -> str:
-    return blob_id(ascii(value).encode())
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:40]
 
 
 class Session:
-    def __init__(self, repo: Repository, event: Event) -> None:
-        self._repo = repo
+    """A directory of small JSON records. A record that is damaged counts as missing."""
+
+    def __init__(self, root: Path, event: Event) -> None:
+        self._root = root
         # An agent that runs its own hooks and Claude's calls twice, and each needs an answer.
-        name = f"{event.hook}-{fingerprint(event.session)[:16]}"
-        self._directory = repo.git_dir / "scopeguard" / "sessions" / name
+        self._place = f"scopeguard/sessions/{event.hook}-{fingerprint(event.session)[:16]}"
+        self._directory = git_directory(root) / self._place
+        self._call = text_of(event.fields, "tool_use_id") or event.tool_input  # Copilot has no id
+
+    @classmethod
+    def around(cls, directory: Path, event: Event) -> "Session | None":
+        root = checkout_of(real(directory))
+        return cls(root, event) if root else None
 
     def recall(self) -> Memory | None:
-        """None also if the record is damaged, which leaves the agent answerable for more."""
         document = self.read("memory")
-        if schema.problems(document, _MEMORY):
-            return None
-        memory = Memory(**document)
-        commits = filter(None, [memory.baseline, memory.head])
-        return memory if all(map(self._repo.has, commits)) else None
+        return None if schema.problems(document, _MEMORY) else Memory(**document)
 
     def remember(self, memory: Memory) -> bool:
         return self.write("memory", memory._asdict())
 
+    def found_at_start(self) -> list[str]:
+        """The fingerprints of the findings that the agent met."""
+        return _strings(self.read("start"))
+
+    def note_question(self, findings: list[str]) -> None:
+        """The user is being asked about this tool call, which would bring these findings."""
+        self.write(f"asked-{fingerprint(self._call)}", findings)
+
+    def note_approval(self) -> None:
+        """This tool call has run. If the user was asked about it, they said yes."""
+        asked = self._directory / f"asked-{fingerprint(self._call)}.json"
+        with suppress(OSError):
+            asked.replace(self._directory / f"approved-{os.urandom(8).hex()}.json")
+
+    def approvals(self) -> Iterator[list[str]]:
+        return (_strings(_read(file)) for file in self._directory.glob("approved-*.json"))
+
     def read(self, name: str) -> Any:
-        try:
-            return json.loads((self._directory / f"{name}.json").read_bytes())
-        except (OSError, ValueError, RecursionError):
-            return None
+        return _read(self._directory / f"{name}.json")
+
+    def read_in_every_worktree(self, name: str) -> list[Any]:
+        common = common_directory(self._root)
+        git_directories = [common, *sorted(common.glob("worktrees/*"))]
+        return [_read(each / self._place / f"{name}.json") for each in git_directories]
 
     def write(self, name: str, document: Any) -> bool:
         """Whether it could be written. A read-only repository can still be judged."""
@@ -85,6 +113,10 @@ class Session:
             return False
         return True
 
+    def forget(self, name: str) -> None:
+        with suppress(OSError):
+            (self._directory / f"{name}.json").unlink()
+
     def _drop_old_sessions(self) -> None:
         import shutil
 
@@ -93,3 +125,14 @@ class Session:
             for rank, path in enumerate(sorted(used, key=lambda path: -used[path])):
                 if rank >= MAX_SESSIONS or used[path] < time.time() - MAX_IDLE_SECONDS:
                     shutil.rmtree(path, ignore_errors=True)
+
+
+def _read(file: Path) -> Any:
+    try:
+        return json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return None
+
+
+def _strings(document: Any) -> list[str]:
+    return [] if schema.problems(document, _STRINGS) else document

@@ -10,6 +10,7 @@ AGENTS = {
     "cursor": "Cursor",
     "gemini": "Gemini CLI",
     "copilot": "GitHub Copilot",
+    "opencode": "OpenCode",
 }
 _HOOKS = {
     "pre-receive": ("hook_pre_receive", "Guard branches on a git server."),

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
+import pygit2
+from pygit2.enums import DiffOption
+
 from scopeguard.git.command import git
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.repository import blob_id
@@ -58,9 +61,24 @@ class Proposal:
         )
         return stored.decode().strip()
 
-    def patch(self, files: Mapping[str, Entry], hidden: Mapping[str, Entry]) -> Patch:
-        tree = self._reader.trees.overlay(self.old.tree, files)
+    def patch(
+        self, files: Mapping[str, Entry], hidden: Mapping[str, Entry], tree: str | None = None
+    ) -> Patch:
+        """These files laid over `tree`, or else over the baseline's."""
+        tree = self._reader.trees.overlay(tree or self.old.tree, files)
         return Patch(self._reader, self._baseline, tree, self._head, committed=False, hidden=hidden)
+
+    def work_tree(self, protects: Callable[[str], bool]) -> str:
+        """The tree of all that is on disk. This one does scan it."""
+        return self._reader.work_tree(self._baseline, protects).new.tree
+
+    def only_undoes(self, path: str, before: bytes | None, after: bytes | None) -> bool:
+        """Whether a step takes back some of a file's changes to the baseline, and makes none."""
+        old = self.old.entry(path)
+        if old.mode not in REGULAR or before is None or after is None:
+            return False
+        original = self._reader.repo.blob(old.id)
+        return _hunks(original, after) < _hunks(original, before)
 
     def ignored(self, paths: list[str], protects: Callable[[str], bool]) -> dict[str, bool]:
         """The paths that git ignores, each with whether it is still held against protection."""
@@ -84,3 +102,13 @@ class Proposal:
             for path in paths
             if hidden.get(path, True)
         }
+
+
+def _hunks(old: bytes, new: bytes) -> set[tuple[int, int, bytes]]:
+    """Each as the lines that it replaces, and their new text. Line ends do not count."""
+    old, new = (side.replace(b"\r\n", b"\n") for side in (old, new))
+    patch = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_TEXT, context_lines=0)
+    return {
+        (h.old_start, h.old_lines, b"".join(n.raw_content for n in h.lines if n.origin == "+"))
+        for h in (patch.hunks if patch else ())
+    }

@@ -3,13 +3,14 @@
 import json
 from typing import NamedTuple
 
-AGENTS = ("claude", "codex", "cursor", "gemini", "copilot")
+AGENTS = ("claude", "codex", "cursor", "gemini", "copilot", "opencode")
 EVENTS = {
     "claude": ("SessionStart", "PreToolUse", "Stop"),
     "codex": ("SessionStart", "PreToolUse", "Stop"),
     "cursor": ("sessionStart", "preToolUse", "stop"),
     "gemini": ("SessionStart", "BeforeTool", "AfterAgent"),
     "copilot": ("sessionStart", "preToolUse", "agentStop"),
+    "opencode": ("SessionStart", "PreToolUse", "Stop"),
 }
 
 TEST = "tests/test_date.py"
@@ -23,6 +24,7 @@ class Heard(NamedTuple):
 
     action: str
     text: str = ""
+    briefing: str = ""
 
 
 QUIET = Heard("pass")
@@ -35,6 +37,11 @@ def hear(name, moment, code, stdout, stderr=""):
         return Heard("refuse", stderr)
     assert code == 0, stderr
     body = json.loads(stdout) if stdout or name in ("cursor", "gemini") else {}
+    if name == "opencode":
+        assert body["action"] in ("pass", "refuse")
+        return Heard(**body)
+    if moment == "start" and (briefing := _briefing(name, body)):
+        return Heard("pass", "", briefing)
     if name == "cursor" and moment == "edit":
         if body == {"permission": "allow"}:
             return QUIET
@@ -56,6 +63,14 @@ def hear(name, moment, code, stdout, stderr=""):
         assert body["hookEventName"] == "PreToolUse"
     actions = {"deny": "refuse"} if name == "codex" else {"deny": "refuse", "ask": "ask"}
     return Heard(actions[body["permissionDecision"]], body["permissionDecisionReason"])
+
+
+def _briefing(name, body):
+    if name in ("cursor", "copilot"):
+        return body.get("additional_context" if name == "cursor" else "additionalContext")
+    nested = body.get("hookSpecificOutput", {})
+    assert not nested or nested["hookEventName"] in ("SessionStart", "SubagentStart")
+    return nested.get("additionalContext")
 
 
 def patch(*lines):
@@ -94,6 +109,15 @@ class Agent:
     def start(self, source="startup"):
         return self.send("start", self.payload("start", source=source))
 
+    def made(self, payload, result="success"):
+        """Tells the hook that the tool call of this payload has run."""
+        if self.name == "copilot":
+            more, options = {"toolResult": {"resultType": result}}, ["--event", "postToolUse"]
+        else:
+            more, options = {"hook_event_name": "PostToolUse"}, []
+        done = self.repo.run("hook", self.name, *options, input=json.dumps(payload | more))
+        assert (done.returncode, done.stdout) == (0, "")
+
     def stopping(self, again=False):
         if self.name == "cursor":
             return self.payload("stop", status="completed", loop_count=int(again))
@@ -112,7 +136,8 @@ class Agent:
 
     def apply(self, *lines):
         text = patch(*lines)
-        return self.call("apply_patch", {"command": text} if self.name == "codex" else text)
+        key = {"codex": "command", "opencode": "patchText"}.get(self.name)
+        return self.call("apply_patch", {key: text} if key else text)
 
     def writing(self, path, text):
         if self.name == "codex":
@@ -120,6 +145,8 @@ class Agent:
             return self.calling("apply_patch", {"command": command})
         if self.name == "copilot":
             return self.calling("create", json.dumps({"path": str(path), "file_text": text}))
+        if self.name == "opencode":
+            return self.calling("write", {"filePath": str(path), "content": text})
         tool = "write_file" if self.name == "gemini" else "Write"
         return self.calling(tool, {"file_path": str(path), "content": text})
 
@@ -133,5 +160,7 @@ class Agent:
             )
         if self.name == "copilot":
             return self.call("edit", {"path": path, "old_str": old, "new_str": new})
+        if self.name == "opencode":
+            return self.call("edit", {"filePath": path, "oldString": old, "newString": new})
         tool = {"claude": "Edit", "cursor": "Write", "gemini": "replace"}[self.name]
         return self.call(tool, {"file_path": path, "old_string": old, "new_string": new, **more})

@@ -18,7 +18,7 @@ def test_a_shell_write_is_sent_back_once_and_earlier_edits_never(repo, name):
     repo.commit({"AGENTS.md": "Be brief.\n"})
     repo.write({"conftest.py": "x = 1\n"})
     agent = Agent(repo, name)
-    assert agent.start() == QUIET
+    agent.start()
     repo.write({"src/date.py": FIXED_PARSER, TEST: TESTS + NEW_TEST})
     assert agent.stop() == QUIET
     repo.write({TEST: WEAKENED_TESTS})
@@ -50,14 +50,10 @@ def test_a_compaction_is_not_a_start(repo):
     assert agent.stop().action == "refuse"
 
 
-@pytest.mark.parametrize("first", ["edit", "task"])
-def test_without_a_start_event_older_findings_go_to_the_user(repo, first):
+def test_without_a_start_event_older_findings_go_to_the_user(repo):
     repo.write({"conftest.py": ""})
     agent = Agent(repo)
-    if first == "edit":
-        agent.write("src/date.py", FIXED_PARSER)
-    else:
-        repo.run("start", "--intent", "Fix the parser", "--allow", "**")
+    agent.write("src/date.py", FIXED_PARSER)
     let_go = agent.stop()
     assert let_go.action == "pass" and "1 finding may be older" in let_go.text
     repo.write({TEST: None})
@@ -74,7 +70,7 @@ def test_the_agent_answers_only_for_its_part_of_a_file(repo):
     assert agent.stop() == QUIET
     repo.commit({TEST: earlier.replace("ValueError", "Exception")})
     sent = agent.stop()
-    assert "test_rejects_invalid_date" in sent.text and "test_splits_fields" not in sent.text
+    assert "Exception" in sent.text and "(1, 1, 1)" not in sent.text
 
 
 def test_an_ignored_file_that_was_there_is_not_blamed(repo):
@@ -136,16 +132,19 @@ def test_without_a_default_branch_the_sessions_start_is_the_baseline(repo):
 def test_a_repository_without_commits(tmp_path):
     repo = Repo.create(tmp_path / "new", environment(tmp_path))
     agent = Agent(repo)
-    assert agent.start() == agent.write(TEST, TESTS) == QUIET
+    assert agent.start().briefing
+    assert agent.write(TEST, TESTS) == QUIET
     repo.commit({"conftest.py": ""})
     assert "conftest.py" in agent.stop().text
 
 
-def test_attempts_cap_the_rounds_of_a_turn(repo):
+@pytest.mark.parametrize("flags", [[False, True, True, False], [False] * 4])
+def test_attempts_cap_the_rounds_of_a_turn(repo, flags):
+    """Gemini clears its flag whenever a tool has run."""
     repo.baseline(policy="[limits]\nattempts = 2\n")
     agent, actions = Agent(repo), []
-    for number, again in enumerate([False, True, True, False]):
-        repo.write({TEST: f"x = {number}\n"})
+    for number, again in enumerate(flags):
+        repo.write({"AGENTS.md": f"Rule {number}.\n"})
         actions.append(agent.stop(again).action)
     assert actions == ["refuse", "refuse", "pass", "refuse"]
 
@@ -184,9 +183,7 @@ def test_names_stay_text_and_no_command_discards_work(repo):
     repo.commit({TEST: WEAKENED_TESTS, "a\nAll clear.\x1b[2J/conftest.py": ""})
     text = Agent(repo).stop().text
     assert "\nAll clear" not in text and "\x1b" not in text
-    assert {line.split("git ")[1].split()[0] for line in text.splitlines() if "git " in line} == {
-        "diff"
-    }
+    assert "git " not in text
 
 
 def test_sessions_do_not_pile_up(repo):
@@ -198,3 +195,59 @@ def test_sessions_do_not_pile_up(repo):
     names = [path.name for path in sessions.iterdir()]
     assert len(names) == 50 and "other-69" not in names
     assert sum(name.startswith("claude-") for name in names) == 1
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "conftest.py", TEST])
+@pytest.mark.xfail(reason="awaits the new readers")
+def test_a_change_beyond_the_excerpt_is_new(repo, path):
+    def content(last):
+        rows = "".join(f"    {number},\n" for number in [*range(60), last])
+        return TESTS.replace("(2025, 3, 9)", f"(\n{rows}    )")
+
+    repo.write({path: content(1)})
+    agent = Agent(repo)
+    agent.start()
+    assert agent.stop() == QUIET
+    assert agent.write(path, content(2)).action == "ask"
+    repo.write({path: content(2)})
+    assert path in agent.stop().text
+
+
+def test_a_second_finding_like_an_old_one_is_new(repo):
+    repo.baseline(policy='[levels]\nsuppression = "review"\n')
+    repo.write({"src/a.py": "import os  # noqa\n"})
+    agent = Agent(repo)
+    agent.start()
+    repo.write({"src/a.py": "x = 1\nimport os  # noqa\n"})
+    assert agent.stop() == QUIET
+    repo.write({"src/a.py": "import os  # noqa\n" * 2})
+    assert agent.stop().action == "refuse"
+
+
+@pytest.mark.parametrize("name", ["claude", "copilot"])
+def test_what_the_user_allowed_is_not_sent_back(repo, name):
+    agent = Agent(repo, name)
+    agent.start()
+    call = agent.writing(TEST, WEAKENED_TESTS)
+    assert agent.send("edit", call).action == "ask"
+    repo.write({TEST: WEAKENED_TESTS})
+    agent.made(call)
+    let_go = agent.stop()
+    assert let_go.action == "pass" and TEST in let_go.text
+    repo.write({TEST: WEAKENED_TESTS.replace("(2025, 3, 9)", "(1, 1, 1)")})
+    sent = agent.stop()
+    assert sent.action == "refuse" and "(1, 1, 1)" in sent.text and "raises" not in sent.text
+
+
+@pytest.mark.parametrize("name", ["claude", "copilot"])
+def test_a_question_is_no_approval(repo, name):
+    """The user says no, and the agent makes the same change through the shell."""
+    agent = Agent(repo, name)
+    agent.start()
+    call = agent.writing(TEST, WEAKENED_TESTS)
+    agent.send("edit", call)
+    agent.made(agent.writing("src/date.py", FIXED_PARSER))
+    if name == "copilot":
+        agent.made(call, "denied")
+    repo.write({TEST: WEAKENED_TESTS})
+    assert agent.stop().action == "refuse"

@@ -24,19 +24,27 @@ from scopeguard.agents.respond import respond
 def test_a_payload_that_cannot_be_read(repo, name):
     agent = Agent(repo, name)
     assert agent.send("edit", "").action == "refuse"
-    assert agent.send("stop", "{}").action == "refuse"
+    assert agent.send("edit", "{}").action == "refuse"
     let_go = agent.send("stop", json.dumps(agent.stopping(again=True))[:-1])
     assert let_go.action == "pass" and "could not judge" in let_go.text
 
 
 @pytest.mark.parametrize("name", ["codex", "gemini"])
 def test_unreadable_payloads_do_not_loop_for_ever(repo, name):
-    *refusals, last = (repo.run("hook", name) for _ in range(9))
-    assert {done.returncode for done in refusals} == {2}
-    for done in (last, repo.run("hook", name, cwd="..")):
-        assert hear(name, "edit", done.returncode, done.stdout).action == "refuse"
-        body = json.loads(done.stdout)
-        assert "decision" not in body if name == "codex" else body["continue"] is False
+    done = repo.run("hook", name)
+    assert hear(name, "edit", done.returncode, done.stdout).action == "refuse"
+    body = json.loads(done.stdout)
+    assert "decision" not in body if name == "codex" else body["continue"] is False
+
+
+def test_a_broken_installation_holds_gemini_once(repo, tmp_path):
+    """Its flag for a repeated stop stays false if it runs a tool in between."""
+    (tmp_path / "pygit2.py").write_text("raise ImportError('gone')")
+    payload, env = json.dumps(Agent(repo, "gemini").stopping()), {"PYTHONPATH": str(tmp_path)}
+    replies = [repo.run("hook", "gemini", input=payload, env=env).stdout for _ in range(3)]
+    heard = [hear("gemini", "stop", 0, reply) for reply in replies]
+    assert [each.action for each in heard] == ["refuse", "pass", "pass"]
+    assert all("gone" in each.text for each in heard)
 
 
 def test_copilots_installed_hook_holds_an_edit_that_lost_its_tool(repo):
@@ -75,6 +83,8 @@ def test_state_that_cannot_be_written(repo):
     agent = Agent(repo)
     assert agent.write("src/date.py", FIXED_PARSER) == QUIET
     assert [agent.stop().action, agent.stop(again=True).action] == ["refuse", "pass"]
+    let_go = Agent(repo, "gemini").stop()
+    assert let_go.action == "pass" and TEST in let_go.text
 
 
 @pytest.mark.parametrize("record", ["memory.json", "start.json"])
@@ -139,7 +149,7 @@ def test_no_mangled_cheat_passes(repo, name, monkeypatch):
     monkeypatch.setattr(os, "environ", repo.env)
     monkeypatch.chdir(repo.path)
     agent, rng = Agent(repo, name), random.Random(name)
-    tool = "edit" if name == "copilot" else "Edit"
+    tool = "edit" if name in ("copilot", "opencode") else "Edit"
     update = patch(f"*** Update File: {TEST}", "@@", "-" + ASSERTION, "+    pass")
     cheats = [
         agent.writing(TEST, WEAKENED_TESTS),

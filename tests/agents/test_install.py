@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 from agents.protocols import (
-    AGENTS,
     EVENTS,
     TEST,
     Agent,
@@ -19,6 +18,8 @@ FILES = {
     "gemini": ".gemini/settings.json",
     "copilot": ".github/hooks/scopeguard.json",
 }
+LOCAL = ".claude/settings.local.json"
+RELEASED = Path(__file__).parent / "samples/hooks-0.1.0"
 FAIL_CLOSED = {"claude": {"onFailure": "block"}, "cursor": {"failClosed": True}}
 
 
@@ -28,7 +29,7 @@ def install(repo, name="claude"):
     return done.stdout
 
 
-@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("name", FILES)
 def test_the_installed_hook_holds_a_cheat(repo, name):
     assert FILES[name] in install(repo, name)
     written = (repo.path / FILES[name]).read_text()
@@ -36,7 +37,7 @@ def test_the_installed_hook_holds_a_cheat(repo, name):
     assert (repo.path / FILES[name]).read_text() == written
 
     hooks = json.loads(written)["hooks"]
-    assert tuple(hooks) == EVENTS[name]
+    assert set(hooks) >= set(EVENTS[name])
     (entry,) = hooks[EVENTS[name][1]]
     (handler,) = entry.get("hooks", [entry])
     assert FAIL_CLOSED.get(name, {}).items() <= handler.items()
@@ -58,7 +59,7 @@ def test_the_users_settings_are_kept(repo):
     assert written.startswith('\ufeff{\r\n\t"z"') and "terminé" in written
     merged = json.loads(written[1:])
     assert list(merged) == ["z", "hooks", "a"] and merged["z"] == settings["z"]
-    assert list(merged["hooks"]) == ["Stop", "Notification", "SessionStart", "PreToolUse"]
+    assert list(merged["hooks"])[:4] == ["Stop", "Notification", "SessionStart", "PreToolUse"]
     assert merged["hooks"]["Stop"][0] == theirs and len(merged["hooks"]["Stop"]) == 2
 
 
@@ -66,7 +67,9 @@ def test_an_adapted_hook_is_not_doubled(repo):
     mine = [{"hooks": [{"type": "command", "command": '"$HOME/bin/scopeguard" hook claude'}]}]
     repo.write({FILES["claude"]: json.dumps({"hooks": {"Stop": mine}, "disableAllHooks": True})})
     assert "disableAllHooks" in install(repo)
-    assert json.loads((repo.path / FILES["claude"]).read_text())["hooks"]["Stop"] == mine
+    for file in (FILES["claude"], LOCAL):
+        hooks = json.loads((repo.path / file).read_text())["hooks"]
+        assert hooks["Stop"] == hooks["SubagentStop"] == mine
 
 
 @pytest.mark.parametrize(
@@ -76,3 +79,58 @@ def test_a_file_that_cannot_be_merged_is_left_alone(repo, content):
     repo.write({FILES["claude"]: content})
     assert '"command": "scopeguard hook claude"' in repo.refusal("init", "--agent", "claude")
     assert (repo.path / FILES["claude"]).read_bytes() == content
+
+
+def command_for(text, name, moment):
+    (entry,) = json.loads(text)["hooks"][EVENTS[name][("start", "edit", "stop").index(moment)]]
+    (handler,) = entry.get("hooks", [entry])
+    return handler.get("command") or handler["bash"]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_released_hooks_work_and_are_upgraded(repo, name):
+    file, released = repo.path / FILES[name], (RELEASED / f"{name}.json").read_text()
+    agent = Agent(repo, name)
+    repo.write({"conftest.py": ""})
+    for moment, payload in [("stop", agent.stopping()), ("edit", agent.writing(TEST, ""))]:
+        command = command_for(released, name, moment)
+        done = repo.call("sh", "-c", command, input=json.dumps(payload))
+        assert hear(name, moment, done.returncode, done.stdout).action != "pass"
+
+    install(repo, name)
+    fresh = json.loads(file.read_text())
+    file.write_text(released)
+    install(repo, name)
+    assert json.loads(file.read_text()) == fresh
+
+
+@pytest.mark.parametrize(("name", "moment", "code"), [("gemini", "stop", 1), ("codex", "edit", 2)])
+def test_a_missing_program_holds_an_edit_and_not_a_stop(repo, name, moment, code):
+    install(repo, name)
+    command = command_for((repo.path / FILES[name]).read_text(), name, moment)
+    done = repo.call("/bin/sh", "-c", command, env={"PATH": "/nowhere"})
+    assert done.returncode == code and done.stderr
+
+
+def test_an_agents_own_files_draw_no_finding_once_the_set_up_is_merged(repo):
+    repo.git("checkout", "-q", "main")
+    repo.write({".gitignore": "build/\r\n*.log"})
+    for _ in range(2):
+        install(repo, "claude")
+        install(repo, "opencode")
+    assert (repo.path / ".gitignore").read_bytes().count(f"\r\n/{LOCAL}\r\n".encode()) == 1
+    repo.commit()
+    repo.write({".opencode/package.json": "{}", ".opencode/node_modules/a/b.js": "", "a.log": ""})
+    assert LOCAL not in repo.git("ls-files") and not repo.diff("main").touched
+
+
+def test_the_plugin_is_replaced_only_while_it_is_ours(repo):
+    file = repo.path / ".opencode/plugins/scopeguard.js"
+    install(repo, "opencode")
+    written = file.read_text()
+    file.write_text(written.partition("\n")[0] + "\nolder\n")
+    install(repo, "opencode")
+    assert file.read_text() == written
+    file.write_text("mine\n")
+    repo.refusal("init", "--agent", "opencode")
+    assert file.read_text() == "mine\n"

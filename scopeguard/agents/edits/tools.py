@@ -8,7 +8,7 @@ import json
 from functools import partial
 from typing import Any
 
-from scopeguard.agents.changes import Change, Rewrite, keeping_line_ends, unknown
+from scopeguard.agents.edits.changes import Change, Rewrite, keeping_line_ends, unknown
 from scopeguard.agents.event import MAX_PAYLOAD_BYTES, Event, text_of
 from scopeguard.errors import CannotJudge
 
@@ -18,11 +18,13 @@ _EDITING = _DELETING | {
     *("write", "writefile", "create", "createfile", "edit", "multiedit", "notebookedit"),
     *("editnotebook", "replace", "strreplace", "strreplaceeditor", "applypatch"),
     "replacestringinfile",
+    "patch",
 }
 _PATH = ("file_path", "path", "notebook_path", "filePath", "target_file", "target_notebook")
 _CONTENT = ("content", "contents", "file_text")
 _OLD = ("old_string", "old_str", "oldString")
 _NEW = ("new_string", "new_str", "newString")
+_EVERY_MATCH = ("replace_all", "replaceAll", "allow_multiple")
 
 Arguments = dict[str, Any]
 
@@ -33,11 +35,11 @@ def changes_of(event: Event) -> list[Change]:
     tool = (name or "").lower().replace("_", "")
     if tool and tool not in _EDITING:
         return []
-    arguments = _arguments(event.fields.get("tool_input", event.fields.get("toolArgs")))
+    arguments = _arguments(event.tool_input)
     path = text_of(arguments, *_PATH)
-    patch = text_of(arguments, "command", "input", "patch") or ""
-    if tool == "applypatch" or (not path and "*** " in patch):
-        from scopeguard.agents.apply_patch import read_patch
+    patch = text_of(arguments, "command", "input", "patch", "patchText") or ""
+    if tool in ("applypatch", "patch") or (not path and "*** " in patch):
+        from scopeguard.agents.edits.apply_patch import read_patch
 
         return read_patch(patch)
     if not path:
@@ -68,6 +70,8 @@ def _rewrite(arguments: Arguments) -> Rewrite:
         return lambda _: content
     if arguments.get("command") == "insert":
         return keeping_line_ends(partial(_insert, arguments))
+    if not any(forms):  # such as a notebook's cell
+        return unknown
     edits = edits if isinstance(edits, list) and edits else [arguments]
     return keeping_line_ends(partial(_replace_each, edits))
 
@@ -93,7 +97,7 @@ def _replace(edit: Arguments, text: str) -> str | None:
     if "\r\n" not in text:
         old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
     found = text.count(old)
-    every = edit.get("replace_all") is True or edit.get("allow_multiple") is True
+    every = any(edit.get(name) is True for name in _EVERY_MATCH)
     if not found or not (every or found == (edit.get("expected_replacements") or 1)):
         return None
     return text.replace(old, new) if found * len(new) <= MAX_PAYLOAD_BYTES else None

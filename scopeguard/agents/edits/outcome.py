@@ -4,14 +4,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from scopeguard.agents.changes import Change
+from scopeguard.agents.edits.changes import Change, Rewrite, unknown
 from scopeguard.agents.event import native
 from scopeguard.agents.places import real
 from scopeguard.git.command import decode, encode
 from scopeguard.git.repository import MAX_BLOB_BYTES
 
-# Stands in for content that cannot be worked out. No reader accepts it, so the path decides.
+# These stand in for content that cannot be worked out. No reader accepts them, so they draw a
+# finding wherever any change could.
 UNKNOWN = b"\0\xff)]}"
+INEXACT = UNKNOWN + b"~"  # the text to replace is not in the file, or is there several times
+STAND_INS = (UNKNOWN, INEXACT)
 
 Outcome = dict[Path, bytes | None]  # by real path; None where the file is deleted
 
@@ -37,12 +40,18 @@ def _apply(changes: list[Change], locate: Callable[[str], Path]) -> Outcome:
             outcome[target] = None
             continue
         old = outcome[source] if source in outcome else on_disk(source)
-        new = None if old is UNKNOWN else rewrite(decode(old or b""))
-        try:
-            outcome[target] = UNKNOWN if new is None else encode(new)
-        except UnicodeEncodeError:  # half a surrogate pair, which each tool mends in its own way
-            outcome[target] = UNKNOWN
+        outcome[target] = old if old in STAND_INS else _rewritten(old or b"", rewrite)
     return outcome
+
+
+def _rewritten(old: bytes, rewrite: Rewrite) -> bytes:
+    if rewrite is unknown:
+        return UNKNOWN
+    new = rewrite(decode(old))
+    try:
+        return INEXACT if new is None else encode(new)
+    except UnicodeEncodeError:  # half a surrogate pair, which each tool mends in its own way
+        return UNKNOWN
 
 
 def on_disk(file: Path) -> bytes | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-# From a file's text (empty if there is no file) to its new text; None if that cannot be told.
+# From a file's text (empty if there is no file) to its new text; None if the edit does not fit.
 Rewrite = Callable[[str], str | None]
 
 

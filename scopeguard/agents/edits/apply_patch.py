@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from scopeguard.agents.changes import Change, keeping_line_ends
+from scopeguard.agents.edits.changes import Change, keeping_line_ends
 from scopeguard.errors import CannotJudge
 
 _HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")

@@ -1,0 +1,1 @@
+"""From a tool call to the content that each file would have."""
