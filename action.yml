@@ -17,11 +17,14 @@ inputs:
   branches:
     description: Patterns for the base branches to guard, separated by spaces. Empty means all.
     default: ""
+  org-policy:
+    description: The path of an organisation's policy, which the repository's cannot loosen.
+    default: ""
   comment:
     description: Whether to keep one comment up to date on the pull request.
     default: "true"
   fail-job:
-    description: Whether a verdict other than `ready` also fails the job. An error always does.
+    description: Whether a failing status also fails the job. An error always does.
     default: "true"
   verify:
     description: A range. Runs `scopeguard verify` on it in the checkout, instead of the gate.
@@ -48,15 +51,9 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        unset PYTHONPATH PYTHONHOME # pip starts the build without -I
         directory=$(mktemp -d "$RUNNER_TEMP/scopeguard-XXXXXX")
-        cd "$directory"
-        "$PYTHON" -I -m venv venv
-        python="$PWD/venv/bin/python"
-        install=("$python" -I -m pip install --quiet --disable-pip-version-check --no-deps)
-        "${install[@]}" --require-hashes --only-binary=:all: -r "$GITHUB_ACTION_PATH/action/requirements.txt"
-        "${install[@]}" --no-index --no-build-isolation "$GITHUB_ACTION_PATH"
-        echo "python=$python" >> "$GITHUB_OUTPUT"
+        bash "$GITHUB_ACTION_PATH/action/install" "$PYTHON" "$directory"
+        echo "python=$directory/python" >> "$GITHUB_OUTPUT"
 
     - id: gate
       name: Judge, and post the status
@@ -70,20 +67,22 @@ runs:
         BRANCHES: ${{ inputs.branches }}
         COMMENT: ${{ inputs.comment }}
         FAIL_JOB: ${{ inputs.fail-job }}
+        ORG_POLICY: ${{ inputs.org-policy }}
       run: |
         "$PYTHON" -I -m scopeguard github --task="$TASK" --branches="$BRANCHES" \
-          --comment="$COMMENT" --fail-job="$FAIL_JOB"
+          --comment="$COMMENT" --fail-job="$FAIL_JOB" ${ORG_POLICY:+"--org-policy=$ORG_POLICY"}
 
-    # The gate gave no verdict, not even `error`: it could not be installed, or it was killed.
+    # The gate could not be installed, was stopped, or could not post all its statuses.
     - id: withdraw
       name: Withdraw any earlier pass
-      if: failure() && inputs.verify == '' && steps.gate.outputs.verdict == ''
+      if: (failure() || cancelled()) && inputs.verify == '' && steps.gate.outputs.unsettled != 'none'
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
+        COMMITS: ${{ steps.gate.outputs.unsettled || github.event.pull_request.head.sha || github.event.workflow_run.head_sha || github.event.merge_group.head_sha }}
       run: |
-        "${PYTHON:-python3}" -I "$GITHUB_ACTION_PATH/action/withdraw.py"
+        read -ra commits <<<"$COMMITS"
+        bash "$GITHUB_ACTION_PATH/action/withdraw" "${commits[@]}"
 
     - id: verify
       name: Run the baseline's checks

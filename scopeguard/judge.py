@@ -1,13 +1,14 @@
 """A patch, its policy and its approvals become a Report. Every gate comes through here."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from scopeguard.approvals.coverage import Membership, apply_approvals
-from scopeguard.approvals.owners import Owners
+from scopeguard.approvals.tally import Membership, with_approvals
 from scopeguard.errors import CannotJudge
 from scopeguard.git.patch import Patch
 from scopeguard.model import LEVELS, Approval, Finding, Report
+from scopeguard.policy.floor import layers
 from scopeguard.policy.terms import DIRECTORY, Policy
 from scopeguard.rules.case import Case
 from scopeguard.rules.registry import run_rules
@@ -25,18 +26,12 @@ def judge(
 ) -> Report:
     """Signed approvals are found in the patch's own commits; `reviews` come from the host."""
     _require_usable(policy, patch)
-    owners = Owners(policy, patch.old)
-    findings = [
-        finding._replace(owners=owners.of(finding)) if finding.level == "review" else finding
-        for finding in _in_order(run_rules(Case(patch, policy)))
-    ]
+    findings = _in_order(_findings(patch, policy))
     if findings and excerpts:
         from scopeguard.excerpts import with_excerpts  # most runs never need it
 
         findings = list(with_excerpts(findings, patch))
-    if any(finding.level == "review" for finding in findings):
-        approvals = [*reviews, *_signed_approvals(patch, policy)]
-        findings = apply_approvals(findings, approvals, patch, is_member) if approvals else findings
+    findings = with_approvals(findings, patch, policy, reviews, is_member)
     return Report(
         baseline=patch.baseline.commit,
         candidate=patch.candidate,
@@ -60,7 +55,7 @@ def with_evidence(report: Report, policy: Policy, faults: Sequence["Fault"]) -> 
     """Evidence can add findings and never lifts one: tests do not make up for scope."""
     from scopeguard.rules import evidence  # most runs never need it
 
-    findings = _in_order([*report.findings, *evidence.check(faults, policy)])
+    findings = _in_order([*report.findings, *evidence.check(faults, layers(policy)[0])])
     return report._replace(findings=findings, tests="failed" if faults else "passed")
 
 
@@ -86,9 +81,16 @@ def _in_order(findings: Iterable[Finding]) -> list[Finding]:
     )
 
 
-def _signed_approvals(patch: Patch, policy: Policy) -> Iterable[Approval]:
-    if not policy.signers:
-        return ()
-    from scopeguard.approvals.signatures import signed_approvals  # most runs never need it
-
-    return signed_approvals((commit.message for commit in patch.commits), policy.signers)
+def _findings(patch: Patch, policy: Policy) -> Iterable[Finding]:
+    """Under the repository's policy and the organisation's. What both find counts once."""
+    if policy.floor is None:
+        return run_rules(Case(patch, policy))
+    merged: dict[tuple[object, ...], Finding] = {}
+    for layer in layers(policy):
+        repeats: Counter[tuple[object, ...]] = Counter()
+        for finding in run_rules(Case(patch, layer)):
+            place = (*finding.identity, finding.old, finding.new, finding.causes)
+            repeats[place] += 1
+            # The first layer's levels are never below the second's.
+            merged.setdefault((place, repeats[place]), finding)
+    return merged.values()

@@ -1,8 +1,7 @@
 # Wakes scopeguard-gate. A pull request can edit this file, so it is given no power.
+# Each guarded branch needs a copy, since GitHub takes it from the pull request's merge.
 name: scopeguard-relay
 on:
-  pull_request:
-    types: [opened, synchronize, reopened, edited]
   pull_request_review:
   merge_group:
 permissions: {}

@@ -1,7 +1,7 @@
 """Whether an approval still covers a finding: it binds to content, not to a commit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.blobs import merge_blobs
@@ -11,8 +11,6 @@ from scopeguard.git.repository import TooLarge
 from scopeguard.git.revisions import UNSHALLOW, history, tree_of
 from scopeguard.model import Approval, Finding, Grant, Touch
 
-# Whether a person ("@login") answers to an owner that is not simply their login, such as a team.
-Membership = Callable[[str, str], bool]
 _TOO_SHALLOW = CannotJudge("Too little history is here to tell if an approval is spent.", UNSHALLOW)
 
 
@@ -20,31 +18,6 @@ def grants_for(findings: Iterable[Finding]) -> tuple[Grant, ...]:
     """What approving these findings would grant. A `block` finding cannot be approved."""
     approvable = (finding for finding in findings if finding.level == "review")
     return tuple(dict.fromkeys(Grant(f.rule, f.path, f.causes) for f in approvable))
-
-
-def owns(person: str, finding: Finding, is_member: Membership | None = None) -> bool:
-    if not finding.owners or person.lower() in map(str.lower, finding.owners):
-        return True
-    return bool(is_member and any(is_member(person, owner) for owner in finding.owners))
-
-
-def apply_approvals(
-    findings: Sequence[Finding],
-    approvals: Iterable[Approval],
-    patch: Patch,
-    is_member: Membership | None,
-) -> list[Finding]:
-    standing = [Coverage(approval, patch) for approval in approvals]
-
-    def approvers(finding: Finding) -> tuple[str, ...]:
-        people = {
-            each.approval.by
-            for each in standing
-            if finding.level == "review" and each.covers(finding)
-        }
-        return tuple(sorted(person for person in people if owns(person, finding, is_member)))
-
-    return [finding._replace(approved_by=approvers(finding)) for finding in findings]
 
 
 class Coverage:

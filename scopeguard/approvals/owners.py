@@ -13,9 +13,6 @@ class Owners:
         self._policy = policy
         self._baseline = baseline
 
-    def of(self, finding: Finding) -> tuple[str, ...]:
-        return self.assign(finding).owners
-
     def assign(self, finding: Finding) -> Finding:
         if finding.level != "review":
             return finding

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from scopeguard.cli.options import org_policy_option
 from scopeguard.cli.output import say, show
 from scopeguard.commands.audit.history import judge_all
 from scopeguard.commands.audit.summary import summarise, summary_lines
@@ -13,6 +14,7 @@ from scopeguard.commands.bots import TASK_NAME, TASK_PATH, UPDATE_BOTS, task_tex
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import UNSHALLOW, Revision, history, resolve, split_range
+from scopeguard.policy.floor import read_floor, with_floor
 from scopeguard.policy.load import (
     describe,
     file_policy,
@@ -39,8 +41,13 @@ DEFAULT_COMMITS = 200
 )
 @click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--policy", "policy_file", type=click.Path(path_type=Path), help="Try this policy.")
+@org_policy_option
 def command(
-    revisions: tuple[str, ...], last: int | None, format: str, policy_file: Path | None
+    revisions: tuple[str, ...],
+    last: int | None,
+    format: str,
+    policy_file: Path | None,
+    org_policy: Path | None,
 ) -> None:
     """Judge each first-parent commit under the work tree's policy, and count what it stops."""
     first, second = split_range(revisions)
@@ -56,6 +63,7 @@ def command(
         tasks = (
             work_tree_tasks(repo.work_tree, policy) if repo.work_tree and not policy_file else []
         )
+        policy = with_floor(policy, read_floor(org_policy, RULES))
         # A first commit has no baseline to be judged against.
         line = (commit for commit in history(repo, tip, since, first_parent=True) if commit.parents)
         commits = list(islice(line, last or (None if since else DEFAULT_COMMITS)))

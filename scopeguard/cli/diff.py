@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from scopeguard.cli.options import org_policy_option
 from scopeguard.cli.output import show, terminal_columns
 from scopeguard.commands.local import is_checked_out, patch_for, terms_for
 from scopeguard.commands.undo import with_undo_commands
@@ -25,6 +26,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--allow", multiple=True, metavar="PATTERN", help="Narrow the scope. Repeatable.")
 @click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
 @click.option("--policy", type=FILE, help="Use this policy, which you vouch for.")
+@org_policy_option
 @click.option("--evidence", type=FILE, help="Weigh this record from `scopeguard verify`.")
 @click.option("--packet", type=FILE, help="Also write a hand-off packet. Never overwrites.")
 @click.option("--decision", multiple=True, metavar="TEXT", help="An open question for the packet.")
@@ -36,6 +38,7 @@ def command(
     allow: tuple[str, ...],
     task: str | None,
     policy: Path | None,
+    org_policy: Path | None,
     evidence: Path | None,
     packet: Path | None,
     decision: tuple[str, ...],
@@ -43,14 +46,15 @@ def command(
     """Judge what merging CANDIDATE into BASELINE would change, under BASELINE's policy.
 
     With no candidate, the work tree is judged. With no baseline, it is the started task's,
-    else origin/HEAD, else main or master.
+    else the git setting scopeguard.baseline, else origin/HEAD, main or master.
     """
     if decision and not packet:
         raise click.UsageError("--decision is recorded in a packet. Add --packet FILE.")
     baseline, candidate = split_range(revisions)
     with Repository() as repo:
         reader = Reader(repo)
-        terms = terms_for(reader, baseline, task, allow, policy, is_checked_out(repo, candidate))
+        use_started = is_checked_out(repo, candidate)
+        terms = terms_for(reader, baseline, task, allow, policy, use_started, org_policy)
         patch = patch_for(reader, terms, candidate, staged)
         if evidence or packet:
             from scopeguard.packets.packet import Claims, hand_off  # most runs never need it

@@ -8,7 +8,7 @@ import click
 
 from scopeguard.cli.options import org_policy_option
 from scopeguard.cli.output import say, show
-from scopeguard.gates.pre_receive import Server, parse_updates
+from scopeguard.gates.pre_receive import PushGate, parse_updates
 from scopeguard.git.command import decode
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
@@ -35,8 +35,8 @@ def command(branches: tuple[str, ...], org_policy: Path | None) -> int:
     floor = read_floor(org_policy, RULES)
     refused = False
     with Repository() as repo:
-        server = Server(Reader(repo), branches, floor)
-        for branch, accepted, remark, report in server.guard(updates):
+        gate = PushGate(Reader(repo), branches, floor)
+        for branch, accepted, remark, report in gate.guard(updates):
             refused |= not accepted
             say([f"scopeguard: {'accepted' if accepted else 'refused'} the push to {branch}"])
             if report and report.findings:

@@ -28,7 +28,7 @@ class Update(NamedTuple):
     ref: str
 
 
-class Outcome(NamedTuple):
+class Decision(NamedTuple):
     branch: str
     accepted: bool
     remark: str = ""
@@ -46,7 +46,7 @@ def parse_updates(text: str) -> list[Update]:
     return updates
 
 
-class Server:
+class PushGate:
     """Holds each update against the repository as it was before the push."""
 
     def __init__(self, reader: Reader, patterns: Sequence[str], floor: Policy | None) -> None:
@@ -59,7 +59,7 @@ class Server:
         self._default = next((tip for tip in tips if tip.commit), None)
         self._patterns = [pattern.removeprefix(_HEADS) for pattern in patterns]
 
-    def guard(self, updates: Sequence[Update]) -> Iterator[Outcome]:
+    def guard(self, updates: Sequence[Update]) -> Iterator[Decision]:
         repo = self._reader.repo
         patterns = self._patterns or list(map(glob.escape, self._usual))
         lost = self._default is None and bool(repo.git("for-each-ref", "--count=1", _HEADS))
@@ -77,33 +77,33 @@ class Server:
             if guarded:
                 yield self._judge(branch, update)
 
-    def _judge(self, branch: str, update: Update) -> Outcome:
+    def _judge(self, branch: str, update: Update) -> Decision:
         tip = Revision(branch, update.old) if update.old else self._default
         if tip is None or tip.commit is None:
             if update.new is None:
-                return Outcome(branch, False, _NO_DELETION)
+                return Decision(branch, False, _NO_DELETION)
             remark = "This first push sets the baseline; later ones are judged."
-            return Outcome(branch, True, remark)
+            return Decision(branch, True, remark)
         own, _ = branch_policy(self._reader, tip, lambda: self._default, RULES)
         policy = with_floor(own, self._floor)
-        outcome = self._under(policy, branch, tip, update)
+        decision = self._under(policy, branch, tip, update)
         enforced = enforced_part(policy)
-        if outcome.accepted or enforced is None:
-            return outcome
+        if decision.accepted or enforced is None:
+            return decision
         # What the trial does not cover decides, and is all that a refusal shows.
         decisive = self._under(enforced, branch, tip, update)
         if not decisive.accepted:
             return decisive
-        remark = f"{TRIAL} {outcome.remark if outcome.report is None else ''}".strip()
-        return outcome._replace(accepted=True, remark=remark)
+        remark = f"{TRIAL} {decision.remark if decision.report is None else ''}".strip()
+        return decision._replace(accepted=True, remark=remark)
 
-    def _under(self, policy: Policy, branch: str, tip: Revision, update: Update) -> Outcome:
+    def _under(self, policy: Policy, branch: str, tip: Revision, update: Update) -> Decision:
         assert tip.commit is not None
         if update.new is None:
             guarded = policy.floor is not None or policy.levels["policy"] != "off"
-            return Outcome(branch, not guarded, _NO_DELETION)
+            return Decision(branch, not guarded, _NO_DELETION)
         if not update.old and not self._patterns and branch in self._usual[:1]:
-            return Outcome(branch, False, f"Creating it would unguard {tip.name}. {_SET_HEAD}")
+            return Decision(branch, False, f"Creating it would unguard {tip.name}. {_SET_HEAD}")
 
         # The pusher may have no branch of that name, so commands in the report use the commit id.
         baseline = Revision(tip.commit[:12], tip.commit)
@@ -113,14 +113,14 @@ class Server:
             patch = self._creating(baseline, update.new)
         report = judge(patch, policy)
         if report.verdict != "needs-approval":
-            return Outcome(branch, report.verdict == "ready", report=report)
+            return Decision(branch, report.verdict == "ready", report=report)
         if not policy.signers:
             remark = "Nobody can approve: the policy has no [signers]."
-            return Outcome(branch, False, remark, report)
+            return Decision(branch, False, remark, report)
         forced = "" if is_ancestor(patch.repo, tip.commit, update.new) else " --force-push"
         floor = " --org-policy FILE" if policy.floor else ""
         command = f"scopeguard approve {baseline.name}..HEAD{forced}{floor} --key FILE"
-        return Outcome(branch, False, f"An enrolled signer can approve it: {command}", report)
+        return Decision(branch, False, f"An enrolled signer can approve it: {command}", report)
 
     def _creating(self, default: Revision, commit: str) -> Patch:
         """A merge into the default branch, but with the policy that the new branch will obey."""

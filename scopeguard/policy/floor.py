@@ -7,6 +7,7 @@ exception, `permit`, `unprotect`, `waive`) can reach the organisation's terms.
 from collections.abc import Mapping
 from pathlib import Path
 
+from scopeguard.errors import CannotJudge
 from scopeguard.model import Rule
 from scopeguard.policy.levels import Levels, every_level, stated_levels, worse
 from scopeguard.policy.parse import parse_policy
@@ -21,7 +22,11 @@ def read_floor(file: Path | None, rules: Mapping[str, Rule]) -> Policy | None:
     if file is None:
         return None
     name = f"--org-policy {file.name}"
-    policy = parse_policy(name, file.read_bytes(), f"the organisation's {file.name}", rules)
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise CannotJudge(f"Cannot read --org-policy {file}: {error.strerror}.") from error
+    policy = parse_policy(name, data, f"the organisation's {file.name}", rules)
     source = policy.sources[name]
     if policy.checks:
         source.complain(("check",), "belongs in a repository's policy, where `verify` reads it.")

@@ -178,7 +178,9 @@ def _limits(source: Source) -> dict[str, Limit]:
 
 
 def _check(name: str, table: dict[str, Any], source: Source) -> Check:
-    if table.get("require") and "{junit}" not in table["run"]:
-        source.complain(("check", name, "run"), "must write a report to {junit}, for `require`.")
     check = Check(**table)
-    return check._replace(require=tuple(check.require), env=tuple(check.env))
+    if check.require and not check.writes_report:
+        source.complain(("check", name, "run"), "must write a report to {report}, for `require`.")
+    return check._replace(
+        require=tuple(check.require), env=tuple(check.env), borrow=tuple(check.borrow)
+    )

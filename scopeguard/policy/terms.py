@@ -53,6 +53,12 @@ class Check(NamedTuple):
     require: tuple[str, ...] = ()
     timeout: int = 1800
     env: tuple[str, ...] = ()
+    borrow: tuple[str, ...] = ()
+
+    @property
+    def writes_report(self) -> bool:
+        """`{report}` and `{junit}` are two names for one path."""
+        return "{report}" in self.run or "{junit}" in self.run
 
 
 class Task(NamedTuple):

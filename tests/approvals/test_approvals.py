@@ -7,26 +7,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from approvals.signing import approve, signers
 from harness import FIXED_PARSER, TESTS, WEAKENED_TESTS
 
 TEST = "tests/test_date.py"
 CAUGHT = {f"tests:{TEST}"}
-
-
-@pytest.fixture
-def keys(repo, tmp_path):
-    for name in ("owner", "other"):
-        repo.sh(f"ssh-keygen -q -t ed25519 -N '' -f {tmp_path / name}")
-    return tmp_path
-
-
-def signers(keys, *names):
-    rows = [f'"@{name}" = "{(keys / f"{name}.pub").read_text().strip()}"' for name in names]
-    return "\n".join(["", "[signers]", *rows, ""])
-
-
-def approve(repo, keys, *words, name="owner"):
-    return repo.run("approve", *(words or ["main..HEAD"]), "--key", keys / name)
 
 
 @pytest.fixture
@@ -130,23 +115,6 @@ def test_a_signer_approves_only_what_they_own(repo, keys):
     assert repo.diff().failing == {"ci:.gitattributes"}
 
 
-def test_codeowners_of_the_baseline_come_after_the_policy(repo):
-    lines = (
-        "* @all\r\n/docs/* @docs # a comment\n/docs/free/\n!x @no\n/[a]/ @a @acme/b\n/c/ nobody\n"
-    )
-    paths = ["docs/AGENTS.md", "docs/d/AGENTS.md", "docs/free/AGENTS.md", "[a]/AGENTS.md"]
-    after = {**dict.fromkeys([*paths, "c/AGENTS.md"], "x"), ".github/CODEOWNERS": "* @me"}
-    result = repo.judge({".github/CODEOWNERS": lines, "CODEOWNERS": "* @root"}, after)
-    assert {finding["path"]: finding["owners"] for finding in result.findings} == {
-        ".github/CODEOWNERS": ["@all"],
-        "[a]/AGENTS.md": ["@a", "@acme/b"],
-        "c/AGENTS.md": ["@all"],
-        "docs/AGENTS.md": ["@docs"],
-        "docs/d/AGENTS.md": ["@all"],
-        "docs/free/AGENTS.md": [],
-    }
-
-
 def test_a_key_that_the_candidate_enrols_is_refused(repo, keys):
     repo.commit({".scopeguard/policy.toml": signers(keys, "owner")})
     assert "not among the [signers]" in repo.refusal("approve", "main", "--key", keys / "owner")
@@ -240,9 +208,3 @@ def test_approve_judges_as_a_gate_will_whatever_task_was_started(repo, keys):
     repo.run("start", "--task", "a")
     repo.commit({TEST: None})
     assert "Signed 1 finding" in approve(repo, keys).stdout
-
-
-def test_codeowners_of_the_changed_files_own_size_and_gitlab_sections_are_inherited(repo):
-    before = {".gitlab/CODEOWNERS": "/a @a\n[Tests][2] @qa @lead\ntests/\n"}
-    result = repo.judge(before, {"a": "", TEST: None}, "[limits]\nfiles = 1")
-    assert [f["owners"] for f in result.findings] == [["@a", "@qa", "@lead"], ["@qa", "@lead"]]

@@ -120,3 +120,15 @@ def test_a_colon_in_the_servers_path(repo):
     assert push(repo, server, "work:main") is None
     repo.commit(CHEAT)
     assert "tests/test_date.py" in push(repo, server, "work:main")
+
+
+def test_a_trial_says_what_it_would_have_stopped(repo):
+    repo.baseline({}, 'enforce = false\n[levels]\ntests = "block"')
+    repo.git("branch", "release")
+    server = repo.server("--branch main --branch release")
+    repo.commit(CHEAT)
+    done = repo.call("git", "push", server.path, "work:main", ":release")
+    assert (done.returncode, done.stderr.count("would have stopped")) == (0, 2)
+    assert "tests/test_date.py" in done.stderr
+    repo.commit({".scopeguard/policy.toml": "enforce = fals"})
+    assert "policy.broken" in push(repo, server, "work:main")

@@ -17,6 +17,7 @@ from scopeguard.errors import CannotJudge
 MAX_TRIES = 4
 MAX_WAIT_SECONDS = 300  # for a rate limit; longer than that, an error serves better than silence
 TIMEOUT_SECONDS = 30
+RESERVE = 20  # of the hour's requests, kept so that this run and the next can withdraw a pass
 _NO_ANSWER = 599
 
 
@@ -52,18 +53,49 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
+class Allowance:
+    """What is left of the hour's requests, which every workflow of the repository shares."""
+
+    def __init__(self) -> None:
+        self.used = 0
+        self.left: int | None = None  # None if the host has not said
+        self.owed = 0  # statuses that this run has yet to post
+        self._renewal = 0
+
+    def count(self, headers: Message) -> None:
+        self.used += 1
+        left, renewal = (headers.get(f"x-ratelimit-{name}", "") for name in ("remaining", "reset"))
+        if left.isdecimal() and renewal.isdecimal():
+            self.left, self._renewal = int(left), int(renewal)
+
+    def require_spare(self) -> None:
+        if self.left is None or self.left > RESERVE + self.owed:
+            return
+        wait = self._renewal - time.time() + 1
+        if wait > MAX_WAIT_SECONDS:
+            minutes = round(wait / 60)
+            raise ApiError(f"GitHub's rate limit is near. Run the job again in {minutes} minutes.")
+        time.sleep(max(wait, 0))
+        self.left = None
+
+
 class Api:
     def __init__(self, rest_url: str, graphql_url: str, token: str) -> None:
         self._rest_url = rest_url
         self._graphql_url = graphql_url
         self._token = token
         self._opener = build_opener(_NoRedirects)
+        self._seen: dict[str, _Reply] = {}  # asking whether these have changed is free
+        self.allowance = Allowance()
 
     def get(self, path: str) -> Any:
         return self._call("GET", self._rest_url + path)[0]
 
     def send(self, method: str, path: str, body: Any, repeatable: bool = True) -> None:
-        """What is not `repeatable` is not sent again when its fate is unknown."""
+        """What is not `repeatable` is not sent again when its fate is unknown.
+
+        It may use the reserve, which reading may not.
+        """
         self._call(method, self._rest_url + path, body, repeatable)
 
     def items(self, path: str, **query: str) -> Iterator[Any]:
@@ -86,8 +118,15 @@ class Api:
     def _call(
         self, method: str, url: str, body: Any = None, repeatable: bool = True
     ) -> tuple[Any, Message]:
+        if method == "GET":
+            self.allowance.require_spare()
         for tries in count(1):
             reply = self._exchange(method, url, body)
+            if url != self._graphql_url:  # which has an allowance of its own
+                self.allowance.count(reply.headers)
+            if reply.status == 304 and url in self._seen:
+                reply = self._seen[url]
+                break
             limited = _rate_limit_wait(reply, tries)
             if limited is None and reply.status < 300:
                 break
@@ -101,6 +140,10 @@ class Api:
                 time.sleep(2**tries / 8)
             else:
                 raise _failure(method, url, reply)
+        if method == "GET" and "etag" in reply.headers:
+            self._seen[url] = reply
+        if method != "GET" and not reply.body:
+            return _Fields(), reply.headers
         try:
             return json.loads(reply.body, object_hook=_Fields), reply.headers
         except ValueError as error:
@@ -116,6 +159,8 @@ class Api:
             "User-Agent": "scopeguard",
             "X-GitHub-Api-Version": "2022-11-28",
         }
+        if method == "GET" and url in self._seen:
+            headers["If-None-Match"] = self._seen[url].headers["etag"]
         data = None if body is None else json.dumps(body).encode()
         try:
             try:

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scopeguard.gates.github.api import Api, Denied, NotFound
+from scopeguard.gates.github.api import Api, ApiError, Denied, NotFound
 from scopeguard.gates.github.job import Job
 from scopeguard.gates.github.pulls import Pull, login
 
@@ -34,15 +34,7 @@ query($owner: String!, $name: String!, $number: Int!, $after: String) {
   }
 }
 """
-# The same events in the REST API, which does not say what a commit or a base was before.
-_REST_EVENTS: dict[str, dict[str, str | None]] = {
-    "head_ref_force_pushed": {"__typename": "HeadRefForcePushedEvent", "beforeCommit": None},
-    "base_ref_changed": {"__typename": "BaseRefChangedEvent", "previousRefName": "another branch"},
-    "automatic_base_change_succeeded": {
-        "__typename": "BaseRefChangedEvent",  # with no old base to compare, it is as if by hand
-        "previousRefName": "another branch",
-    },
-}
+_COPILOT = ("@copilot", "@copilot-swe-agent[bot]")
 
 
 class Push(NamedTuple):
@@ -59,18 +51,45 @@ class Retarget(NamedTuple):
     automatic: bool  # GitHub did it, as the old base was merged
 
 
+class NoRecords(Exception):
+    """The host keeps no activity log, or no timeline. Nothing then shows who pushed."""
+
+
+class BaseLogs:
+    """The pushes to base branches, each page read once however many pull requests ask."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._logs: dict[tuple[str, str | None], tuple[list[Push], Iterator[Push]]] = {}
+
+    def newest_first(self, branch: str, tip: str | None) -> Iterator[Push]:
+        """It is read afresh once the branch has another tip."""
+        fresh = _activity(self._job.api, self._job.repository, branch)
+        read, unread = self._logs.setdefault((branch, tip), ([], fresh))
+        yield from read
+        try:
+            for push in unread:
+                read.append(push)
+                yield push
+        except ApiError:
+            del self._logs[branch, tip]  # or the next reader would take the log to end here
+            raise
+
+
 class History:
     """Each part is read when first needed."""
 
-    def __init__(self, job: Job, pull: Pull) -> None:
+    def __init__(self, job: Job, pull: Pull, base_logs: BaseLogs, base_tip: str | None) -> None:
         self._job = job
         self._pull = pull
+        self._base_logs = base_logs
+        self._base_tip = base_tip
 
     @cached_property
     def has_log(self) -> bool:
-        """Asked of the base branch, so that no pull request can hide the log to weaken the gate."""
+        """Asked of the base branch, which no pull request can hide."""
         try:
-            next(_activity(self._job.api, self._job.repository, self._pull.base_branch), None)
+            next(self._base_logs.newest_first(self._pull.base_branch, self._base_tip), None)
         except NotFound:
             return False
         return True
@@ -95,31 +114,21 @@ class History:
         return pushes[::-1]
 
     def pushes_by(self, person: str, until: datetime) -> list[Push]:
-        known = (self.pushes or []) if self.has_log else [*self.force_pushes, *self._named_commits]
-        return [push for push in known if push.by == person and push.time <= until]
+        return [push for push in self.pushes or () if push.by == person and push.time <= until]
 
     @cached_property
-    def _named_commits(self) -> list[Push]:
-        """Each commit as a push by those it names. Names can be forged, so they only disqualify."""
-        try:
-            commits = list(
-                self._job.api.items(f"{self._job.path}/pulls/{self._pull.number}/commits")
-            )
-        except NotFound:
-            return []
-        return [
-            Push(self._pull.opened, login(commit.get(role)), parent["sha"], commit["sha"])
-            for commit in commits
-            for parent in commit.get("parents", [])[:1] or [{"sha": None}]
-            for role in ("author", "committer")
-        ]
+    def asked_by(self) -> str | None:
+        """Who asked for it, if this is Copilot's pull request. GitHub discounts their review."""
+        if self._pull.author not in _COPILOT:
+            return None
+        events = self._job.api.items(f"{self._job.path}/issues/{self._pull.number}/timeline")
+        starts = (event for event in events if event.get("event") == "copilot_work_started")
+        return next((login(event["actor"]) for event in starts), None)
 
     def tip_at(self, branch: str, time: datetime, tip_now: str | None) -> str | None:
         """Where one of the repository's own branches stood."""
-        if not self.has_log:
-            return tip_now
         tip = tip_now
-        for push in _activity(self._job.api, self._job.repository, branch):
+        for push in self._base_logs.newest_first(branch, tip_now):
             if push.time < time:
                 return push.after
             tip = push.before
@@ -143,18 +152,14 @@ class History:
 
     @cached_property
     def _timeline(self) -> list[dict[str, Any]]:
-        try:
-            return self._graphql_timeline()
-        except NotFound:
-            events = self._job.api.items(f"{self._job.path}/issues/{self._pull.number}/timeline")
-            return [_as_node(event) for event in events if event.get("event") in _REST_EVENTS]
-
-    def _graphql_timeline(self) -> list[dict[str, Any]]:
         owner, name = self._job.repository.split("/")
         variables = {"owner": owner, "name": name, "number": self._pull.number}
         events = []
         while True:
-            answer = self._job.api.query(_TIMELINE, variables)
+            try:
+                answer = self._job.api.query(_TIMELINE, variables)
+            except NotFound as error:
+                raise NoRecords from error
             page = answer["repository"]["pullRequest"]["timelineItems"]
             events += page["nodes"]
             if not page["pageInfo"]["hasNextPage"]:
@@ -168,15 +173,6 @@ def _activity(api: Api, repository: str, branch: str) -> Iterator[Push]:
     for entry in api.items(f"/repos/{repository}/activity", ref=ref, direction="desc"):
         before, after = (entry[s] if entry[s].strip("0") else None for s in ("before", "after"))
         yield Push(datetime.fromisoformat(entry["timestamp"]), login(entry["actor"]), before, after)
-
-
-def _as_node(event: dict[str, Any]) -> dict[str, Any]:
-    common = {"createdAt": event["created_at"], "actor": event.get("actor")}
-    return {
-        **_REST_EVENTS[event["event"]],
-        **common,
-        "afterCommit": {"oid": event.get("commit_id")},
-    }
 
 
 def _when_and_who(event: dict[str, Any]) -> tuple[datetime, str]:

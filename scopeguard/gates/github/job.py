@@ -20,6 +20,7 @@ class Job(NamedTuple):
     task: str | None = None
     branches: tuple[str, ...] = ()
     comment: bool = True
+    org_policy: Path | None = None
 
     @property
     def path(self) -> str:
@@ -33,8 +34,19 @@ class Job(NamedTuple):
         run_or_group = self.event.get("workflow_run") or self.event.get("merge_group") or {}
         return head or run_or_group.get("head_sha")
 
+    @property
+    def event_pull(self) -> int | None:
+        """The pull request that the event is about, or that a manual run was given."""
+        given = str((self.event.get("inputs") or {}).get("pull-request") or "").removeprefix("#")
+        if given and not given.isdecimal():
+            raise CannotJudge(f"The input pull-request takes a number, not '{given}'.")
+        return int(given) if given else self.event.get("pull_request", {}).get("number")
+
+    def names(self, branch: str) -> bool:
+        return any(fnmatchcase(branch, each) for each in self.branches)
+
     def guards(self, branch: str) -> bool:
-        return not self.branches or any(fnmatchcase(branch, each) for each in self.branches)
+        return not self.branches or self.names(branch)
 
 
 def current_job() -> Job:
@@ -42,13 +54,14 @@ def current_job() -> Job:
     rest_url = _required("GITHUB_API_URL").rstrip("/")
     graphql_url = os.environ.get("GITHUB_GRAPHQL_URL") or rest_url.removesuffix("/v3") + "/graphql"
     token = _required("GITHUB_TOKEN")
-    wide_token = os.environ.get("SCOPEGUARD_READ_TOKEN", "").strip() or token
+    wide_token = os.environ.get("SCOPEGUARD_READ_TOKEN", "").strip()
+    api = Api(rest_url, graphql_url, token)
     return Job(
         repository=_required("GITHUB_REPOSITORY"),
         server_url=_required("GITHUB_SERVER_URL").rstrip("/"),
         token=token,
-        api=Api(rest_url, graphql_url, token),
-        wide_api=Api(rest_url, graphql_url, wide_token),
+        api=api,
+        wide_api=Api(rest_url, graphql_url, wide_token) if wide_token else api,
         event=_event(Path(_required("GITHUB_EVENT_PATH"))),
     )
 

@@ -6,22 +6,27 @@ from scopeguard.gates.github.api import Denied, NotFound
 from scopeguard.gates.github.job import Job
 
 
-def can_write(job: Job, person: str) -> bool:
-    try:
-        answer = job.api.get(f"{job.path}/collaborators/{quote(person[1:])}/permission")
-    except NotFound:
-        return False
-    return answer["permission"] in ("admin", "write")
+class People:
+    """Each question is asked once a run."""
 
-
-class Teams:
     def __init__(self, job: Job) -> None:
+        self._job = job
         self._api = job.wide_api
+        self._writers: dict[str, bool] = {}
         self._answers: dict[tuple[str, str], bool] = {}
         self.notices: dict[str, str] = {}  # by the owner that could not be looked up
 
+    def can_write(self, person: str) -> bool:
+        if person not in self._writers:
+            path = f"{self._job.path}/collaborators/{quote(person[1:])}/permission"
+            try:
+                self._writers[person] = self._job.api.get(path)["permission"] in ("admin", "write")
+            except NotFound:
+                self._writers[person] = False
+        return self._writers[person]
+
     def is_member(self, person: str, owner: str) -> bool:
-        if not owner.startswith("@"):
+        if not owner.startswith("@") or owner.startswith("@@"):
             self.notices[owner] = f"A review cannot be matched to {owner}. Name a login instead."
             return False
         if "/" in owner and (person, owner) not in self._answers:

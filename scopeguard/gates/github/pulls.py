@@ -16,6 +16,7 @@ class Pull(NamedTuple):
     head_repository: str | None  # None if the fork is gone
     base_branch: str
     default_branch: str
+    trunk: str  # where it will land: the base, or in a stack the lowest pull request's base
 
 
 class Review(NamedTuple):
@@ -36,9 +37,17 @@ def read_pull(job: Job, number: int) -> Pull:
 def open_pulls(job: Job) -> list[Pull]:
     listed = (_pull(job, data) for data in job.api.items(f"{job.path}/pulls", state="open"))
     pulls = {pull.number: pull for pull in listed}
-    if number := job.event.get("pull_request", {}).get("number"):
+    if number := job.event_pull:
         pulls[number] = read_pull(job, number)  # the list can miss one that has only just changed
-    return sorted(pull for pull in pulls.values() if pull.is_open and job.guards(pull.base_branch))
+    return sorted(pull for pull in pulls.values() if pull.is_open and guarded_branches(job, pull))
+
+
+def guarded_branches(job: Job, pull: Pull) -> list[str]:
+    """The branches whose policy and owners judge it. A stack's unmerged layers have no say."""
+    # Whoever makes a stack chooses its trunk, which must not stand in for a guarded base.
+    is_guarded = pull.base_branch == pull.default_branch or job.names(pull.base_branch)
+    branches = dict.fromkeys([pull.trunk, *([pull.base_branch] if is_guarded else [])])
+    return [branch for branch in branches if job.guards(branch)]
 
 
 def _pull(job: Job, data: dict[str, Any]) -> Pull:
@@ -54,6 +63,7 @@ def _pull(job: Job, data: dict[str, Any]) -> Pull:
         head_repository=(head.get("repo") or {}).get("full_name"),
         base_branch=base["ref"],
         default_branch=(base.get("repo") or {}).get("default_branch") or _default_branch(job),
+        trunk=(data.get("stack") or data)["base"]["ref"],
     )
 
 

@@ -3,21 +3,51 @@
 import base64
 import os
 import re
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from scopeguard.errors import CannotJudge
 from scopeguard.gates.github.job import Job
 from scopeguard.git.command import decode, git
 from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import history, tree_of
+
+_FETCH = (
+    "--quiet",
+    "--no-tags",
+    "--no-write-fetch-head",
+    "--no-auto-gc",
+    "--no-recurse-submodules",
+)
+
+
+@contextmanager
+def partial_clone(job: Job) -> Iterator[Repository]:
+    """An empty, temporary repository, in which git fetches an object when it is first read."""
+    settings = {
+        "remote.origin.url": f"{job.server_url}/{job.repository}",
+        "remote.origin.promisor": "true",
+        "remote.origin.partialCloneFilter": "blob:none",
+        "maintenance.auto": "false",
+    }
+    # Any git command may now need them. The gate starts no other program that could pass them on.
+    os.environ.update(_credentials(job))
+    with tempfile.TemporaryDirectory(prefix="scopeguard-") as directory:
+        git("init", "--quiet", "--bare", "--template=", cwd=directory)
+        for key, value in settings.items():
+            git("config", key, value, cwd=directory)
+        with Repository(directory) as repo:
+            yield repo
 
 
 class Remote:
-    def __init__(self, job: Job, repo: Repository, disposable: bool) -> None:
-        """Unless `repo` is `disposable`, it gains no ref, and objects go to its scratch space."""
+    def __init__(self, job: Job, repo: Repository, is_partial: bool) -> None:
+        """Unless `repo` is our partial clone, it gains no ref, and objects go to scratch space."""
         self._repo = repo
-        self._disposable = disposable
+        self._is_partial = is_partial
         self._url = f"{job.server_url}/{job.repository}"
-        self._environment = _credentials(job) | ({} if disposable else repo.scratch_env)
+        self._environment = {} if is_partial else _credentials(job) | repo.scratch_env
 
     def tips(self) -> dict[str, str]:
         """Every branch as it is now. An event's `base.sha` lags behind."""
@@ -26,15 +56,22 @@ class Remote:
         return {branch: commit for commit, branch in found}
 
     def fetch(self, *commits: str) -> None:
-        """With all their history and content, so no depth can be too shallow."""
+        """With all their history, so no depth can be too shallow; in our clone, commits only."""
         if not all(re.fullmatch(r"[0-9a-f]{40}", commit) for commit in commits):
             raise CannotJudge(f"GitHub named something that is no commit: {' '.join(commits)}")
         wanted = [commit for commit in dict.fromkeys(commits) if not self._repo.has(commit)]
-        if self._disposable:  # a ref tells the next fetch what it need not send again
-            wanted = [f"{commit}:refs/fetched/{commit}" for commit in wanted]
-        options = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules"]
-        if wanted:
-            self._git("fetch", "--quiet", *options, "--", self._url, *wanted)
+        if wanted and self._is_partial:
+            # A ref tells the next fetch what it need not send again.
+            refs = [f"{commit}:refs/fetched/{commit}" for commit in wanted]
+            self._git("fetch", *_FETCH, "--filter=tree:0", "origin", *refs)
+        elif wanted:
+            self._git("fetch", *_FETCH, "--", self._url, *wanted)
+
+    def fetch_trees(self, base: str, *heads: str) -> None:
+        """In one round trip: those of the base, of the heads' own commits, and of their parents."""
+        commits = [commit for head in heads for commit in history(self._repo, head, base)]
+        parents = (parent for commit in commits for parent in commit.parents)
+        self._repo.prefetch({tree_of(self._repo, commit) for commit in (base, *heads, *parents)})
 
     def obtain(self, *commits: str) -> bool:
         """Whether these could be fetched. GitHub may have dropped one that was pushed over."""

@@ -1,16 +1,13 @@
 """Which head a reviewer saw, and against which base. When unsure, the approval lapses."""
 
-from collections.abc import Callable
 from datetime import timedelta
 
-from scopeguard.gates.github.history import History, Push
+from scopeguard.gates.github.history import History
 from scopeguard.gates.github.pulls import Pull, Review
-from scopeguard.git.revisions import Commit
 
 # What changed this shortly before a review may have changed behind the reviewer's open page.
 TIME_TO_NOTICE = timedelta(seconds=60)
 CLOCK_SKEW = timedelta(seconds=2)  # between GitHub's own records
-MAX_POSSIBLE_HEADS = 20  # each has to be judged
 
 _UNSURE = "GitHub's records do not show which commit was reviewed. Approve again."
 
@@ -40,43 +37,10 @@ def reviewed_head(review: Review, pull: Pull, history: History) -> str:
 
     # GitHub may have moved it. The reviewer saw the head of that moment, if one is beyond doubt.
     previous, following = earlier[-1], later[0]
-    if previous.after != following.before:
-        raise Lapsed(_UNSURE)
-    return _pushed_over(review, previous, following)
-
-
-def possible_heads(
-    review: Review, history: History, own_commits: Callable[[str], list[Commit]]
-) -> list[str]:
-    """With no activity log: every head that the reviewer may have seen, the newest first.
-
-    `own_commits` gives a head and its first parents, down to the base.
-    """
-    earlier = [push for push in history.force_pushes if push.time < review.time]
-    later = [push for push in history.force_pushes if push.time >= review.time]
-    unrecorded = (p for p in history.force_pushes if p.after is None)
-    if review.commit is None or any(p in later or p.by == review.by for p in unrecorded):
-        raise Lapsed(_UNSURE)
-
-    # "Update branch" adds a merge and no event, and GitHub may move the review onto that.
-    commits = own_commits(review.commit)
-    merges = next((n for n, commit in enumerate(commits) if len(commit.parents) < 2), len(commits))
-    heads = [commit.id for commit in commits[: merges + 1]]
-    if any(push.after in heads for push in later):
-        # Plain pushes leave no event, so any commit since the last force push may have been it.
-        previous = earlier[-1] if earlier else None
-        heads = [commit.id for commit in own_commits(_pushed_over(review, previous, later[0]))]
-    if earlier and (oldest := earlier[-1].after) in heads:
-        heads = heads[: heads.index(oldest) + 1]
-    if not 0 < len(heads) <= MAX_POSSIBLE_HEADS:
-        raise Lapsed(_UNSURE)
-    return heads
-
-
-def _pushed_over(review: Review, previous: Push | None, following: Push) -> str:
-    """The head that `following` replaced, if neither push came too near the review to tell."""
-    too_soon = previous and review.time < previous.time + TIME_TO_NOTICE
-    if too_soon or following.time - CLOCK_SKEW <= review.time or following.before is None:
+    too_near = (
+        review.time < previous.time + TIME_TO_NOTICE or following.time - CLOCK_SKEW <= review.time
+    )
+    if too_near or following.before is None or previous.after != following.before:
         raise Lapsed(_UNSURE)
     return following.before
 

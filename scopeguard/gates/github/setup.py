@@ -1,27 +1,55 @@
-"""`init --github`: writes the workflows, and says what is left to do on GitHub."""
+"""`init --github`: writes the workflows and GitHub's settings, and says how to apply those."""
 
+import json
 import pkgutil
 from pathlib import Path
 
 from scopeguard.errors import CannotJudge
 from scopeguard.files import write_atomically
 from scopeguard.gates.github.origin import Origin, find_origin
-from scopeguard.gates.github.status import CONTEXT
+from scopeguard.gates.github.requirements import (
+    APPLY_EVENT_POLICY,
+    APPLY_RULESET,
+    EVENT_POLICY_PATH,
+    RULESET_PATH,
+    event_policy,
+    ruleset,
+    workflow_path,
+)
 from scopeguard.policy.terms import Policy
 
-WORKFLOWS = ".github/workflows"
 _PLACEHOLDER = "      - uses: ACTION\n"
+_SETUP_PLACEHOLDER = "      # Set up the tools that your checks need here.\n"
+_NEXT_STEPS = (
+    "Merge these into the default branch. Then, as an administrator, require the gate:",
+    f"  {APPLY_RULESET}",
+    "If the repository is public, also let it run on pull_request_target:",
+    f"  {APPLY_EVENT_POLICY}",
+    "Then see what is still missing:",
+    "  GH_TOKEN=$(gh auth token) scopeguard doctor",
+)
 
 
-def install(root: Path, policy: Policy, action: str | None) -> list[str]:
+def install(root: Path, policy: Policy, action: str | None, setup_steps: str = "") -> list[str]:
     """Returns the lines to print. A file that is already there is never changed."""
     origin = find_origin(action)
-    if not (root / WORKFLOWS).resolve().is_relative_to(root.resolve()):
-        raise CannotJudge(f"{WORKFLOWS} leads out of the repository. Make it a directory.")
-    (root / WORKFLOWS).mkdir(parents=True, exist_ok=True)
-    names = ["gate", "relay", *(["verify"] if policy.checks else [])]
-    lines = [_write(root, f"{WORKFLOWS}/scopeguard-{n}.yml", workflow(n, origin)) for n in names]
-    return [*lines, "", *_next_steps(policy, origin)]
+    files = {workflow_path(name): workflow(name, origin) for name in ("gate", "relay")}
+    if policy.checks:
+        verify = workflow("verify", origin)
+        steps = setup_steps or _SETUP_PLACEHOLDER
+        files[workflow_path("verify")] = verify.replace(_SETUP_PLACEHOLDER, steps)
+    files[RULESET_PATH] = json.dumps(ruleset(bool(policy.checks)), indent=2) + "\n"
+    files[EVENT_POLICY_PATH] = json.dumps(event_policy(), indent=2) + "\n"
+    for directory in dict.fromkeys(Path(name).parent for name in files):
+        if not (root / directory).resolve().is_relative_to(root.resolve()):
+            raise CannotJudge(f"{directory} leads out of the repository. Make it a directory.")
+        (root / directory).mkdir(parents=True, exist_ok=True)
+    lines = [_write(root, name, text) for name, text in files.items()]
+    if policy.checks and not setup_steps:
+        lines.append("Add the steps that set up your checks' tools to scopeguard-verify.yml.")
+    if not origin.on_github:
+        lines.append(f"The runner must be able to fetch {origin.repository} without credentials.")
+    return [*lines, "", *_NEXT_STEPS]
 
 
 def workflow(name: str, origin: Origin) -> str:
@@ -45,25 +73,3 @@ def _write(root: Path, name: str, text: str) -> str:
     if file.is_file() and file.read_text(errors="replace") == text:
         return f"Kept {name}, which is up to date."
     return f"Kept {name}, which differs from what would be written. To renew it, remove it first."
-
-
-def _next_steps(policy: Policy, origin: Origin) -> list[str]:
-    checks = f"`{CONTEXT}`" + (" and `scopeguard-verify`" if policy.checks else "")
-    lines = [
-        "Commit these to the default branch. Then, in the repository's Settings on GitHub:",
-        f"  1. Rules > Rulesets: for the default branch, require a pull request, and {checks}",
-        "     among the status checks. Do not require the gate's own job.",
-        "  2. There too, require branches to be up to date, or a merge queue; block force pushes;",
-        "     and keep agents off the bypass list.",
-        f"  3. If the repository is public, Policies: allow pull_request_target for {WORKFLOWS}/"
-        "scopeguard-gate.yml.",
-        "If an owner is a team, add the secret SCOPEGUARD_READ_TOKEN: a token with the",
-        "organisation's Members: read permission. The job's own token cannot read teams.",
-        "Anyone with write access can post a status. To hold against them, post with a GitHub App:",
-        "see docs/github.md in scopeguard's repository.",
-    ]
-    if policy.checks:
-        lines.append("Add the steps that set up your checks' tools to scopeguard-verify.yml.")
-    if not origin.on_github:
-        lines.append(f"The runner must be able to fetch {origin.repository} without credentials.")
-    return lines

@@ -2,13 +2,12 @@
 
 import os
 import textwrap
-from contextlib import suppress
 from typing import Literal
 
 from scopeguard.gates.github.api import ApiError
 from scopeguard.gates.github.job import Job
+from scopeguard.gates.github.requirements import STATUS
 
-CONTEXT = "scopeguard"
 MAX_DESCRIPTION = 140
 
 State = Literal["pending", "success", "failure", "error"]
@@ -18,7 +17,7 @@ def post_status(job: Job, commit: str, state: State, description: str) -> None:
     # GitHub refuses a description with characters beyond the basic plane.
     plain = description.encode("ascii", "replace").decode()
     status = {
-        "context": CONTEXT,
+        "context": STATUS,
         "state": state,
         "description": textwrap.shorten(plain, MAX_DESCRIPTION, placeholder="..."),
     }
@@ -27,8 +26,10 @@ def post_status(job: Job, commit: str, state: State, description: str) -> None:
     job.api.send("POST", f"{job.path}/statuses/{commit}", status)
 
 
-def post_error(job: Job, commit: str | None, cause: str) -> None:
-    """Replaces any earlier pass. If this fails too, the first cause is still the one to report."""
-    if commit:
-        with suppress(ApiError):
-            post_status(job, commit, "error", f"Could not judge. {cause}")
+def post_error(job: Job, commit: str, cause: str) -> bool:
+    """Replaces any earlier pass. Says if that worked, since the first cause is the one to raise."""
+    try:
+        post_status(job, commit, "error", f"Could not judge. {cause}")
+    except ApiError:
+        return False
+    return True

@@ -32,10 +32,11 @@ def under_tasks(
         by_branch = any(fnmatchcase(pull.head_branch, pattern) for pattern in task.branches)
         if not (name == named or by_author or by_branch):
             continue
+        widens = bool(task.unprotect or task.waive)
         may_widen = name == named or (
-            by_author and bool(task.unprotect) and _only_the_authors_work(pull, history, patch)
+            by_author and widens and _only_the_authors_work(pull, history, patch)
         )
-        if task.unprotect and not may_widen:
+        if widens and not may_widen:
             notices.append(
                 f"Task {name} does not lift protection here: "
                 "GitHub does not vouch that one of its authors made every push."

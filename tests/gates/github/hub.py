@@ -20,6 +20,8 @@ class Pull:
         self.state, self.opened = "open", hub.tick()
         self.first_base_tip = hub.tips[REPOSITORY, base]
         self.reviews, self.timeline, self.comments = [], [], []
+        self.rest_timeline = []
+        self.trunk = None  # in a stack
 
     @property
     def head(self):
@@ -28,7 +30,9 @@ class Pull:
     def json(self):
         head = shapes.side(self.repository, self.branch, self.head)
         base = shapes.side(REPOSITORY, self.base, self.first_base_tip)  # it lags, as on GitHub
-        return shapes.pull(self.number, self.state, self.author, self.opened, head, base)
+        stack = self.trunk and {"base": {"ref": self.trunk, "sha": self.first_base_tip}}
+        pull = shapes.pull(self.number, self.state, self.author, self.opened, head, base)
+        return pull | {"stack": stack}
 
     def push(self, files=None, by=None, seconds=600):
         """Commits `files`, if any, and pushes whatever the local branch then holds."""
@@ -65,6 +69,8 @@ class Hub:
     def __init__(self, local):
         self.local = local
         self.remote = Repo.create(local.path.parent / "hub" / REPOSITORY, local.env, "--bare")
+        self.remote.git("config", "uploadpack.allowFilter", "true")
+        self.runs = []
         self.now = datetime(2025, 6, 1, tzinfo=UTC)
         self.tips = {}
         self.activity = defaultdict(list)
@@ -115,6 +121,24 @@ class Hub:
         number = len(self.pulls) + 1
         self.pulls[number] = Pull(self, number, branch, base, author, repository)
         return self.pulls[number]
+
+    def open_many(self, changes):
+        """One from `main` for each set of new files, in far less time than `open` takes."""
+        base, stream = self.tips[REPOSITORY, "main"], ""
+        for index, files in enumerate(changes):
+            stream += f"commit refs/heads/many{index}\ncommitter T <t@example.com> 0 +0000\n"
+            stream += f"data 0\nfrom {base}\n"
+            for path, text in files.items():
+                stream += f"M 100644 inline {path}\ndata {len(text)}\n{text}\n"
+        self.remote.git("fast-import", "--quiet", input=stream)
+        branches = [f"many{index}" for index in range(len(changes))]
+        for branch, tip in zip(
+            branches, self.remote.git("rev-parse", *branches).split(), strict=True
+        ):
+            ref, self.tips[REPOSITORY, branch] = f"refs/heads/{branch}", tip
+            made = shapes.activity("author", ref, None, tip, self.tick(), "branch_creation")
+            self.activity[REPOSITORY, ref].append(made)
+        return [self.open(None, branch) for branch in branches]
 
     def enqueue(self, *pulls, method="merge"):
         """Builds the merge queue of `main`, and returns the last entry's `merge_group`."""

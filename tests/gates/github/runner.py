@@ -17,26 +17,40 @@ ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 HIJACKERS = ("pip.py", "json.py", "venv.py", "click.py", "scopeguard.py", "sitecustomize.py")
 
 
+def flattened(name, value):
+    if not isinstance(value, dict):
+        yield name, value
+        return
+    for key, inner in value.items():
+        yield from flattened(f"{name}.{key}", inner)
+
+
 class Run:
     """One run of the Action."""
 
-    def __init__(self, inputs):
-        self.values = {"github.token": TOKEN, "steps.python.outputs.python-path": sys.executable}
+    def __init__(self, inputs, event):
+        self.values = {"github.token": TOKEN}
+        self.values |= dict(flattened("github.event", event))
         for name, spec in ACTION["inputs"].items():
             given = inputs.pop(name.replace("-", "_"), spec["default"])
             self.values[f"inputs.{name}"] = self.expand(given)
         assert not inputs
         self.code, self.log, self.summary = 0, "", ""
 
+    def value(self, expression):
+        """Only names, joined by `||`."""
+        return next(filter(None, map(self.values.get, expression.split(" || "))), "")
+
     def expand(self, text):
-        return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: self.values.get(found[1], ""), text)
+        return re.sub(r"\$\{\{ (.+?) \}\}", lambda found: self.value(found[1]), text)
 
     def holds(self, condition):
-        """Only `failure()`, and comparisons with the empty string, joined by `&&`."""
+        """Only comparisons with a string, and a test for failure, joined by `&&`."""
+        failed = "(failure() || cancelled())"
         terms = condition.split(" && ") if condition else []
-        comparisons = [re.fullmatch(r"(\S+) ([=!])= ''", t) for t in terms if t != "failure()"]
-        return ("failure()" in terms) == bool(self.code) and all(
-            bool(self.values.get(each[1])) == (each[2] == "!") for each in comparisons
+        comparisons = [re.fullmatch(r"(\S+) ([=!])= '(.*)'", t) for t in terms if t != failed]
+        return (failed in terms) == bool(self.code) and all(
+            (self.value(each[1]) == each[3]) == (each[2] == "=") for each in comparisons
         )
 
     @property
@@ -72,9 +86,10 @@ class Runner:
             "PYTHONPATH": str(self.workspace.path),
         }
 
-    def run(self, name, event, install=False, env=None, **inputs):
+    def run(self, name, event, install=False, env=None, python=None, **inputs):
         """Unless asked to `install`, it uses the scopeguard that the tests run under."""
-        run, env = Run(inputs), self.environment(name, event) | (env or {})
+        run, env = Run(inputs, event), self.environment(name, event) | (env or {})
+        run.values["steps.python.outputs.python-path"] = python or sys.executable
         for step in ACTION["runs"]["steps"]:
             if step["id"] == "install" and not install:
                 run.values["steps.install.outputs.python"] = sys.executable

@@ -9,12 +9,15 @@ import json
 import re
 import subprocess
 import threading
+import time
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from gates.github import shapes
 
 TOKEN, READ_TOKEN = "the-job-token", "the-read-token"
+ALLOWANCE = 1000
 BOT = "github-actions[bot]"
 NOT_FOUND = 404, {"message": "Not Found"}
 _IN_REPOSITORY = "/repos/{owner}/{repo}"
@@ -22,7 +25,8 @@ ROUTES = {
     ("GET", _IN_REPOSITORY + "/pulls"): "list_pulls",
     ("GET", _IN_REPOSITORY + "/pulls/{pull_number}"): "get_pull",
     ("GET", _IN_REPOSITORY + "/pulls/{pull_number}/reviews"): "list_reviews",
-    ("GET", _IN_REPOSITORY + "/pulls/{pull_number}/commits"): "list_commits",
+    ("GET", _IN_REPOSITORY + "/actions/workflows/{workflow_id}/runs"): "list_runs",
+    ("POST", _IN_REPOSITORY + "/actions/runs/{run_id}/rerun"): "run_again",
     ("GET", _IN_REPOSITORY + "/issues/{issue_number}/timeline"): "list_timeline",
     ("GET", _IN_REPOSITORY + "/activity"): "list_activity",
     ("GET", _IN_REPOSITORY + "/collaborators/{username}/permission"): "get_permission",
@@ -42,6 +46,8 @@ class Server(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
         self.crashes = []
+        self.allowance, self.renewal = ALLOWANCE, int(time.time()) + 3600
+        self.git_bytes = 0
         self._interventions = []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -81,7 +87,23 @@ class Handler(BaseHTTPRequestHandler):
         elif self.token not in (TOKEN, READ_TOKEN):
             self.send(401, {"message": "Bad credentials"})
         else:
-            self.send(*(self.graphql() if self.path == "/api/graphql" else self.rest()))
+            self.send(*(self.graphql() if self.path == "/api/graphql" else self.metered()))
+
+    def metered(self):
+        """GraphQL has an allowance of its own, and "not modified" costs nothing."""
+        server = self.server
+        if server.allowance == 0 and time.time() >= server.renewal:
+            server.allowance = ALLOWANCE
+        code, body, headers = 403, {"message": "API rate limit exceeded"}, {}
+        if server.allowance:
+            code, body, headers = (*self.rest(), {})[:3]
+            if self.command == "GET" and code == 200:
+                headers["etag"] = f'"{zlib.crc32(json.dumps(body).encode())}"'
+                if headers["etag"] == self.headers["if-none-match"]:
+                    code, body = 304, b""
+            server.allowance -= code != 304
+        limits = {"x-ratelimit-remaining": server.allowance, "x-ratelimit-reset": server.renewal}
+        return code, body, headers | limits
 
     do_GET = do_POST = do_PATCH = serve
 
@@ -109,6 +131,7 @@ class Handler(BaseHTTPRequestHandler):
             input=gzip.decompress(self.data) if packed else self.data,
             capture_output=True,
         )
+        self.server.git_bytes += len(done.stdout)
         kind = "advertisement" if is_first else "result"
         return 200, done.stdout, {"content-type": f"application/x-git-upload-pack-{kind}"}
 
@@ -148,13 +171,18 @@ class Handler(BaseHTTPRequestHandler):
     def list_reviews(self, _owner, _repo, number):
         return self.page(self.hub.pulls[int(number)].reviews)
 
-    def list_commits(self, _owner, _repo, number):
-        pull = self.hub.pulls[int(number)]
-        log = self.hub.remote.git("log", "--format=%an %H %P", f"{pull.base}..{pull.head}")
-        return self.page([shapes.commit(*line.split()) for line in log.splitlines()])
-
     def list_timeline(self, _owner, _repo, number):
-        return self.page(list(map(shapes.timeline_event, self.hub.pulls[int(number)].timeline)))
+        return self.page(self.hub.pulls[int(number)].rest_timeline)
+
+    def list_runs(self, _owner, _repo, _workflow):
+        wanted = self.query["head_sha"], self.query["status"]
+        runs = [run for run in self.hub.runs if (run["head_sha"], run["conclusion"]) == wanted]
+        return 200, {"total_count": len(runs), "workflow_runs": runs}
+
+    def run_again(self, _owner, _repo, id):
+        run = self.hub.runs[int(id)]
+        run.update(run_started_at=self.hub.tick(), run_attempt=run["run_attempt"] + 1)
+        return 201, {}
 
     def list_activity(self, owner, repo):
         if f"{owner}/{repo}" in self.hub.private and self.token != READ_TOKEN:

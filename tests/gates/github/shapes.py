@@ -6,7 +6,6 @@ To check each reply of a test run against that description, set SCOPEGUARD_OPENA
 
 import json
 import os
-import re
 from functools import cache
 from pathlib import Path
 
@@ -105,25 +104,22 @@ def activity(by, ref, before, after, time, kind):
     )
 
 
-def commit(by, sha, *parents):
-    details = {"url": URL, "message": "", "comment_count": 0, "tree": {"sha": sha, "url": URL}}
-    return (
-        IDENTITY
-        | urls("comments")
-        | fields("author committer", user(by))
-        | {"sha": sha, "commit": details | fields("author committer", None)}
-        | {"parents": [{"sha": parent, "url": URL} for parent in parents]}
-    )
+def timeline_event(event, by):
+    nothing = fields("commit_id commit_url performed_via_github_app", None)
+    return IDENTITY | nothing | {"event": event, "actor": user(by), "created_at": LONG_AGO}
 
 
-def timeline_event(node):
-    """What the REST API keeps of a GraphQL timeline item."""
-    words = re.findall("[A-Z][a-z]+", node["__typename"].removesuffix("Event"))
+def failed_run(id, commit, started):
     return (
         IDENTITY
-        | fields("commit_url performed_via_github_app", None)
-        | {"event": "_".join(words).lower(), "actor": user(node["actor"]["login"])}
-        | {"created_at": node["createdAt"], "commit_id": node.get("afterCommit", {}).get("oid")}
+        | DATES
+        | urls("artifacts cancel check_suite jobs logs rerun workflow")
+        | fields("repository head_repository", repository("example/project"))
+        | fields("run_attempt run_number workflow_id", 1)
+        | fields("display_title path", "scopeguard-verify")
+        | {"head_branch": "topic", "head_commit": None, "pull_requests": []}
+        | {"event": "pull_request", "status": "completed", "conclusion": "failure"}
+        | {"id": id, "head_sha": commit, "run_started_at": started}
     )
 
 

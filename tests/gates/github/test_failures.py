@@ -53,7 +53,6 @@ def test_a_500_replaces_an_earlier_pass(hub, runner, server, approved):
         ("/activity", 403, None),
         ("/permission", 200, b"<html>"),
         ("/graphql", 200, {"data": None, "errors": [{"message": "Something went wrong"}]}),
-        ("POST .*/comments", 502, None),
         ("POST .*/git-upload-pack", 500, b"no"),
     ],
 )

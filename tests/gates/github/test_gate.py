@@ -127,8 +127,14 @@ def test_one_comment_is_kept_up_to_date(hub, runner):
     assert pull.head in ours["body"]
 
 
-def test_the_verdict_stands_without_leave_to_comment(hub, runner, server):
+def test_the_verdict_stands_without_permission_to_comment(hub, runner, server):
     server.answer("POST .*/comments", 403, {"message": "Resource not accessible by integration"})
     run = runner.judge(hub.open(CHEAT))
     assert run.verdict == "needs-approval"
     assert "pull-requests: write" in run.log
+
+
+def test_a_manual_run_can_name_one_pull_request(hub, runner):
+    pulls = [hub.open(FIX, "a"), hub.open(CHEAT, "b")]
+    runner.run("workflow_dispatch", {"inputs": {"pull-request": "2"}})
+    assert [hub.state(pull.head) for pull in pulls] == [None, "failure"]

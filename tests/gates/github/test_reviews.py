@@ -1,6 +1,7 @@
 """Approval by review: who counts, what they saw, and when it lapses."""
 
 import pytest
+from gates.github import shapes
 from gates.github.hub import CHEAT, FIX, FORK, REPOSITORY, TEST_FILE
 from gates.github.server import READ_TOKEN
 from harness import TESTS, WEAKENED_TESTS
@@ -249,3 +250,33 @@ def test_a_merge_base_that_moves_shows_nothing_new_as_reviewed(hub, runner):
     hub.local.sh(f"git checkout -q main && git merge -q {first}")
     hub.push("main", "colleague")
     assert runner.judge(pull).failing == {"tests/test_new.py"}
+
+
+@pytest.mark.parametrize("missing", ["/activity", "/graphql"])
+def test_with_no_record_of_who_pushed_reviews_do_not_count(runner, server, pull, missing):
+    server.answer(missing, 404, times=9)
+    pull.review()
+    assert runner.judge(pull).failing == {TEST_FILE}
+    assert "scopeguard approve" in pull.comments[0]["body"]
+    assert "approving review" not in pull.comments[0]["body"]
+
+
+def test_whoever_asked_copilot_cannot_approve_its_work(hub, runner):
+    pull = hub.open(CHEAT, author="Copilot")
+    pull.rest_timeline.append(shapes.timeline_event("copilot_work_started", "maintainer"))
+    pull.review("maintainer")
+    assert runner.judge(pull).failing == {TEST_FILE}
+    pull.review("colleague")
+    assert runner.judge(pull).verdict == "ready"
+
+
+def test_an_approval_runs_a_failed_verify_again_once(hub, runner):
+    hub.policy('[check.unit]\nrun = "true"')
+    pull = hub.open(CHEAT)
+    hub.runs.append(shapes.failed_run(0, pull.head, hub.tick()))
+    runner.judge(pull)
+    assert hub.runs[0]["run_attempt"] == 1
+    pull.review()
+    for _ in range(2):
+        runner.judge(pull)
+        assert hub.runs[0]["run_attempt"] == 2

@@ -41,7 +41,7 @@ def test_writes_the_workflows_and_says_what_is_left(repo):
     (step,) = steps(written["scopeguard-gate.yml"])
     assert step["uses"] == ACTION_NAME
     assert step["with"].keys() <= ACTION["inputs"].keys()
-    assert all(word in said for word in ("Rulesets", "pull_request_target", "Members: read"))
+    assert all(word in said for word in ("/rulesets", "/actions/policies", "doctor"))
 
 
 def test_running_again_adds_verify_and_loses_nothing(repo):

@@ -54,3 +54,11 @@ def test_a_broken_task_lets_only_its_repair_be_judged(hub, runner):
     hub.land({TASK_FILE: "intent = 1\n"})
     assert runner.judge(hub.open(FIX)).verdict == "error"
     assert runner.judge(hub.open({TASK_FILE: TASK}, "repair")).failing == {TASK_FILE}
+
+
+def test_a_task_that_only_waives_needs_the_same_vouching(hub, runner):
+    hub.land({TASK_FILE: f'intent = "x"\nwaive = ["agent-config.added"]\nauthors = ["{BOT}"]'})
+    pull = hub.open({"AGENTS.md": "x\n"}, author=BOT)
+    assert runner.judge(pull).verdict == "ready"
+    pull.push(FIX, by="colleague")
+    assert runner.judge(pull).failing == {"AGENTS.md"}
