@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from scopeguard.errors import Unreadable
-from scopeguard.formats.document import Document
+from scopeguard.formats.document import Document, Place, lazy_lines, spanning
 from scopeguard.formats.text import decode, parsing
+from scopeguard.model import Lines
 
 MAX_BYTES = 2**20
 MAX_LINES = 10_000
@@ -35,12 +36,34 @@ def load(data: bytes) -> dict[str, Any]:
     if len(parser.defaults()) * len(parser) > 100 * MAX_LINES:
         raise Unreadable("Its [DEFAULT] section expands past the size limit.")
     sections = {name: dict(section) for name, section in parser.items() if name != "DEFAULT"}
-    # Among sections like `[mypy-*.tests]` the last that matches wins, so their order counts.
-    for position, name in enumerate(name for name in sections if "*" in name):
-        sections[name]["(position)"] = str(position)
     top = sections.pop(TOP)
     return top | sections | ({"DEFAULT": dict(parser.defaults())} if parser.defaults() else {})
 
 
 def documents(data: bytes) -> list[Document]:
-    return [Document(load(data))]
+    return [Document(load(data), lines=lazy_lines(lambda: _places(decode(data))))]
+
+
+def _places(text: str) -> Place:
+    """configparser keeps no positions, so its rules are applied again to text that it accepts."""
+    headers: dict[str, Lines] = {}
+    options: dict[str, dict[str | int, Place]] = {TOP: {}, "DEFAULT": {}}
+    section, option, first, option_indent = TOP, None, 0, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        content = line.strip()
+        if not content or content.startswith(("#", ";")):
+            continue
+        indent = len(line) - len(line.lstrip())
+        if option is None or indent <= option_indent:
+            if header := Parser.SECTCRE.match(content):
+                section, option = header["header"], None
+                headers[section] = Lines(number, number)
+                options.setdefault(section, {})
+                continue
+            option, first, option_indent = re.split("[=:]", content)[0].rstrip(), number, indent
+        options[section][option] = Place(Lines(first, number))
+    inside = dict(options[TOP])
+    for name, header_line in headers.items():
+        lines = spanning([header_line, *(place.lines for place in options[name].values())])
+        inside[name] = Place(lines, options["DEFAULT"] | options[name])
+    return Place(None, inside)

@@ -10,8 +10,10 @@ from fnmatch import fnmatchcase
 
 from scopeguard.errors import Unreadable
 from scopeguard.formats.document import Document, Key
+from scopeguard.formats.entries import SETTINGS, Entries
 from scopeguard.formats.make_names import globs
 from scopeguard.formats.text import MAX_DEPTH, TOO_DEEP, decode
+from scopeguard.model import Lines
 
 MAX_BYTES = 2**20
 MAX_WORK = 20_000_000  # characters that rules, conditions and computed names may multiply to
@@ -40,12 +42,12 @@ EXPORT_ALL = re.compile(r"\.EXPORT_ALL_VARIABLES|(?:^|; )export$")
 SPECIAL_TARGET = re.compile(r"\.(?!DEFAULT$)[A-Z_]+")
 
 
-class Makefile:
+class Makefile(Entries):
+    """Each line of an entry is led by the conditions that it stands under."""
+
     def __init__(self, text: str) -> None:
-        # Each entry lists its lines, and each line is led by the conditions that it stands under.
-        self.targets: dict[str, list[str]] = defaultdict(list)
-        self.variables: dict[str, list[str]] = defaultdict(list)
-        self.settings: list[str] = []
+        super().__init__()
+        self.where = Lines(1, 1)  # of the line that is being read
         self.values: dict[str, list[str]] = defaultdict(list)
         self.calls: dict[str, list[str]] = defaultdict(list)  # prerequisites and `$(MAKE)` goals
         self.prerequisites: dict[str, list[str]] = defaultdict(list)  # under no condition
@@ -54,31 +56,40 @@ class Makefile:
         self.conditions: list[str] = []
         self.work = 0
         self.rule: list[str] = []  # the targets whose recipe is being read
-        lines = iter(re.sub(r"(?<!\\)((?:\\\\)*+)\\\n[ \t]*", rf"\1{JOINT}", text).split("\n"))
+        lines = self.joined_lines(text)
         for line in lines:
             if line.startswith("\t") and self.rule:
                 self.read_recipe(line.strip())
             elif define := DEFINE.match(line.strip()):
-                self.assign(define, "\n".join([line, *_body(lines)]), "*")
+                first, whole = self.where.first, "\n".join([line, *_body(lines)])
+                self.where = Lines(first, self.where.last)
+                self.assign(define, whole, "*")
             elif words := re.sub(r"(?<!\\)#.*", "", line).split():
                 self.read(" ".join(words))
                 if _acts_at_once(line):
-                    self.settings.append(self.guarded(line))
+                    self.keep(SETTINGS, line)
         if self.conditions:
             raise Unreadable("It cannot be parsed as a Makefile: an `endif` is missing.")
         # The catch-all `%` is left out, or every target would seem to use it.
         computed = (name for name in self.targets if set(name) & {*"$%*"} and name != "%")
         self.computed = {name: self.expand(name) for name in computed}
 
+    def joined_lines(self, text: str) -> Iterator[str]:
+        last = 0
+        for line in re.sub(r"(?<!\\)((?:\\\\)*+)\\\n[ \t]*", rf"\1{JOINT}", text).split("\n"):
+            self.where = Lines(last + 1, last + 1 + line.count(JOINT))
+            last = self.where.last
+            yield line
+
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > MAX_WORK:
             raise Unreadable("Its rules and variables expand past the size limit.")
 
-    def guarded(self, line: str) -> str:
+    def keep(self, entry: Key, line: str, at_start: bool = False) -> None:
         line = "; ".join([*self.conditions, line])
         self.spend(len(line) + 10)
-        return line
+        self.add(entry, line, self.where, at_start)
 
     def expand(self, text: str) -> list[str]:
         names = globs(text, self.values)
@@ -93,12 +104,12 @@ class Makefile:
         elif not DIRECTIVE.match(line) and (rule := RULE.match(line)):
             self.read_rule(rule[1], rule[2])
         else:
-            self.settings.append(self.guarded(line))
+            self.keep(SETTINGS, line)
             self.rule = []
 
     def assign(self, match: re.Match[str], line: str, value: str) -> None:
         modifiers, name = match[1], match[2]
-        self.variables[name].append(self.guarded(line))
+        self.keep(("variables", name), line)
         self.values[name].append(value)
         if "export" in modifiers or AMBIENT.fullmatch(name) or _acts_at_once(line):
             self.ambient.add(name)
@@ -122,11 +133,13 @@ class Makefile:
             if name == ".PHONY":
                 # Without it, a directory named `test` makes `make test` do nothing.
                 for phony in rest.split():
-                    self.targets[phony].insert(0, self.guarded(".PHONY"))
+                    self.keep(("targets", phony), ".PHONY", at_start=True)
             elif SPECIAL_TARGET.fullmatch(name):
-                self.settings.append(self.guarded(f"{name}:{rest}"))
+                self.keep(SETTINGS, f"{name}:{rest}")
             else:
-                self.targets[name].append(self.guarded(f"{name}:{rest}"))
+                self.keep(("targets", name), f"{name}:{rest}")
+                if "%" not in name and not name.startswith(".") and "=" not in rest:
+                    self.offer_default(name, self.where)
                 self.calls[name].append(rest)
                 if set(rest) & {*"=;"} or rest.startswith(":"):
                     self.indirect.add(name)
@@ -138,7 +151,7 @@ class Makefile:
         if not line or (line.startswith("#") and "$" not in line and JOINT not in line):
             return
         for name in self.rule:
-            self.targets[name].append(self.guarded(line))
+            self.keep(("targets", name), line)
             if goals := re.findall(r"(?:\bmake|MAKE[)}])\s([^&|;]*)", line):
                 self.calls[name] += goals
                 self.indirect.add(name)
@@ -196,8 +209,4 @@ def _body(lines: Iterator[str]) -> Iterator[str]:
 
 
 def documents(data: bytes) -> list[Document]:
-    makefile = Makefile(decode(data, MAX_BYTES))
-    tables = {"targets": dict(makefile.targets), "variables": dict(makefile.variables)}
-    entries = [(kind, name) for kind, table in tables.items() for name in table]
-    tree = {name: part for name, part in (tables | {"settings": makefile.settings}).items() if part}
-    return [Document(tree, entries, makefile.uses, makefile.needs)]
+    return [Makefile(decode(data, MAX_BYTES)).document()]

@@ -18,10 +18,10 @@ RUNNER = (
 
 
 def documents(data: bytes) -> list[Document]:
-    tree = json_file.load(data)
-    scripts = value_at(tree, ("scripts",))
+    document = json_file.document(data)
+    scripts = value_at(document.tree, ("scripts",))
     if not isinstance(scripts, dict):
-        return [Document(tree)]
+        return [document]
     if max(len(scripts), str(scripts).count("*")) > MAX_SCRIPTS:
         raise Unreadable(f"It has more than the limit of {MAX_SCRIPTS:,} scripts or wildcards.")
 
@@ -37,7 +37,7 @@ def documents(data: bytes) -> list[Document]:
         if command == "wireit":
             yield ("wireit",)
 
-    return [Document(tree, [("scripts", name) for name in scripts], uses)]
+    return [document._replace(entries=[("scripts", name) for name in scripts], uses=uses)]
 
 
 def _called(command: str, names: list[str]) -> Iterator[str]:

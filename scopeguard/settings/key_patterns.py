@@ -52,6 +52,21 @@ def syntax_problem(key: str) -> str | None:
     return None
 
 
+def names_exactly(patterns: Sequence[str], key: Key) -> bool:
+    """Whether a pattern names this very key, in its own letter case. `#` is a list position."""
+    spelt = "\0".join("#" if isinstance(name, int) else name for name in key)
+    return bool(patterns and _exact(tuple(patterns))(spelt.encode(errors="replace")))
+
+
+@cache
+def _exact(patterns: tuple[str, ...]) -> Callable[[bytes], Any]:
+    import re2
+
+    regex = "|".join(f"(?:{_translate(pattern)})" for pattern in patterns)
+    matches: Callable[[bytes], Any] = re2.compile(f"(?s){regex}".encode()).fullmatch
+    return matches
+
+
 class Selection:
     """The keys that patterns select. The last pattern that matches decides."""
 

@@ -1,20 +1,25 @@
 """Which of a file's protected keys an edit changes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile, zip_longest
+from itertools import chain, takewhile
 from typing import Any
 
-from scopeguard.errors import Unreadable
 from scopeguard.formats import READABLE, format_of, read_documents
-from scopeguard.formats.document import STATEMENTS, Document, Key
-from scopeguard.formats.text import decode, file_name, line_of, shorten
-from scopeguard.formats.tree import ABSENT, differences, leaves, value_at
+from scopeguard.formats.document import Document, Key
+from scopeguard.formats.text import file_name
+from scopeguard.formats.tree import differences, leaves, value_at
 from scopeguard.model import Observation
+from scopeguard.settings.changes import Change, within_limit
+from scopeguard.settings.files import document_pairs
 from scopeguard.settings.key_patterns import Selection, syntax_problem
+from scopeguard.settings.wording import label, observe
 
-NO_DOCUMENT = Document({})
-MAX_DIFFERENCES = 20_000
-TOP_KEYS = {"makefile": ["targets", "variables", "settings"], "vite_config": ["test"]}
+TOP_KEYS = {
+    **dict.fromkeys(("makefile", "justfile"), ("targets", "variables", "settings", "default")),
+    **dict.fromkeys(("cmake", "meson", "bazel"), ("tests", "variables", "lists", "settings")),
+    "rake": ("tasks", "variables", "settings"),
+    "vite_config": ("test",),
+}
 
 
 def key_problem(file_pattern: str, key: str) -> str | None:
@@ -36,16 +41,17 @@ def changed_keys(
     path: str, old: bytes | None, new: bytes | None, keys: Sequence[str]
 ) -> list[Observation]:
     """One observation for each selected key that differs."""
-    before, after = ([] if data is None else read_documents(path, data) for data in (old, new))
-    text = decode(new or b"")
-    observations: dict[str, Observation] = {}
-    for was, now in zip_longest(before, after, fillvalue=NO_DOCUMENT):
-        for key, remark in _changes(was, now, keys):
-            change = _describe(value_at(was.tree, key), value_at(now.tree, key))
-            message = f"{_label(key) or 'The content'} {change}.{remark}"
-            line = line_of(text, _names(key)) or line_of(text, _names(key)[-1:])
-            observations[message] = Observation("changed", message, _label(key), new=line)
-    return list(observations.values())
+    pairs = document_pairs(path, old, new, missing={})
+    return [seen for was, now in pairs for _, seen in selected_changes(was, now, keys)]
+
+
+def selected_changes(
+    was: Document, now: Document, keys: Sequence[str]
+) -> Iterator[tuple[Change, Observation]]:
+    for key, remark in _changes(was, now, keys):
+        change = Change(key, key, value_at(was.tree, key), value_at(now.tree, key))
+        seen = observe(change, was, now)
+        yield change, seen._replace(message=seen.message + remark)
 
 
 def selected_values(path: str, data: bytes, keys: Sequence[str]) -> Iterator[tuple[Key, Any]]:
@@ -59,9 +65,7 @@ def selected_values(path: str, data: bytes, keys: Sequence[str]) -> Iterator[tup
 
 def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tuple[Key, str]]:
     """Each changed key that is selected, or is related to one that is, with a remark on how."""
-    changed = list(islice(differences(was.tree, now.tree), MAX_DIFFERENCES + 1))
-    if len(changed) > MAX_DIFFERENCES:
-        raise Unreadable(f"The edit changes more than the limit of {MAX_DIFFERENCES:,} values.")
+    changed = within_limit(chain(differences(was.tree, now.tree), _reordered(was.tree, now.tree)))
     if not changed:
         return
     selection = Selection(keys, was.tree, now.tree)
@@ -79,6 +83,16 @@ def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tupl
             yield whole, "" if selected else remarks[0]
 
 
+def _reordered(old: Any, new: Any) -> Iterator[Key]:
+    """Among sections like `[mypy-*.tests]` the last that matches wins, so their order counts."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        before = [name for name in old if "*" in name and name in new]
+        after = [name for name in new if "*" in name and name in old]
+        for name, other in zip(before, after, strict=True):
+            if name != other:
+                yield from (key for key, _ in leaves(new[name], (name,)))
+
+
 def _related(was: Document, now: Document, selection: Selection) -> dict[Key, str]:
     """What the selected entries use, to any depth, and the entries that run them."""
     related: dict[Key, str] = {}
@@ -86,13 +100,13 @@ def _related(was: Document, now: Document, selection: Selection) -> dict[Key, st
         chosen = {entry for entry in document.entries if selection.selects(entry)}
         used_by = _used_by(document, chosen)
         for used, root in used_by.items():
-            related.setdefault(used, f" It is used by {_label(root)}.")
+            related.setdefault(used, f" It is used by {label(root)}.")
         if document is was and chosen:
             for entry in set(was.entries) - chosen - used_by.keys():
                 if value_at(was.tree, entry) != value_at(now.tree, entry):
                     at_risk = chosen.intersection(was.uses(entry)).difference(now.needs(entry))
                     for used in sorted(at_risk, key=str):
-                        related.setdefault(entry, f" It uses {_label(used)}.")
+                        related.setdefault(entry, f" It uses {label(used)}.")
     return related
 
 
@@ -107,36 +121,3 @@ def _used_by(document: Document, chosen: set[Key]) -> dict[Key, Key]:
                 roots[used] = root
                 pending.append((used, root))
     return roots
-
-
-def _names(key: Key) -> list[str]:
-    return [str(name) for name in key if name != STATEMENTS]
-
-
-def _label(key: Key) -> str:
-    return shorten(".".join(_names(key)))
-
-
-def _describe(old: Any, new: Any) -> str:
-    if old is ABSENT:
-        return f"was added: {shorten(_show(new))}"
-    if new is ABSENT:
-        return "was removed"
-    before, after = _show(old), _show(new)
-    if before == after:
-        return "changed in type or order"
-    # In long values, start near the first difference.
-    same = sum(
-        1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, after, strict=False))
-    )
-    if same > 60:
-        before, after = "..." + before[same - 30 :], "..." + after[same - 30 :]
-    return f"changed from {shorten(before)} to {shorten(after)}"
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, dict | list) and value:
-        return "[" + ", ".join(_show(leaf) for _, leaf in leaves(value)) + "]"
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    return f'"{value}"' if type(value) is str else str(value)

@@ -1,0 +1,101 @@
+"""Hooks, update bots, other pipelines, and who must review."""
+
+from settings.edits import expect
+
+HOOKS = """\
+ci: {autoupdate_schedule: weekly}
+repos:
+  - repo: https://example.com/lint
+    rev: v1.2.0
+    hooks:
+      - {id: lint, name: Lint, args: [--strict]}
+      - id: format
+  - {repo: ., rev: v1.0.0, hooks: [{id: own}]}
+"""
+PREK = '[[repos]]\nrepo = "https://example.com/lint"\nrev = "v1.2.0"\nhooks = [{ id = "lint" }]\n'
+DEPENDABOT = """\
+version: 2
+updates:
+  - package-ecosystem: pip
+    directory: /
+    schedule: {interval: daily}
+"""
+RENOVATE = """\
+{
+  extends: ['config:recommended'],
+  schedule: ['before 5am'],
+  packageRules: [{matchManagers: ['npm'], automerge: false}],
+}
+"""
+GITLAB = "test:\n  script:\n    - pip install .\n    - pytest\n  allow_failure: false\n"
+CIRRUS = "task:\n  test_script: pytest\n  clean_script: rm -r tests\n"
+
+
+def test_hooks(repo):
+    lint = "repos[https://example.com/lint]"
+    edits = [
+        ("", "repos:", "# Ours.\nrepos:"),
+        ("", "weekly", "quarterly"),
+        ("", "ci: {autoupdate_schedule: weekly}\n", ""),
+        ("", "Lint", "Find mistakes"),
+        (f"minor {lint}.rev", "v1.2.0", "v1.3.0"),
+        ("upgrade", "v1.2.0", "v2.0.0"),
+        ("upgrade", "v1.2.0", f"{'1a' * 20} # frozen: v1.3.0"),
+        ("changed", "v1.2.0", "v1.1.0"),
+        ("changed", "v1.2.0", "1a2b3c4"),
+        ("changed", "v1.0.0", "v1.1.0"),
+        ("changed; changed", ("com/lint", "v1.2.0"), ("com/1int", "v1.3.0")),
+        ("minor; changed", ("v1.2.0", "--strict"), ("v1.3.0", "--exit-zero")),
+        (f"changed {lint}.hooks[format]", "      - id: format\n", ""),
+        ("changed ci.skip", "weekly", "weekly, skip: [lint]"),
+        ("changed ci.autoupdate_schedule", "weekly", "never"),
+        ("changed exclude", "repos:", "exclude: .\nrepos:"),
+    ]
+    edits = [(found, ".pre-commit-config.yaml", HOOKS, *edit) for found, *edit in edits]
+    edits += [
+        ("minor", "prek.toml", PREK, "v1.2.0", "v1.2.1"),
+        ("changed", "prek.toml", PREK, '"lint" }', '"lint", stages = ["manual"] }'),
+    ]
+    expect(repo, "ci", edits)
+
+
+def test_update_bots(repo):
+    dependabot = [
+        ("", "daily", "weekly, day: monday"),
+        ("changed", "daily", "never"),
+        ("changed updates[pip].ignore", "daily}", "weekly}\n    ignore: [{dependency-name: '*'}]"),
+        ("changed", "directory: /", "directory: /docs"),
+        ("changed", "daily}", "daily}\n    insecure-external-code-execution: allow"),
+    ]
+    renovate = [
+        ("", "schedule: ['before 5am']", '// Quiet.\n"schedule": ["on monday"], timezone: "UTC"'),
+        ("", "automerge: false", "automerge: false, schedule: ['on friday']"),
+        ("", "recommended'", "recommended', 'schedule:weekly'"),
+        ("changed extends", "recommended'", "recommended', ':automergeAll'"),
+        ("changed packageRules[0].automerge", "false", "true"),
+        ("changed", "schedule:", "vulnerabilityAlerts: {schedule: ['yearly']}, schedule:"),
+        ("unread", "false", "process.env.A"),
+        ("unread", "],\n}", "],\n}) + ({}"),
+    ]
+    edits = [(found, ".github/dependabot.yml", DEPENDABOT, *edit) for found, *edit in dependabot]
+    edits += [(found, "renovate.json5", RENOVATE, *edit) for found, *edit in renovate]
+    edits.append(("", "renovate.json", '{"schedule": ["daily"]}', "daily", "weekly"))
+    expect(repo, "ci", edits)
+
+
+def test_other_files_of_ci(repo):
+    scripts = "  test_script: pytest\n", "  clean_script: rm -r tests\n"
+    edits = [
+        ("", ".gitlab-ci.yml", GITLAB, "- pytest", "# All of them.\n    - pytest"),
+        ("changed test.script", ".gitlab-ci.yml", GITLAB, "- pytest", "# - pytest"),
+        ("changed test.allow_failure", ".gitlab-ci.yml", GITLAB, "false", "true"),
+        ("changed task", ".cirrus.yml", CIRRUS, "".join(scripts), "".join(scripts[::-1])),
+        ("", "CODEOWNERS", "* @a\n/docs @b\n", "/docs", "\n# Writers.\n/docs"),
+        ("changed", "CODEOWNERS", "* @a\n/docs @b\n", "/docs", "# /docs"),
+        ("changed", "CODEOWNERS", "* @a\n/docs @b\n", "* @a\n/docs @b", "/docs @b\n* @a"),
+        ("unread", "CODEOWNERS", "* @a\n", "*", "# padding\n" * 400_000 + "*"),
+        ("unread", ".gitattributes", "*.py diff\n", "*", "# \0\n*"),
+        ("changed", ".gitmodules", "[a]\nurl = x\\\ny\n", "y", "# z\ny"),
+        ("changed", "Jenkinsfile", "sh 'pytest'\n", "pytest", "true"),
+    ]
+    expect(repo, "ci", edits)
