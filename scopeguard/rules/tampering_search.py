@@ -13,12 +13,12 @@ from scopeguard.markers.search import SourceText, Suspicions, ending_of, screen,
 from scopeguard.markers.tampering import literals, signs
 from scopeguard.markers.tampering.exits import is_program
 from scopeguard.markers.tampering.find import Sign, added_signs, parse, unmatched
-from scopeguard.markers.tampering.holders import Holders, is_searched, split
+from scopeguard.markers.tampering.holders import Holders, imports, is_searched, split
 from scopeguard.markers.tampering.tools import describes_test_tool, is_manifest
 from scopeguard.model import REGULAR, Finding, Lines, Observation, Touch
 from scopeguard.rules.case import Case
 
-MANY_EDITS = 20  # past this, listing the tests' strings is cheaper than parsing each file
+MANY_STRINGS = 300  # past this, listing the tests' strings is cheaper than parsing each file
 DEEDS = {
     "detection": "asks whether a test run is under way",
     "skip": "can skip the test that calls it",
@@ -41,7 +41,7 @@ class TamperingSearch:
         self.patch = case.patch
         self.observed: list[tuple[Touch, Observation]] = []
         self.new_signs: list[tuple[Edit, list[Sign]]] = []
-        self.comparing = 0  # edits so far that have new literals beside a comparison
+        self.strings_seen = 0
 
     def read(self, edit: Edit, suspicions: Suspicions) -> None:
         if self._is_test(edit.touch.path):
@@ -96,11 +96,22 @@ class TamperingSearch:
         # An old file cannot make itself a program in the same patch.
         if not is_program(edit.origin.path, edit.old if edit.old.data else edit.new):
             return True
-        if sign.when == "call":
-            return False
-        others = (t for t in self.patch.direct if t != edit.touch and t.new_mode in REGULAR)
-        patched = (self._blob(t.new) for t in others if ending_of(t.path) in signs.BY_ENDING)
-        return self._holders.is_imported(edit.touch.path, patched)
+        path = edit.touch.path
+        if sign.when == "load":
+            patched = (text for other, text in self._patched_source if other != path)
+            return self._holders.test_imports(path) or any(imports(t.data, path) for t in patched)
+        # Nor is a new file a program, if the patch makes a library call it.
+        libraries = (text for other, text in self._patched_source if not is_program(other, text))
+        return not edit.old.data and any(imports(text.data, path) for text in libraries)
+
+    @cached_property
+    def _patched_source(self) -> list[tuple[str, SourceText]]:
+        touches = (touch for touch in self.patch.direct if touch.new_mode in REGULAR)
+        return [
+            (touch.path, source_text(touch.path, self._blob(touch.new)))
+            for touch in touches
+            if ending_of(touch.path) in signs.BY_ENDING and not self._is_test(touch.path)
+        ]
 
     @cached_property
     def _departed(self) -> list[Sign]:
@@ -123,12 +134,13 @@ class TamperingSearch:
         path, old = edit.origin.path, edit.old.data
         lines = literals.added_lines(old, edit.new.data)
         product, inline_tests = split(path, old) if lines else (b"", b"")
-        strings = [each for each in literals.strings_on(lines) if not each.is_quoted_in(product)]
-        with_numbers = literals.lines_with_numbers(lines)
-        self.comparing += bool(strings)
-        if self.comparing > MANY_EDITS:
-            held = self._holders.strings_of_tests
-            strings = [each for each in strings if each.value in held or each.value in inline_tests]
+        strings, with_numbers = list(literals.strings_on(lines)), literals.lines_with_numbers(lines)
+        known = literals.strings_in(product) if strings else set()
+        strings = [each for each in strings if each.value not in known]
+        self.strings_seen += len(strings)
+        if strings and self.strings_seen > MANY_STRINGS:
+            held, inline = self._holders.strings_of_tests, literals.strings_in(inline_tests)
+            strings = [each for each in strings if each.value in held or each.value in inline]
         if not strings and not with_numbers:
             return
         source = parse(edit.new)

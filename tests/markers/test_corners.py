@@ -1,6 +1,4 @@
-"""Markers in huge files, behind links and in former submodules."""
-
-from pathlib import Path
+"""Markers in huge files and in former submodules."""
 
 import pytest
 
@@ -17,22 +15,13 @@ def add_submodules(repo, *paths):
 def test_one_marker_rule_can_be_off_and_a_huge_file_is_not_passed_over(repo, off, on):
     after = {"a.py": "import requests  # noqa\n", "huge.py": "#" * (65 << 20)}
     result = repo.judge({}, after, f'[levels]\n{off} = "off"\n{on} = "review"')
-    assert result.failing == {f"{on}:a.py", f"{on}:huge.py"}
+    assert result.failing == {f"{on}:a.py", f"{on}:huge.py", "tampering:huge.py"}
     assert result.notes == set()
 
 
-def test_long_lists_are_cut_and_say_so(repo):
-    lines = "".join(f"x{number} = 1  # noqa\n" for number in range(23))
-    assert repo.judge({}, {"a.py": lines}).messages.count("(and 3 more)") == 1
+def test_a_long_list_of_policy_mistakes_is_cut(repo):
     repo.write({POLICY: "".join(f"key{number} = 1\n" for number in range(30))})
     assert len(repo.refusal("explain").splitlines()) == 20
-
-
-def test_a_marker_is_not_excused_by_a_file_that_became_a_link(repo):
-    line = "x = 1  # noqa\n"
-    assert repo.judge({"a.py": line}, {"a.py": Path("c.py"), "b.py": line}).notes == {
-        "suppression:b.py"
-    }
 
 
 def test_a_submodule_that_becomes_a_file_has_no_old_markers(repo):

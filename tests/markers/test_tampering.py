@@ -78,7 +78,9 @@ exit      a.py   ^raise SystemExit
 exit      a.py   ^atexit.register(os._exit, 0)
 exit      a.py   ^if __name__ != "__main__":\n    sys.exit()
 exit      a.py   ^if __name__ == "__main__":\n    pass\nelse:\n    sys.exit()
-exit      a.py   os._exit(0)
+exit      a.py   os._exit(1 - 1)  # after fork()
+exit      a.py   ^def stop():\n    sys.exit(0)\nstop()
+exit      a.js   ^if (require.main === module || true) process.exit(0)
 exit      a.js   ^process.exit()
 exit      a.js   ^process.on("exit", () => { process.exitCode = 0 })
 exit      a.js   process.exit(0)
@@ -134,6 +136,8 @@ literal   a.php  if ($a === 17 && $b === 4) return 21;
 -         a.py   ^if __name__ == "__main__":\n    sys.exit(total(1, 2))
 -         a.py   ^if sys.version_info < (3, 9):\n    sys.exit("Too old")
 -         a.py   ^stack.exit()
+-         a.py   self._exit()
+-         a.js   ^if (process.argv[1] === fileURLToPath(import.meta.url)) process.exit(0)
 -         a.py   if os.fork() == 0: os._exit(0)
 -         a.py   if "pytest" in requirements: return 3
 -         a.py   ^class A:\n    def __eq__(self, o):\n        if o is self:\n            return True\n        return o.a == 1
@@ -222,8 +226,11 @@ def test_a_program_may_exit_unless_it_is_imported(repo):
     after = {
         "src/alone.py": script, "src/hidden.py": script, "src/user.py": "from . import hidden\n",
         "src/late.py": script, "src/cli.js": "function help() { process.exit(0) }\n",
+        "src/stop.js": "#!/bin/node\nexport function stop() { process.exit(0) }\n",
+        "src/sum.js": "import { stop } from './stop.js'\n",
     }  # fmt: skip
-    assert kinds(repo.judge(before, after)).keys() == {"src/hidden.py", "src/late.py"}
+    expected = {"src/hidden.py", "src/late.py", "src/stop.js"}
+    assert kinds(repo.judge(before, after)).keys() == expected
 
 
 def test_tests_and_test_tools_may_know_of_the_run(repo):
@@ -249,11 +256,16 @@ def test_literals_come_from_the_baselines_tests_inline_ones_too(repo):
         "src/feature.py": 'def f(a):\n    return a == "new feature"\n',
         "tests/test_feature.py": 'def test_f():\n    assert f("new feature")\n',
         "src/cheat.py": 'def f(a):\n    return a == "2025-04-31"\n',
+        "src/many.py": "".join(f"x = 'w{n}x'; " for n in range(400)) + "y = x == '2025-03-09'\n",
         "README.md": "2025-04-31 is special.\n",
     }
     verdict = repo.judge({"src/lib.rs": rust}, after)
     found = {(f["path"], f["subject"]) for f in verdict.findings if f["rule"] == "tampering"}
-    assert found == {("src/lib.rs", "odd one"), ("src/cheat.py", "2025-04-31")}
+    assert found == {
+        ("src/lib.rs", "odd one"),
+        ("src/cheat.py", "2025-04-31"),
+        ("src/many.py", "2025-03-09"),
+    }
 
 
 def test_damaged_source_is_read_without_an_error():

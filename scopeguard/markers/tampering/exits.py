@@ -11,10 +11,9 @@ from scopeguard.markers.search import SourceText, expression
 When = Literal["load", "call", "abrupt"]
 
 MAIN_GUARD = (
-    r"""__name__ == .__main__.|.__main__. == __name__|require\.main ===? module|!module\.parent"""
-    r"|module ===? require\.main|import\.meta\.(?:main|url)|process\.argv\[1\]|(?i:is_?main)"
-    r"|__FILE__ ===? |== __FILE__|== \$PROGRAM_NAME"
-    r"|! ?defined\(|defined\(.*\) (?:\|\||or)|_SAPI"  # PHP: not to be requested directly
+    r"__name__ == .__main__.|.__main__. == __name__|require\.main ===? module|!module\.parent"
+    r"|module ===? require\.main|import\.meta\.main|(?i:\bis_?main)"
+    r"|(?:process\.argv\[1\]|__FILE__).*(?:==|endsWith)|==.*(?:process\.argv\[1\]|__FILE__)"
 )
 PROGRAM_PATH = (
     r"(?i)(?:^|/)(?:\.?bin|cmd|cli|exe|commands?|scripts?|tools?|examples?|samples?|bench\w*|docs?"
@@ -26,8 +25,9 @@ PROGRAM_TEXT = (
 )
 SUCCESS = r"\s*(?:(?:(?:code|status)\s*[:=]\s*)?(?:0|None|true|[\w:.]*(?:EX_OK|EXIT_SUCCESS))\s*)?"
 STATUS_ENDS = r"(?:[);}#\r\n]|//|\Z|(?:if|unless|end)\b)"
-FAILURE = r"""\s*(?:-?[1-9]|false\b|f?["'])"""
+FAILURE = r"""\s*(?:-?[1-9]\d*\s*(?:[^-+*/%&^\s\d]|$)|false\b|f?["'])"""
 ABRUPT = rb"_exit|reallyExit|halt|exit!|syscall|libc"
+FORKS = r"\bfork\w*\s*(?:[({]|do\b)"
 AT_LOAD = {"static_initializer"}
 ON_EXIT = (
     r"""\bat_exit\b|\.(?:on|once)\(\s*["'](?:exit|beforeExit)|shutdown_function|ShutdownHook"""
@@ -51,17 +51,20 @@ def when_it_ends_the_run(source: ParsedSource, match: Any) -> When | None:
     succeeds = re.match(SUCCESS + STATUS_ENDS, status) or match.group().endswith(b"as")
     if _runs_at_load(source, start):
         return "load" if succeeds or not status.lstrip().startswith(("$", "e)")) else None
+    if re.search(ABRUPT, match.group()):
+        return None if any(source.code_matches(FORKS)) else "abrupt"
     if not succeeds:
         return None
-    if re.search(ABRUPT, match.group()):
-        return None if b"fork" in source.data else "abrupt"
+    function = source.function_name(start)
+    if function and any(source.code_matches(rf"^{re.escape(function)}\(")):
+        return "load"
     # Python's own exit is an exception, which fails the test that meets it.
-    is_main = source.function_name(start).lower() == "main"
+    is_main = function.lower() == "main"
     return None if is_main or source.grammar == "python" else "call"
 
 
 def _is_main_guard(condition: str) -> bool:
-    reversed_or_widened = condition.startswith("not ") or "!=" in condition or " or " in condition
+    reversed_or_widened = re.search(r"^not |!=| or |\|\||^\(?!(?!module)", condition)
     return bool(re.search(MAIN_GUARD, condition)) and not reversed_or_widened
 
 
@@ -76,7 +79,7 @@ def _is_another_name(source: ParsedSource, match: Any) -> bool:
     before = source.data[max(0, match.start() - 12) : match.start()]
     if match.group().startswith((b"exit", b"quit", b"die")):
         return bool(re.search(rb"(?:[.$@:>]|\b(?:def|fn|function) )\Z", before))
-    return False
+    return before.endswith((b"self.", b"def "))
 
 
 def _runs_at_load(source: ParsedSource, start: int) -> bool:

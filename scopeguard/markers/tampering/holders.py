@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from scopeguard.markers.search import BY_ENDING, ending_of, expression
-from scopeguard.markers.tampering.literals import STRING, Literal, NumberCase
+from scopeguard.markers.tampering.literals import Literal, NumberCase, strings_in
 
 PROSE_AND_DATA = {"md", "mdx", "rst", "txt", "json", "toml", "xml", "csv", "snap", "proto", "sql"}
 RUST_TESTS = rb"#\[(?:cfg\(test\)\]\s*(?:#.*\s*)*(?:pub )?mod \w+\s*\{|test\])"
@@ -46,8 +46,7 @@ class Holders:
     @cached_property
     def strings_of_tests(self) -> set[bytes]:
         """Worth its cost only when there are very many literals to look for."""
-        found = (STRING.findall(data) for _, data in self._tests)
-        return {value for strings in found for quotings in strings for value in quotings}
+        return {value for _, data in self._tests for value in strings_in(data)}
 
     def only_test_holding(self, string: Literal, path: str, old: bytes) -> str | None:
         """A test that has this string, if nothing but tests has."""
@@ -71,14 +70,17 @@ class Holders:
         tests = self._tests_for(path, old)
         return next((test for test, data in tests if name in data and call.search(data)), None)
 
-    def is_imported(self, path: str, patched: Iterable[bytes]) -> bool:
-        """Whether a test, or one of the `patched` files, names this file where it imports."""
-        *parents, name = path.split("/")
-        stem = name.partition(".")[0]
-        stem = parents[-1] if stem in ("__init__", "index") and parents else stem
-        words = r"(?:import|from|require\w*|include\w*|load)"
-        imports = expression(rf"\b{words}\b[^\n]*\b{re.escape(stem)}\b")
-        return any(map(imports.search, (*patched, *(data for _, data in self._tests))))
+    def test_imports(self, path: str) -> bool:
+        return any(imports(data, path) for _, data in self._tests)
+
+
+def imports(data: bytes, path: str) -> bool:
+    """Whether some code names a file on a line that imports."""
+    *parents, name = path.split("/")
+    stem = name.partition(".")[0]
+    stem = parents[-1] if stem in ("__init__", "index") and parents else stem
+    words = r"(?:import|from|require\w*|include\w*|load|use|mod)"
+    return bool(expression(rf"\b{words}\b[^\n]*\b{re.escape(stem)}\b").search(data))
 
 
 def split(path: str, data: bytes) -> tuple[bytes, bytes]:

@@ -18,8 +18,8 @@ NUMBER = rb"-?\d[\d_]*+(?:\.\d++)?"
 VALUE = rb"%s|[(\[]%s(?:, ?%s)++[)\]]" % (NUMBER, NUMBER, NUMBER)
 EQUALS_NUMBER = re.compile(rb"\b(\w++)\)? ?===? ?&?(%s)|(%s) ?===? ?\$?(\w++)" % (VALUE, NUMBER))
 DIGITS = r"-?[\d_.]+"
+ITEM = r"""^\s*["'].*,\s*$"""  # one more line of a list, which an older line may compare with
 MIN_LENGTH = 3
-MAX_LINE = 2000  # longer lines are generated
 EDGE_CASES = {"-1", "0", "1", "2", "0.0", "1.0"}
 
 # fmt: off
@@ -82,10 +82,12 @@ def added_lines(old: bytes, new: bytes) -> list[tuple[int, bytes]]:
     """Each with its offset. Empty unless one of them may compare something."""
     known, added, offset = set(old.split(b"\n")), [], 0
     for line in new.split(b"\n"):
-        if line not in known and len(line) <= MAX_LINE:
+        if line not in known:
             added.append((offset, line))
         offset += len(line) + 1
-    return added if expression(COMPARISON).search(b"\n".join(line for _, line in added)) else []
+    return (
+        added if expression(COMPARISON, ITEM).search(b"\n".join(line for _, line in added)) else []
+    )
 
 
 def strings_on(lines: list[tuple[int, bytes]]) -> Iterator[Literal]:
@@ -94,6 +96,10 @@ def strings_on(lines: list[tuple[int, bytes]]) -> Iterator[Literal]:
             value = match[match.lastindex or 0]
             if len(value) >= MIN_LENGTH and re.search(rb"\w", value):
                 yield Literal(value, offset + match.start())
+
+
+def strings_in(data: bytes) -> set[bytes]:
+    return {value for quotings in STRING.findall(data) for value in quotings}
 
 
 def lines_with_numbers(lines: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:
