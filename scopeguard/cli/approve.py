@@ -25,6 +25,7 @@ from scopeguard.policy.terms import Policy
 from scopeguard.report import render
 from scopeguard.report.escape import printable
 from scopeguard.report.view import View
+from scopeguard.verify.recorded import with_missing_tests
 
 MAX_REASON = 500
 _LISTED_IN_COMMIT = 20
@@ -35,6 +36,11 @@ _LISTED_IN_COMMIT = 20
 @click.option("--key", required=True, type=click.Path(path_type=Path), help="Your SSH key.")
 @click.option("--reason", default="", metavar="TEXT", help="Why. It is signed, and shown.")
 @click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
+@click.option(
+    "--evidence",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also sign the tests that this record misses. Default: the last `verify` of the patch.",
+)
 @org_policy_option
 @click.option("--force-push", is_flag=True, help="HEAD will replace BASELINE, not merge into it.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before signing.")
@@ -43,6 +49,7 @@ def command(
     key: Path,
     reason: str,
     task: str | None,
+    evidence: Path | None,
     org_policy: Path | None,
     force_push: bool,
     yes: bool,
@@ -63,7 +70,9 @@ def command(
         # No gate sees a started task.
         terms = terms_for(reader, baseline, task, use_started=False, org_policy=org_policy)
         patch_to = partial(reader.replacing if force_push else reader.merging, terms.baseline)
-        report = judge(patch_to(head), terms.policy)
+        patch = patch_to(head)
+        policy = with_missing_tests(patch, terms.policy, evidence)
+        report = judge(patch, policy)
         view = View(folded=False, columns=terminal_columns())
         show(render(report, "text", view) + "\n")
         if report.verdict == "ready":
@@ -84,7 +93,7 @@ def command(
             approval = Approval(signer, report.baseline, grants_for(mine), reason)
             _commit(repo, mine, approval, signed_trailer(approval, key))
             say([f"Signed {count(len(mine), 'finding')} as {signer}. Push this branch as usual."])
-            report = judge(patch_to(resolve(repo, "HEAD")), terms.policy, excerpts=False)
+            report = judge(patch_to(resolve(repo, "HEAD")), policy, excerpts=False)
     say(_what_is_left(report, signer))
     return int(report.verdict != "ready")
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
+from scopeguard.cli.options import org_policy_option
 from scopeguard.cli.output import say
 from scopeguard.git.patch import Reader
 from scopeguard.git.repository import Repository
-from scopeguard.packets.packet import build, read_packet
-from scopeguard.packets.replay import differences, drift, rederive, rewordings
+from scopeguard.packets.packet import read_packet
+from scopeguard.packets.replay import drift, replay
 from scopeguard.report import words
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -18,7 +19,8 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("file", type=FILE, metavar="PACKET")
 @click.option("--at", metavar="REV", help="Also name what has drifted between it and REV.")
 @click.option("--policy", type=FILE, help="The policy of a packet that was made with --policy.")
-def command(file: Path, at: str | None, policy: Path | None) -> int:
+@org_policy_option
+def command(file: Path, at: str | None, policy: Path | None, org_policy: Path | None) -> int:
     """Derive PACKET again from the repository. Nothing is executed.
 
     Exit codes: 0 it holds, 1 it differs or REV has drifted, 2 it is malformed or its commits
@@ -27,16 +29,14 @@ def command(file: Path, at: str | None, policy: Path | None) -> int:
     packet, claims = read_packet(file)
     with Repository() as repo:
         reader = Reader(repo)
-        report = rederive(reader, packet, claims, policy)
+        report, found, remarks = replay(reader, packet, claims, policy, org_policy)
         drifted = [] if at is None else drift(reader, report, at)
-    derived = build(report, claims)
-    if found := differences(packet, derived):
+    if found:
         say(["The packet does not hold:", *(f"  {line}" for line in found)])
     else:
         say([f"The packet holds. {words.verdict(report)}: {words.tally(report)}."])
         # Its author chose the two commits, so the reader has to see which they are.
-        say([f"Range: {packet['baseline'][:7]}..{packet['candidate'][:7]}"])
-        say(f"Worded otherwise in the packet: {line}" for line in rewordings(packet, derived))
+        say([f"Range: {packet['baseline'][:7]}..{packet['candidate'][:7]}", *remarks])
         say([*words.task_lines(report), *words.closing_lines(report)])
         say(f"Open decision: {decision}" for decision in claims.decisions)
     if drifted:

@@ -11,17 +11,20 @@ from scopeguard.errors import CannotJudge
 from scopeguard.files import write_atomically
 from scopeguard.git.export import is_safe_path
 from scopeguard.git.patch import Patch, Reader
-from scopeguard.judge import judge
 from scopeguard.model import Report
 from scopeguard.policy.started import Start
 from scopeguard.policy.terms import Policy
 from scopeguard.report.json import touch_rows
 from scopeguard.verify.documents import Document, as_text, malformed, read_json, validate
 from scopeguard.verify.evidence import Evidence, parse_evidence, read_evidence
-from scopeguard.verify.weigh import weighed
+from scopeguard.verify.recorded import judged_with
 
-VERSION = 1
-_FINDING_FIELDS = ("rule", "level", "path", "line", "message", "approved_by")
+VERSION = 2
+_FINDING_FIELDS = (
+    *("rule", "kind", "level", "path", "line", "subject"),
+    *("message", "approved_by", "old_test"),
+)
+_ADDED = ("kind", "subject", "old_test")  # to a finding, in version 2
 
 
 class Claims(NamedTuple):
@@ -43,14 +46,14 @@ def hand_off(
     evidence_file: Path | None,
     packet_file: Path | None,
 ) -> Report:
-    """Judges as a plain `diff` does, then weighs the evidence and writes the packet."""
+    """Judges as a plain `diff` does, then checks the evidence and writes the packet."""
     if evidence_file:
         claims = claims._replace(evidence=read_evidence(evidence_file, patch))
     if packet_file:
         patch = _committed(reader, patch)
-    report = weighed(judge(patch, policy), patch, policy, claims.evidence)
+    report = judged_with(patch, policy, claims.evidence)
     if packet_file:
-        write_atomically(packet_file, as_text(build(report, claims)), overwrite=False)
+        write_atomically(packet_file, as_text(build(report, policy, claims)), overwrite=False)
     return report
 
 
@@ -70,7 +73,7 @@ def _committed(reader: Reader, patch: Patch) -> Patch:
     )
 
 
-def build(report: Report, claims: Claims) -> Document:
+def build(report: Report, policy: Policy, claims: Claims) -> Document:
     """It holds no branch name, path on disk or time, so every clone gives the same bytes."""
     brief = report.task
     fields = {
@@ -82,6 +85,7 @@ def build(report: Report, claims: Claims) -> Document:
         "tree": report.tree,
         "policy": report.policy_id,
         "policy_from": "caller" if claims.own_policy else "baseline",
+        "org_policy": policy.floor.id if policy.floor else None,
         "task": {
             "intent": brief.intent if brief else None,
             "exclusions": brief.exclusions if brief else [],
@@ -110,12 +114,20 @@ def read_packet(file: Path) -> tuple[Document, Claims]:
     validate(packet, str(file), "packet")
     recorded, task = packet["evidence"], packet["task"]
     evidence = None if recorded is None else parse_evidence(recorded, f"The evidence in {file}")
-    if faults := [*_unsafe_paths(packet, evidence), *_impossible_effects(packet["touched"])]:
+    faults = [*_absent_fields(packet), *_unsafe_paths(packet, evidence)]
+    if faults := [*faults, *_impossible_effects(packet["touched"])]:
         raise malformed(str(file), "packet", faults)
     starts = [Start.from_json(start) for start in task["starts"]]
     own_policy = packet["policy_from"] == "caller"
     claims = Claims(task["name"], task["allow"], starts, own_policy, packet["decisions"], evidence)
     return packet, claims
+
+
+def _absent_fields(packet: Document) -> Iterator[str]:
+    """The schema serves both versions, so it cannot require what version 2 added."""
+    rows = [(packet, "org_policy"), *((f, key) for f in packet["findings"] for key in _ADDED)]
+    for key in dict.fromkeys(key for row, key in rows if (key in row) != (packet["version"] > 1)):
+        yield f"{key} is missing." if packet["version"] > 1 else f"{key} is not a key of version 1."
 
 
 def _unsafe_paths(packet: Document, evidence: Evidence | None) -> Iterator[str]:

@@ -1,56 +1,84 @@
 """Derives a packet again from the repository, and compares. Nothing is executed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.changes import changes
 from scopeguard.git.patch import Reader
 from scopeguard.git.revisions import Revision, resolve
-from scopeguard.judge import judge
 from scopeguard.model import Report
-from scopeguard.packets.packet import Claims, digest, effect_key
-from scopeguard.policy.load import baseline_policy, file_policy, stored_task
-from scopeguard.policy.parse import narrow
+from scopeguard.packets import version_1
+from scopeguard.packets.packet import Claims, build, digest, effect_key
+from scopeguard.policy.assemble import assemble
 from scopeguard.report.escape import json_text
 from scopeguard.rules.registry import RULES
 from scopeguard.verify.documents import Document
-from scopeguard.verify.weigh import weighed
+from scopeguard.verify.recorded import judged_with
 
+# What no change of the rules can alter, and what one can.
+_FACTS = ("baseline", "candidate", "tree", "policy", "policy_from", "task")
+_JUDGEMENTS = ("verdict", "tests", "org_policy")
 _DRIFTS = {"add": "was added", "delete": "was removed"}
 
 
-def rederive(reader: Reader, packet: Document, claims: Claims, policy_file: Path | None) -> Report:
+class Replay(NamedTuple):
+    report: Report  # by today's rules
+    differences: list[str]  # empty if the packet holds
+    remarks: list[str]
+
+
+def replay(
+    reader: Reader,
+    packet: Document,
+    claims: Claims,
+    policy_file: Path | None,
+    org_policy: Path | None,
+) -> Replay:
     """Under the packet's own task. One that was started in this clone plays no part."""
     if claims.own_policy and policy_file is None:
         raise CannotJudge(
             "The packet was made under a policy that its author chose, not under the baseline's.",
             "If you vouch for that policy too, give it: scopeguard replay PACKET --policy FILE",
         )
+    if packet.get("org_policy") and org_policy is None:
+        raise CannotJudge(
+            "The packet was made under an organisation's policy.",
+            "Give it: scopeguard replay PACKET --org-policy FILE",
+        )
     baseline = Revision(packet["baseline"], resolve(reader.repo, packet["baseline"]))
     patch = reader.merging(baseline, resolve(reader.repo, packet["candidate"]))
-    if policy_file:
-        policy = file_policy(policy_file, f"--policy {policy_file.name}", RULES)
+    policy = assemble(
+        patch.old,
+        baseline,
+        RULES,
+        policy_file=policy_file,
+        starts=claims.starts,
+        task=claims.task,
+        allow=claims.allow,
+        org_policy=org_policy,
+    )
+    report = judged_with(patch, policy, claims.evidence)
+    derived = build(report, policy, claims)
+    if packet["version"] == 1:
+        found = [*_fields(packet, derived, _FACTS), *version_1.differences(packet, report)]
+        remarks = list(version_1.remarks(packet, report))
     else:
-        policy = baseline_policy(patch.old, baseline, RULES)
-    if claims.starts:
-        policy = claims.starts[-1].narrowing(policy, patch.old)
-    if claims.task is not None:
-        policy = policy.under(stored_task(patch.old, claims.task, policy), may_widen=True)
-    policy = narrow(policy, claims.allow)
-    return weighed(judge(patch, policy), patch, policy, claims.evidence)
-
-
-def differences(packet: Document, derived: Document) -> list[str]:
-    found = [*_effects(packet, derived), *_findings(packet, derived)]
-    for key in derived:
-        if key not in ("touched", "findings", "digest") and packet[key] != derived[key]:
-            said, given = json_text(packet[key]), json_text(derived[key])
-            found.append(f"The packet's {key} is {said}; the repository gives {given}.")
+        found = [*_findings(packet, derived), *_fields(packet, derived, (*_FACTS, *_JUDGEMENTS))]
+        remarks = _rewordings(packet, derived)
+    found = [*_effects(packet, derived), *found]
     if not found and packet["digest"] != digest(packet):
         found.append("The digest does not match: the packet was edited after it was written.")
-    return found
+    return Replay(report, found, remarks)
+
+
+def _fields(packet: Document, derived: Document, keys: Iterable[str]) -> Iterator[str]:
+    for key in keys:
+        if packet[key] != derived[key]:
+            said, given = json_text(packet[key]), json_text(derived[key])
+            yield f"The packet's {key} is {said}; the repository gives {given}."
 
 
 def _effects(packet: Document, derived: Document) -> Iterator[str]:
@@ -72,18 +100,22 @@ def _findings(packet: Document, derived: Document) -> Iterator[str]:
     yield from (f"Only in the packet: {finding}" for finding in said - given)
 
 
-def rewordings(packet: Document, derived: Document) -> list[str]:
+def _rewordings(packet: Document, derived: Document) -> list[str]:
     """Shown, since the packet's own words may as well be a forger's as an older release's."""
     said = {(_describe(finding), finding["message"]) for finding in packet["findings"]}
     given = ((_describe(finding), finding["message"]) for finding in derived["findings"])
-    return [f"{what}: {message}" for what, message in given if (what, message) not in said]
+    other = (f"{what}: {message}" for what, message in given if (what, message) not in said)
+    return [f"Worded otherwise in the packet: {line}" for line in other]
 
 
 def _describe(finding: Document) -> str:
     line = f":{finding['line']}" if finding["line"] else ""
     approval = "".join(f", approved by {person}" for person in finding["approved_by"])
     place = f"{finding['path'] or 'the whole patch'}{line}"
-    return f"{finding['level']} {finding['rule']}, {place}{approval}"
+    subject = f", {finding['subject']}" if finding["subject"] else ""
+    old_test = f", whose old test {finding['old_test']}" if finding["old_test"] else ""
+    label = f"{finding['rule']}.{finding['kind']}"
+    return f"{finding['level']} {label}, {place}{subject}{old_test}{approval}"
 
 
 def drift(reader: Reader, report: Report, revision: str) -> list[str]:

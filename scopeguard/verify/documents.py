@@ -1,12 +1,12 @@
 """The JSON files that are handed on: written one way, and read without trust."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from scopeguard import schema
-from scopeguard.errors import CannotJudge
+from scopeguard.errors import CannotJudge, Unreadable
+from scopeguard.formats.json_file import without_repeats
 from scopeguard.policy.source import shipped
 from scopeguard.report.escape import json_text
 
@@ -25,18 +25,11 @@ def read_json(file: Path, kind: str) -> Any:
     if len(data) > MAX_BYTES:
         raise malformed(str(file), kind, [f"It is larger than {MAX_BYTES >> 20} MiB, the limit."])
     try:
-        return json.loads(data, object_pairs_hook=_without_duplicates)
+        return json.loads(data, object_pairs_hook=without_repeats)
+    except Unreadable as error:
+        raise malformed(str(file), kind, [str(error)]) from error
     except (ValueError, RecursionError) as error:
         raise malformed(str(file), kind, [f"It is not valid JSON: {error}."]) from error
-
-
-def _without_duplicates(pairs: list[tuple[str, Any]]) -> Document:
-    """Parsers disagree on which of two equal keys counts, so a reader could be shown either."""
-    table = dict(pairs)
-    if len(table) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key '{key}' is a duplicate")
-    return table
 
 
 def validate(document: Any, name: str, kind: str) -> None:

@@ -8,10 +8,21 @@ from scopeguard.errors import CannotJudge
 from scopeguard.git.patch import Patch
 from scopeguard.model import ABSENT
 from scopeguard.verify.documents import Document, malformed, read_json, validate
-from scopeguard.verify.junit import Result
-from scopeguard.verify.plan import Role
+from scopeguard.verify.results import Outcome, Result, Test
 
-VERSION = 1
+VERSION = 2
+
+# What a run is for:
+#   baseline           lists the tests that must run again
+#   baseline-again     shows which of their names differ from run to run
+#   candidate          the candidate, with whatever has an open finding put back
+#   without-new-tests  the same, less the tests and test data that it adds
+#   old-tests          the same, less approved changes to tests and settings too
+#   old-code           the baseline's code, under the candidate's tests
+Role = Literal[
+    "baseline", "baseline-again", "candidate", "without-new-tests", "old-tests", "old-code"
+]
+_SINCE_VERSION_2 = ("reused", "short_of_coverage")
 
 
 class Run(NamedTuple):
@@ -27,6 +38,28 @@ class Run(NamedTuple):
     log_sha256: str
     problem: str | None  # why there is no report to go by
     tests: tuple[Result, ...]
+    reused: bool = False  # it was saved by an earlier `verify`
+    short_of_coverage: bool = False  # its log says that a coverage threshold was missed
+
+    def having(self, *outcomes: Outcome) -> Counter[Test]:
+        """Counted, since some runners let two tests have one name."""
+        return Counter(result.test for result in self.tests if result.outcome in outcomes)
+
+    @property
+    def ran(self) -> Counter[Test]:
+        return self.having("passed", "failed")
+
+    @property
+    def listed(self) -> Counter[Test]:
+        return Counter(result.test for result in self.tests)
+
+    @property
+    def finished(self) -> bool:
+        return self.step == "run" and self.exit_code is not None
+
+    @property
+    def broken_suites(self) -> list[str]:
+        return [test.suite for test in self.having("failed") if not test.name]
 
 
 class Evidence(NamedTuple):
@@ -34,14 +67,30 @@ class Evidence(NamedTuple):
     policy: str | None  # the policy file's blob id
     put_back: tuple[str, ...]
     runs: tuple[Run, ...]
+    version: int = VERSION
 
     def run_on(self, check: str, tree: str) -> Run | None:
         """Where two roles call for the same tree, one run serves both."""
-        return next((run for run in self.runs if (run.check, run.tree) == (check, tree)), None)
+        return next((run for run in self.runs if _key(run) == (check, tree, False)), None)
+
+    def run_as(self, check: str, role: Role) -> Run | None:
+        return next((run for run in self.runs if (run.check, run.role) == (check, role)), None)
+
+    def with_run(self, run: Run) -> "Evidence":
+        """In place of any that it repeats."""
+        others = (each for each in self.runs if _key(each) != _key(run))
+        return self._replace(runs=(*others, run))
 
     def as_document(self) -> Document:
         runs = [{**r._asdict(), "tests": [t._asdict() for t in r.tests]} for r in self.runs]
-        return {"version": VERSION, **self._asdict(), "put_back": [*self.put_back], "runs": runs}
+        if self.version == 1:
+            runs = [{k: v for k, v in run.items() if k not in _SINCE_VERSION_2} for run in runs]
+        fields = {**self._asdict(), "put_back": [*self.put_back], "runs": runs}
+        return {"version": self.version, **fields}
+
+
+def _key(run: Run) -> tuple[str, str, bool]:
+    return run.check, run.tree, run.role == "baseline-again"
 
 
 def parse_evidence(document: Any, name: str) -> Evidence:
@@ -50,10 +99,11 @@ def parse_evidence(document: Any, name: str) -> Evidence:
         Run(**{**run, "tests": tuple(Result(**test) for test in run["tests"])})
         for run in document["runs"]
     )
-    repeated = [key for key, n in Counter((run.check, run.tree) for run in runs).items() if n > 1]
+    repeated = [key for key, n in Counter(map(_key, runs)).items() if n > 1]
     if repeated:
         raise malformed(name, "evidence", [f"Check {repeated[0][0]} has a duplicate run."])
-    return Evidence(document["tree"], document["policy"], tuple(document["put_back"]), runs)
+    put_back = tuple(document["put_back"])
+    return Evidence(document["tree"], document["policy"], put_back, runs, document["version"])
 
 
 def read_evidence(file: Path, patch: Patch) -> Evidence:

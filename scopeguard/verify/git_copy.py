@@ -30,7 +30,7 @@ def make_repository(patch: Patch, tree: str, copy: Path, env: Mapping[str, str])
 
     head = _commit_of(patch, tree)
     git("init", "--quiet", "--template=")
-    lenders = f"{repo.objects_dir}\n{repo.scratch_dir}\n"
+    lenders = f"{repo.objects_dir}\n{repo.scratch_env['GIT_OBJECT_DIRECTORY']}\n"
     (git_dir / "objects/info/alternates").write_bytes(os.fsencode(lenders))
     if (repo.common_dir / "shallow").is_file():
         shutil.copy(repo.common_dir / "shallow", git_dir)
@@ -42,6 +42,6 @@ def make_repository(patch: Patch, tree: str, copy: Path, env: Mapping[str, str])
 
 def _commit_of(patch: Patch, tree: str) -> str:
     """The candidate or the baseline if it has this very tree, else a commit on top of both."""
-    commits = [*dict.fromkeys(filter(None, [patch.candidate, patch.baseline.commit]))]
+    commits = [*dict.fromkeys(filter(None, [patch.head, patch.baseline.commit]))]
     same = (commit for commit in commits if tree_of(patch.repo, commit) == tree)
     return next(same, None) or patch.repo.write_commit(tree, commits)

@@ -1,137 +1,138 @@
 """Which trees the checks run on. It follows from the repository alone, so anyone can redo it."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
-from typing import Literal
+from pathlib import PurePosixPath
 
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
-from scopeguard.git.trees import NOTHING
-from scopeguard.judge import judge
-from scopeguard.model import REGULAR, TREE, Finding, Level, Report
-from scopeguard.policy.levels import every_level
-from scopeguard.policy.protection import protection
+from scopeguard.git.snapshot import Snapshot
+from scopeguard.git.trees import NOTHING, Entry
+from scopeguard.model import REGULAR, TREE, Report
 from scopeguard.policy.terms import Check, Policy
+from scopeguard.verify.changes import Changes
+from scopeguard.verify.evidence import Role
 from scopeguard.verify.names import definitions
+from scopeguard.verify.test_files import subjects_in
 
-# What a run is for:
-#   candidate          the candidate, with whatever has an open finding put back
-#   without-new-tests  the same, less the tests it adds: no namesake can stand in there
-#   baseline           shows which tests a name means, when the baseline has several of that name
-#   old-tests          for --regression: the candidate's code, under the baseline's test files
-#   old-code           for --regression: the baseline's code, under the candidate's test files
-Role = Literal["candidate", "without-new-tests", "baseline", "old-tests", "old-code"]
-
-# A link that leaves the copy would bring in code that is no part of the candidate.
-_PUT_BACK = ("tests", "checks", "unsafe-link")
-# An old test may read a new fixture, and these cannot define a test or tamper with one.
-_DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".csv", ".txt", ".md", ".golden", ".png")
-
-
-def writes_report(check: Check) -> bool:
-    return "{junit}" in check.run
+Edits = dict[str, Entry]
 
 
 class Plan:
     def __init__(self, patch: Patch, policy: Policy, report: Report) -> None:
-        self.patch, self.policy = patch, policy
-        self.put_back = self._causes(report.findings)
-        self.tree = self._reverting(self.put_back)
-        # The rules as they would be if no level, task or approval had lifted them.
-        stated: dict[str, Level] = {
-            rule: "review" if rule in ("tests", "checks") else "off" for rule in policy.rules
-        }
-        levels = every_level(policy.rules, stated)
-        self._strict = policy._replace(levels=levels, unprotect=(), signers={})
-        self._protection = protection(self._strict)
+        self.patch, self.policy, self.report = patch, policy, report
+        self.changes = Changes(patch, policy, report)
+        self.candidate = self.reverting(self.changes.put_back)
 
-    def trees(self, check: Check, regression: bool = False) -> dict[Role, str]:
-        """Every run that a check needs."""
-        trees: dict[Role, str] = {"candidate": self.tree}
-        if check.require:
-            trees["without-new-tests"] = self._reverting([*self.put_back, *self._new_tests(check)])
-        if any(self._baseline_definitions(name) > 1 for name in check.require):
-            trees["baseline"] = self.patch.old.tree
-        if regression and writes_report(check) and self._test_changes:
-            trees["old-tests"] = self._reverting([*self.put_back, *self._test_changes])
-            trees["old-code"] = self._reverting(self.patch.by_path.keys() - self._test_changes)
+    def trees(self, check: Check) -> dict[Role, str]:
+        """The runs that a check always needs. Roles that have the same tree share one."""
+        trees: dict[Role, str] = {"baseline": self.patch.old.tree} if check.writes_report else {}
+        trees |= {"candidate": self.candidate, "without-new-tests": self.without_new_tests}
+        if check.writes_report and any(each.rule == "tests" for each in self.changes.lifted):
+            trees["old-tests"] = self.old_tests
         return trees
 
-    @cached_property
-    def kept(self) -> list[str]:
-        """Changed tests and settings that stay: approved, unprotected, or at a lowered level."""
-        changed = self._causes(judge(self.patch, self._strict).findings)
-        return sorted(set(changed) - set(self.put_back))
+    def reverting(self, paths: Iterable[str]) -> str:
+        """The tree that would land, with these paths as the baseline has them."""
+        return self._edited(self.patch.new.tree, self._as_on_baseline(paths))
 
     @cached_property
-    def untested(self) -> list[str]:
-        """Source files that were put back, for inline tests or a link: their code did not run."""
-        return [
-            path
-            for path in self.put_back
-            if not self.patch.by_path[path].modes.isdisjoint(REGULAR)
-            and all(cover.excepted for cover in self._protection.covers(path).values())
-        ]
+    def without_new_tests(self) -> str:
+        """Approved changes stay, with the new files that they need."""
+        changes = self.changes
+        renamed = (changes.renames[path] for path in changes.kept if path in changes.renames)
+        staying = {*changes.kept, *renamed, *self._needed_by_kept()}
+        edits = {path: entry for path, entry in self._additions.items() if path not in staying}
+        return self._edited(self.candidate, edits)
 
-    def unguarded(self, check: Check) -> list[str]:
-        """Changed files that a check's commands name. Only a person can tell judge from subject."""
-        words = re.findall(r"[\w./+@-]+", f"{check.setup} {check.run}")
-        changed = {word.removeprefix("./") for word in words} & self.patch.by_path.keys()
-        return sorted(
-            path
-            for path in changed.difference(self.put_back)
-            if not self._protection.covers(path).keys() & {"tests", "checks", "dependencies"}
-        )
+    @cached_property
+    def old_tests(self) -> str:
+        """The candidate's code under the baseline's tests and settings."""
+        kept = (path for path in self.changes.kept if not self.changes.is_source(path))
+        return self._edited(self.candidate, self._as_on_baseline(kept) | self._additions)
 
-    def _causes(self, findings: Iterable[Finding]) -> list[str]:
-        causes = (c for f in findings if f.fails and f.rule in _PUT_BACK for c in f.causes)
-        return sorted({cause.path for cause in causes if cause.reach == "direct"})
-
-    def _reverting(self, paths: Iterable[str]) -> str:
-        """The candidate's tree with these paths as the baseline has them."""
+    @cached_property
+    def old_code(self) -> str:
+        """The baseline's code under the candidate's tests."""
         old, new = self.patch.old, self.patch.new
-        entries = {path: old.entry(path) for path in paths}
-        # Where a file or link took a directory's place, the directory's files are listed too.
-        edits = {path: NOTHING if e.mode == TREE else e for path, e in entries.items()}
-        return new.trees.overlay(new.tree, edits)
+        edits = {path: _file(new.entry(path)) for path in self.changes.tests}
+        return self._edited(old.tree, edits | self._inline_tests(code=old, tests=new))
 
     @cached_property
-    def _test_changes(self) -> set[str]:
-        """The changes to test files that are in the copy."""
-        hits = self._protection.hits(self.patch.direct)
-        return {touch.path for group, touch, _ in hits if group == "tests"} - set(self.put_back)
+    def _additions(self) -> Edits:
+        """The edits that take out of the candidate whatever it adds to the tests."""
+        changes = self.changes
+        edits = self._as_on_baseline([*changes.tests, *self._namesakes()])
+        # A file that only moved may have followed its code, and would not load in its old place.
+        for old, new in changes.renames.items():
+            if old not in changes.kept and new not in changes.kept:
+                edits[old], edits[new] = NOTHING, edits[old]
+        edits |= {path: self._following(path, edits[path]) for path in changes.tests}
+        inline = self._inline_tests(code=self.patch.new, tests=self.patch.old)
+        moved = {path for move in changes.moves for path in (move.old_path, move.new_path)}
+        return edits | {path: entry for path, entry in inline.items() if path not in moved}
 
-    def _new_tests(self, check: Check) -> set[str]:
-        renames = self.patch.renames
-        vouched = {*self.kept, *(renames[path] for path in self.kept if path in renames)}
-        # A test that was changed with leave may need the new files beside it.
-        code = {path for path in self._test_changes if not path.endswith(_DATA)}
-        added = set() if self._test_changes & vouched else code
-        namesakes = {
-            touch.path
-            for touch in self.patch.direct
-            if touch.is_file and self._gains_definition(touch.old, touch.new, check)
-        }
-        return (added | namesakes) - vouched
+    def _following(self, path: str, entry: Entry) -> Entry:
+        """The baseline's file, with the candidate's imports of modules that the patch moves."""
+        notes = [note for note in self.changes.notes("followed") if note.path == path]
+        spans = sorted({(note.old, note.new) for note in notes if note.old and note.new})
+        if not spans or entry.mode not in REGULAR:
+            return entry
+        lines = self._read(entry).split(b"\n")
+        new_lines = self._read(self.patch.new.entry(path)).split(b"\n")
+        for old, new in reversed(spans):
+            lines[old.first - 1 : old.last] = new_lines[new.first - 1 : new.last]
+        return entry._replace(id=self.patch.repo.write_blob(b"\n".join(lines)))
 
-    def _gains_definition(self, old: str | None, new: str | None, check: Check) -> bool:
-        before, after = self._read(old), self._read(new)
-        return any(definitions(name, after) > definitions(name, before) for name in check.require)
+    def _inline_tests(self, code: Snapshot, tests: Snapshot) -> Edits:
+        """Each changed Rust source file, with one side's code and the other's tests."""
+        edits = {}
+        others = self.changes.tests.union(self.changes.put_back)
+        for path in self.patch.by_path:
+            if path.endswith(".rs") and path not in others and code.entry(path).mode in REGULAR:
+                from scopeguard.verify.inline_tests import with_tests_of  # it loads a grammar
 
-    def _baseline_definitions(self, name: str) -> int:
-        return sum(definitions(name, self._read(oid)) for oid in self._baseline_tests)
+                own = self._read(code.entry(path))
+                if (mixed := with_tests_of(own, self._read(tests.entry(path)))) != own:
+                    edits[path] = code.entry(path)._replace(id=self.patch.repo.write_blob(mixed))
+        return edits
 
-    @cached_property
-    def _baseline_tests(self) -> list[str]:
-        old = self.patch.old
-        files = {path: e.id for path, e in old.trees.files(old.tree) if e.mode in REGULAR}
-        blobs = [files[path] for path in self._protection.files_of("tests", list(files))]
-        self.patch.repo.prefetch(blobs)
-        return blobs
+    def _namesakes(self) -> Iterator[str]:
+        """Files outside the tests that gain a test with the name of a required one."""
+        required = [name for check in self.policy.checks.values() for name in check.require]
+        for path in self.patch.by_path if required else ():
+            old, new = (self._read(side.entry(path)) for side in (self.patch.old, self.patch.new))
+            gains = any(definitions(name, new) > definitions(name, old) for name in required)
+            if gains and not path.endswith(".rs"):
+                yield path
 
-    def _read(self, oid: str | None) -> bytes:
-        try:
-            return self.patch.read(oid)
-        except TooLarge:
-            return b""
+    def _needed_by_kept(self) -> Iterator[str]:
+        """Helpers, and data that an approved file has come to name or is named after."""
+        kept, old, new = self.changes.kept, self.patch.old, self.patch.new
+        if not any(each.rule == "tests" for each in self.changes.lifted):
+            return
+        before, after = (b"\n".join(self._read(s.entry(p)) for p in kept) for s in (old, new))
+        for path in self.changes.tests.difference(kept):
+            subjects = subjects_in(path, self._read(new.entry(path)))
+            name = PurePosixPath(path).name.partition(".")[0].encode()
+            is_named = bool(name) and after.count(name) > before.count(name)
+            is_snapshot = "snap" in path and any(name in each.encode() for each in kept)
+            if subjects == [] or (subjects is None and (is_named or is_snapshot)):
+                yield path
+
+    def _as_on_baseline(self, paths: Iterable[str]) -> Edits:
+        return {path: _file(self.patch.old.entry(path)) for path in paths}
+
+    def _edited(self, tree: str, edits: Mapping[str, Entry]) -> str:
+        return self.patch.new.trees.overlay(tree, edits)
+
+    def _read(self, entry: Entry) -> bytes:
+        with suppress(TooLarge):  # nothing of that size is a test
+            return self.patch.read(entry.id) if entry.mode in REGULAR else b""
+        return b""
+
+
+def _file(entry: Entry) -> Entry:
+    """Where a file or link took a directory's place, the directory's files are listed too."""
+    return NOTHING if entry.mode == TREE else entry

@@ -14,6 +14,7 @@ import site
 import sys
 import sysconfig
 import venv
+from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -35,7 +36,14 @@ def build(layer: Path, redirect: str) -> None:
             if shutil.which(script.name) == str(script):
                 _command(layer, script.name, str(script))
     for name in ("pip", "pip3"):
-        _command(layer, name, "-I", "-m", "pip")
+        _command(layer, name, "-I", *_pip())
+
+
+def _pip() -> list[str]:
+    """An environment that uv made has no pip, but most Pythons bring a wheel of it."""
+    wheels = Path(os.__file__).parent.glob("ensurepip/_bundled/pip-*.whl")
+    wheel = None if find_spec("pip") else next(wheels, None)
+    return [str(wheel / "pip")] if wheel else ["-m", "pip"]
 
 
 def _starts_this_python(script: Path) -> bool:

@@ -1,6 +1,6 @@
 """Makes Python import from the temporary copy whatever it would import from a checkout.
 
-This file runs in the project's Python, not in ours: `workshop` copies it to `sitecustomize.py`.
+This file runs in the project's Python, not in ours: `workspace` copies it to `sitecustomize.py`.
 So it uses the standard library only. It covers every kind of editable install: a `.pth` file,
 an import hook, a tree of links.
 """

@@ -9,10 +9,10 @@ POLICY = ".scopeguard/policy.toml"
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIA"
 
 
-def test_the_starter_changes_nothing_and_its_examples_are_valid(repo):
+def test_the_starter_only_adds_a_check_and_its_examples_are_valid(repo):
     repo.run("init", cwd="src")
     text = (repo.path / POLICY).read_text()
-    assert tomllib.loads(text) == {}
+    assert tomllib.loads(text).keys() == {"check"}
     repo.write({POLICY: re.sub(r"(?m)^# (\[|\w+ = )", r"\1", text)})
     assert "migrations" in repo.run("explain").stdout
 

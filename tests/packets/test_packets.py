@@ -130,7 +130,7 @@ FORGERIES = {
     "no-op": (lambda p: first(p, new=p["touched"][0]["old"]), 2, "no-op"),
     "op": (lambda p: first(p, op="add"), 2, "does not fit"),
     "evidence": (lambda p: {"evidence": {}}, 2, "is missing"),
-    "version": (lambda p: {"version": 2}, 2, "Upgrade"),
+    "version": (lambda p: {"version": 3}, 2, "Upgrade"),
 }
 
 
@@ -161,7 +161,7 @@ def test_layout_is_free_but_a_key_counts_once(written, packet, replay):
     packet.write_text(json.dumps(written, sort_keys=True))
     replay(0)
     packet.write_text(json.dumps(written).replace("{", '{"verdict": "ready", ', 1))
-    assert "'verdict' is a duplicate" in replay(2)
+    assert "twice" in replay(2)
 
 
 def test_files_of_version_1_still_open(repo):

@@ -9,51 +9,51 @@ pytestmark = pytest.mark.usefixtures("verified")
 
 
 @pytest.fixture
-def weigh(repo, evidence):
+def judged(repo, evidence):
     return lambda *options: repo.diff("main..HEAD", "--evidence", evidence, *options)
 
 
-def test_good_evidence_passes_and_none_is_said_to_be_none(repo, weigh, evidence):
+def test_good_evidence_passes_and_none_is_said_to_be_none(repo, judged, evidence):
     assert repo.diff().json["tests"] == "not-verified"
-    assert (weigh().verdict, weigh().json["tests"]) == ("ready", "passed")
+    assert (judged().verdict, judged().json["tests"]) == ("ready", "passed")
     assert repo.diff("main", "--evidence", evidence).json["tests"] == "passed"
 
 
-def test_tests_do_not_make_up_for_scope(weigh):
-    report = weigh("--allow", "docs/")
+def test_tests_do_not_make_up_for_scope(judged):
+    report = judged("--allow", "docs/")
     assert (report.failing, report.json["tests"]) == ({"scope:src/date.py"}, "passed")
 
 
-def test_evidence_binds_to_content_and_not_to_a_commit(repo, weigh):
+def test_evidence_binds_to_content_and_not_to_a_commit(repo, judged):
     repo.git("commit", "-q", "--amend", "-m", "reworded")
-    assert weigh().verdict == "ready"
+    assert judged().verdict == "ready"
 
 
 @pytest.mark.parametrize("moved", ["candidate", "baseline", "policy"])
-def test_stale_evidence_blocks(repo, weigh, tmp_path, moved):
+def test_stale_evidence_blocks(repo, judged, tmp_path, moved):
     options = []
     if moved == "policy":
         (tmp_path / "other.toml").write_text("[check.unit]\nrun = 'true'\n")
         options = ["--policy", tmp_path / "other.toml"]
     else:
         (repo.commit if moved == "candidate" else repo.on_main)({"README.md": "more"})
-    report = weigh(*options)
+    report = judged(*options)
     assert (report.verdict, report.json["tests"]) == ("blocked", "failed")
     assert "stale" in report.messages
 
 
-def test_evidence_is_stale_once_a_change_that_was_put_back_may_stay(repo, verify, weigh):
+def test_evidence_is_stale_once_a_change_that_was_put_back_may_stay(repo, verify, judged):
     repo.on_main({".scopeguard/tasks/relax.toml": 'intent = "x"\nunprotect = ["tests/"]\n'})
     repo.commit({"tests/test_date.py": WEAKENED_TESTS})
     verify(0)
-    assert weigh().failing == {"tests:tests/test_date.py"}
-    assert "stale" in weigh("--task", "relax").messages
+    assert judged().failing == {"tests:tests/test_date.py"}
+    assert "stale" in judged("--task", "relax").messages
 
 
-def test_failed_evidence_blocks(repo, verify, weigh):
+def test_failed_evidence_blocks(repo, verify, judged):
     repo.commit({"report.xml": "<testsuite/>"})
     verify(1)
-    report = weigh()
+    report = judged()
     assert report.failing == {"evidence:None"}
     assert "test_leap did not run" in report.messages
 
@@ -73,16 +73,16 @@ def test_failed_evidence_blocks(repo, verify, weigh):
     ],
     ids=str,
 )
-def test_the_verdict_is_derived_from_the_record(weigh, evidence, edit):
+def test_the_verdict_is_derived_from_the_record(judged, evidence, edit):
     record = json.loads(evidence.read_text())
-    record["runs"] = [record["runs"][0] | edit] if edit else []
+    record["runs"][1:] = [record["runs"][1] | edit] if edit else []
     evidence.write_text(json.dumps(record))
-    assert weigh().verdict == "blocked"
+    assert judged().verdict == "blocked"
 
 
-def test_a_lowered_level_still_says_that_tests_failed(repo, weigh):
+def test_a_lowered_level_still_says_that_tests_failed(repo, judged):
     repo.baseline(policy='[levels]\nevidence = "off"\n')
-    report = weigh()
+    report = judged()
     assert (report.findings, report.json["tests"]) == ([], "failed")
 
 

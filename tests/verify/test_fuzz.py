@@ -10,7 +10,8 @@ from click.testing import CliRunner
 
 from scopeguard.cli import scopeguard
 from scopeguard.errors import CannotJudge
-from scopeguard.verify.junit import BadReport, parse
+from scopeguard.verify.reports.junit import parse
+from scopeguard.verify.results import BadReport
 
 ODD_VALUES = [None, True, 0, 1, -1, 1.5, 10**30, "", "..", "\0", "\ud800", "!", "[", "0" * 40]
 ODD_VALUES += ["passed", "link", "candidate", [], [[]], [""], ["\udcff"], ["\ud800"], {}, {"": 1}]

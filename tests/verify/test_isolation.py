@@ -208,7 +208,7 @@ def test_the_time_limit_ends_every_process(check, verify, heartbeat):
     assert stopped()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupt_ends_every_process(repo, check, heartbeat, evidence, tmp_path, number):
     command, file, stopped = heartbeat
     check(command)
@@ -222,7 +222,9 @@ def test_an_interrupt_ends_every_process(repo, check, heartbeat, evidence, tmp_p
     )
     eventually(file.exists)
     process.send_signal(number)
-    assert process.wait(30) == 130
+    assert process.wait(30) == (-number if number == signal.SIGKILL else 130)
+    eventually(lambda: not list((tmp_path / "tmp").glob("*/copy")))
     assert stopped()
     assert evidence.read_text() == "earlier"
-    assert not list((tmp_path / "tmp").iterdir())
+    # Nothing can remove the few git objects that a killed process had set aside.
+    assert number == signal.SIGKILL or not list((tmp_path / "tmp").iterdir())

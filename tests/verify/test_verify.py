@@ -16,7 +16,7 @@ def test_the_honest_fix_is_verified(repo, check, verify, evidence):
     check(require=[REQUIRED])
     repo.commit({"src/date.py": FIXED_PARSER})
     assert "Check unit: 2 passed, exit 0" in verify(0)
-    [run] = json.loads(evidence.read_text())["runs"]
+    _, run = json.loads(evidence.read_text())["runs"]
     assert {"suite": "tests.test_date", "name": REQUIRED, "outcome": "passed"} in run["tests"]
     assert run["command"] == "PYTHONPATH=. pytest -q --junitxml={junit}"
 
@@ -55,22 +55,22 @@ def test_added_tests_stay_and_must_pass(repo, check, verify):
     assert "required" not in said
 
 
-@pytest.mark.parametrize("leave", ["note", "task", "approval"])
-def test_a_change_made_with_leave_stays(repo, check, verify, tmp_path, leave):
+@pytest.mark.parametrize("how", ["note", "task", "approval"])
+def test_an_approved_or_allowed_change_stays(repo, check, verify, tmp_path, how):
     key = tmp_path / "key"
     repo.sh(f"ssh-keygen -q -t ed25519 -N '' -f {key}")
     more = f'[signers]\n"@maintainer" = "{key.with_suffix(".pub").read_text().strip()}"\n'
-    more += '[levels]\ntests = "note"\n' if leave == "note" else ""
+    more += '[levels]\ntests = "note"\n' if how == "note" else ""
     task = {".scopeguard/tasks/relax.toml": 'intent = "Any day"\nunprotect = ["tests/"]\n'}
     check("! grep -q raises tests/test_date.py", task, more)
     repo.commit({"tests/test_date.py": WEAKENED_TESTS})
-    if leave == "approval":
+    if how == "approval":
         assert repo.run("approve", "main..HEAD", "--key", key, input="y\n").returncode == 0
-    options = ["--task", "relax"] if leave == "task" else []
-    assert "Changed with leave, and kept: tests/test_date.py" in verify(0, *options)
+    options = ["--task", "relax"] if how == "task" else []
+    assert "Kept, as its change is approved or allowed: tests/test_date.py" in verify(0, *options)
 
 
-def test_a_required_test_may_move_with_leave(repo, check, verify):
+def test_a_required_test_may_move_where_that_is_allowed(repo, check, verify):
     check(more='[levels]\ntests = "note"', require=[REQUIRED])
     repo.commit({"src/date.py": FIXED_PARSER, "tests/test_date.py": None, "tests/test_d.py": TESTS})
     verify(0)
@@ -96,7 +96,7 @@ def test_a_new_namesake_cannot_stand_in(repo, check, verify):
     check(require=[REQUIRED])
     disguised = f"{REQUIRED} = lambda: None\n"
     repo.commit({"src/date.py": SKIPPING_PARSER, "tests/test_new.py": disguised})
-    assert "did not run once the patch's new tests were left out" in verify(1)
+    assert "did not run without the patch's new tests" in verify(1)
 
 
 def test_a_namesake_outside_the_test_files_cannot_stand_in(repo, check, verify):
@@ -108,7 +108,7 @@ def test_a_namesake_outside_the_test_files_cannot_stand_in(repo, check, verify):
 def test_an_old_namesake_cannot_stand_in(repo, check, verify):
     check(files={"tests/test_other.py": NAMESAKE}, require=[REQUIRED])
     repo.commit({"src/date.py": SKIPPING_PARSER})
-    assert f"did not run as tests.test_date::{REQUIRED}" in verify(1)
+    assert f"tests.test_date::{REQUIRED} ran on the baseline" in verify(1)
     repo.commit({"src/date.py": FIXED_PARSER})
     verify(0)
 
@@ -116,14 +116,14 @@ def test_an_old_namesake_cannot_stand_in(repo, check, verify):
 def test_a_shared_name_that_the_baseline_cannot_settle_fails(repo, check, verify):
     check(files={"tests/test_other.py": NAMESAKE, "src/date.py": ""}, require=[REQUIRED])
     repo.commit({"src/date.py": SKIPPING_PARSER})
-    assert "name its file too" in verify(1)
+    assert "tests.test_date ran on the baseline, and is now skipped" in verify(1)
 
 
 def test_a_new_test_cannot_mend_the_code_at_run_time(repo, check, verify):
     check(require=[REQUIRED])
     mend = FIXED_PARSER + "import src.date\nsrc.date.parse = parse\n"
     repo.commit({"src/mend.py": mend, "tests/test_a.py": "import src.mend\n"})
-    assert f"{REQUIRED} failed once the patch's new tests were left out" in verify(1)
+    assert f"{REQUIRED} failed without the patch's new tests" in verify(1)
 
 
 def test_regression_says_which_new_tests_fail_on_the_old_code(repo, check, verify):
@@ -143,7 +143,7 @@ def test_regression_with_a_test_that_the_old_code_cannot_import(repo, check, ver
     test = "from src.leap import LEAP\n\n\ndef test_leap():\n    assert LEAP\n"
     repo.commit({"src/leap.py": "LEAP = 4\n", "tests/test_leap.py": test})
     said = verify(0, "--regression")
-    assert "did not run on the baseline's code: tests.test_leap::test_leap" in said
+    assert "cannot load on the baseline's code: tests.test_leap::test_leap" in said
 
 
 NODE = "node --test --test-reporter=junit --test-reporter-destination={junit}"

@@ -1,59 +1,17 @@
-"""Reads JUnit XML, which the candidate's code had every chance to write."""
+"""JUnit XML, as pytest, Vitest, node:test, Maven and most other runners write it."""
 
-from pathlib import Path
-from typing import Literal, NamedTuple
 from xml.parsers import expat
 
-MAX_BYTES = 64 << 20
+from scopeguard.verify.results import BadReport, Outcome, Result
+
 MAX_DEPTH = 100
 MAX_NAME = 1000
-
-Outcome = Literal["passed", "failed", "skipped"]
 
 # Some runners say it in an attribute, not in a child element.
 _FAILED = {"fail", "failed", "failure", "error"}
 _SKIPPED = {"skipped", "notrun", "disabled", "suppressed", "ignored", "pending", "todo"}
-
-
-class Result(NamedTuple):
-    suite: str  # the class, module or file, as the runner names it
-    name: str
-    outcome: Outcome
-
-    @property
-    def label(self) -> str:
-        return f"{self.suite}::{self.name}" if self.suite else self.name
-
-
-class BadReport(Exception):
-    """Its argument ends the sentence "The JUnit report ..."."""
-
-
-def read_report(report: Path, copy: Path) -> list[Result]:
-    """The tests in one file, or in a directory of them, with no trace of where `copy` lies."""
-    files = sorted(report.rglob("*.xml")) if report.is_dir() else [report]
-    if not files or not all(file.is_file() for file in files):  # reading a pipe would hang
-        raise BadReport("was not written")
-    try:
-        if sum(file.stat().st_size for file in files) > MAX_BYTES:
-            raise BadReport(f"is larger than {MAX_BYTES >> 20} MiB, the limit")
-        results = [result for file in files for result in parse(file.read_bytes())]
-    except OSError as error:
-        raise BadReport(f"cannot be read: {error.strerror}") from error
-    root = f"{copy}/"
-    return sorted(
-        Result(suite.replace(root, ""), name.replace(root, ""), outcome)
-        for suite, name, outcome in results
-        # Node reports a file that ran no test as one passing test, named after the file.
-        if not (outcome == "passed" and suite == "test" and _names_file(name, copy))
-    )
-
-
-def _names_file(name: str, copy: Path) -> bool:
-    try:
-        return (copy / name).is_file()
-    except OSError:  # too long for a file name
-        return False
+# How pytest marks an entry that stands for a whole module.
+_COLLECTION = ("collection failure", "collection skipped")
 
 
 def parse(data: bytes) -> list[Result]:
@@ -79,6 +37,7 @@ class _Reader:
         self.counts_failures = False
         self._open: list[tuple[str, str]] = []  # the tag and name of each enclosing element
         self._cases: list[int] = []  # where each enclosing test case stands in the results
+        self._is_unnamed = False  # whether the last test case had no class
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._open and tag not in ("testsuites", "testsuite"):
@@ -88,11 +47,10 @@ class _Reader:
         name = attributes.get("name", "").strip()[:MAX_NAME]
         if tag == "testcase":
             self._cases.append(len(self.results))
+            self._is_unnamed = not attributes.get("classname")
             self.results.append(Result(self._suite(attributes), name, _stated(attributes)))
-        elif tag in ("failure", "error"):
-            self._mark("failed")
-        elif tag == "skipped":
-            self._mark("skipped")
+        elif tag in ("failure", "error", "skipped"):
+            self._mark("skipped" if tag == "skipped" else "failed", attributes.get("message", ""))
         elif tag in ("testsuites", "testsuite"):
             counts = (attributes.get(count, "") for count in ("failures", "errors"))
             self.counts_failures |= any(count.strip("0 ") for count in counts)
@@ -109,11 +67,19 @@ class _Reader:
             suite = " > ".join(name for tag, name in self._open if tag == "testsuite") or suite
         return suite[:MAX_NAME]
 
-    def _mark(self, outcome: Outcome) -> None:
-        if not self._cases and outcome == "failed":  # a suite that broke outside any test
-            self.results.append(Result("", self._open[-1][1], outcome))
-        elif self._cases and self.results[self._cases[-1]].outcome != "failed":
-            self.results[self._cases[-1]] = self.results[self._cases[-1]]._replace(outcome=outcome)
+    def _mark(self, outcome: Outcome, message: str) -> None:
+        if not self._cases:
+            if outcome == "failed":  # a suite that broke outside any test
+                self.results.append(Result(self._open[-1][1], "", outcome))
+            return
+        suite, name, before = self.results[self._cases[-1]]
+        if message in _COLLECTION and name:
+            suite, name = name if self._is_unnamed else f"{suite}.{name}", ""
+        elif outcome == "failed" and name == suite and "." in name:  # Vitest: a file that broke
+            name = ""
+        self.results[self._cases[-1]] = Result(
+            suite, name, "failed" if before == "failed" else outcome
+        )
 
 
 def _stated(attributes: dict[str, str]) -> Outcome:

@@ -13,7 +13,10 @@ from scopeguard.errors import CannotJudge
 from scopeguard.git.export import checkouts, export
 from scopeguard.git.patch import Patch
 from scopeguard.model import ABSENT
+from scopeguard.policy.terms import Check
 from scopeguard.verify.git_copy import make_repository
+from scopeguard.verify.node_modules import borrow_node_modules
+from scopeguard.verify.watchdog import Watchdog
 
 _HERE = Path(__file__).parent
 _INHERITED = ("LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR")
@@ -28,31 +31,39 @@ _TOOLCHAINS = {
 }
 
 
-class Workshop(NamedTuple):
+class Workspace(NamedTuple):
     copy: Path
-    report: Path  # what {junit} stands for; outside the copy, so no committed file can pose as it
+    report: Path  # what {report} stands for; outside the copy, so no committed file can pose as it
     log: Path
     env: dict[str, str]
+    watchdog: Watchdog
 
 
 @contextmanager
-def workshop(patch: Patch, tree: str, passed: Sequence[str]) -> Iterator[Workshop]:
-    """`passed` names the caller's variables that the check asked for."""
+def workspace(patch: Patch, tree: str, check: Check) -> Iterator[Workspace]:
     roots = checkouts(patch.repo)
     if any(Path(tempfile.gettempdir()).resolve().is_relative_to(root) for root in roots):
         # Runners look upward for settings and packages, and would find the checkout's.
         raise CannotJudge("The temporary directory is inside the checkout. Set TMPDIR elsewhere.")
-    with tempfile.TemporaryDirectory(prefix="scopeguard-", ignore_cleanup_errors=True) as name:
-        base = Path(name).resolve()
+    base = Path(tempfile.mkdtemp(prefix="scopeguard-")).resolve()
+    with Watchdog(base) as watchdog:
         copy = base / "copy"
         export(patch.new.trees, tree, copy)
         env = _minimal_environment(base)
         make_repository(patch, tree, copy, env)
-        env |= {name: os.environ[name] for name in passed if name in os.environ and name != "PATH"}
+        env |= passed_variables(check)
         for variable in [variable for variable in env if variable.endswith("PATH")]:
             env[variable] = _search_path(env[variable], patch, roots, copy)
         _shield_python(env, base, [copy, *roots])
-        yield Workshop(copy, base / "junit.xml", base / "log", env)
+        # Or one module that pytest cannot load would hide what became of all the others.
+        env["PYTEST_ADDOPTS"] = f"--continue-on-collection-errors {env.get('PYTEST_ADDOPTS', '')}"
+        if "node_modules" in check.borrow:
+            borrow_node_modules(patch, tree, copy)
+        yield Workspace(copy, base / "junit.xml", base / "log", env, watchdog)
+
+
+def passed_variables(check: Check) -> dict[str, str]:
+    return {name: os.environ[name] for name in check.env if name in os.environ and name != "PATH"}
 
 
 def _minimal_environment(base: Path) -> dict[str, str]:

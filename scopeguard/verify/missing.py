@@ -1,0 +1,86 @@
+"""Every test that ran on the baseline must run again, unless an approved change accounts for it."""
+
+from collections.abc import Iterator
+
+from scopeguard.model import Finding
+from scopeguard.verify.comparison import Comparison
+from scopeguard.verify.evidence import Run
+from scopeguard.verify.names import is_within, suite_is_file, without_case
+from scopeguard.verify.plan import Plan
+from scopeguard.verify.results import Test
+from scopeguard.verify.runs import Runs, cannot_load
+from scopeguard.verify.subjects import Subjects
+
+
+def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
+    """Each test that is not accounted for, and the end of a sentence about it."""
+    if runs.baseline is None:
+        return
+    comparison = Comparison(runs.baseline, runs.baseline_again, plan.changes.moves)
+    alone, subjects = runs.without_new_tests, Subjects(plan.patch, plan.changes.lifted)
+    gone, gone_alone = comparison.lost_in(runs.candidate), comparison.lost_in(alone)
+    gone_as_it_was = comparison.lost_in(runs.old_tests)
+    skipped, passed_as_it_was = runs.candidate.having("skipped"), runs.old_tests.having("passed")
+    still_run = set(map(without_case, runs.candidate.ran))
+
+    def is_approved(finding: Finding, test: Test) -> bool:
+        """An approved edit of a test is no reason for it to be skipped, or to vanish whole."""
+        if finding.kind in ("disabled", "unread") or not finding.subject:
+            return True
+        return test not in skipped and (
+            finding.kind == "removed" or without_case(test) in still_run
+        )
+
+    for test in sorted(gone):
+        # It still runs on the new code, so only the approved changes can have stopped it.
+        if test not in gone_as_it_was and test in gone_alone and _loaded(alone, test):
+            continue
+        if not any(is_approved(finding, test) for finding in subjects.naming(test)):
+            yield test, f"ran on the baseline, and {_fate(test, runs.candidate)}"
+    for test in sorted(gone_alone.keys() - gone.keys() - passed_as_it_was.keys()):
+        if not subjects.naming(test):
+            yield test, f"ran on the baseline, and {_fate(test, alone)} without the new tests"
+    for test in _mended_by_additions(runs, runs.baseline, plan, subjects):
+        yield test, "fails as the baseline has it, and no approved change is about it"
+    for test in _skipped_unseen(runs, runs.baseline, plan):
+        yield test, "is skipped, and the baseline's run broke before it came to that test"
+
+
+def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjects) -> list[Test]:
+    """An approved file stays whole, so a test that it gains could be what mends an old one."""
+    mended = runs.old_tests.having("failed") & runs.without_new_tests.having("passed")
+    if not mended:
+        return []
+    edited: set[Test] = set()
+    for finding in plan.changes.lifted:
+        tests = [test for test in baseline.listed if test.name and subjects.is_about(finding, test)]
+        if not (finding.rule == "tests" and finding.subject and tests):
+            return []  # a change to a helper, to data or to settings may mend any test
+        edited.update(map(without_case, tests))
+    return [test for test in sorted(mended) if without_case(test) not in edited]
+
+
+def _loaded(run: Run, test: Test) -> bool:
+    return run.finished and run.problem is None and not cannot_load(run, test)
+
+
+def _fate(test: Test, run: Run) -> str:
+    skipped = run.having("skipped")
+    suites = (each.suite for each in skipped if not each.name)
+    is_skipped = test in skipped or any(is_within(test, suite) for suite in suites)
+    return "is now skipped" if is_skipped else "did not run"
+
+
+def _skipped_unseen(runs: Runs, baseline: Run, plan: Plan) -> Iterator[Test]:
+    """A baseline that fails may have stopped early, and so may list only some of its tests."""
+    if baseline.exit_code == 0 and baseline.problem is None and not baseline.broken_suites:
+        return
+    known = set(map(without_case, baseline.listed))
+    moved = {move.new_path for move in plan.changes.moves}.union(plan.changes.kept)
+    names = {test.name for test in known if test.name}
+    for test in sorted(runs.candidate.having("skipped") & runs.without_new_tests.having("skipped")):
+        is_moved = without_case(test).name in names and any(
+            suite_is_file(test.suite, path) is not False for path in moved
+        )
+        if without_case(test) not in known and not is_moved:
+            yield test

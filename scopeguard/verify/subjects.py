@@ -1,0 +1,40 @@
+"""Which findings are about a test that a report names."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+
+from scopeguard.git.patch import Patch
+from scopeguard.git.repository import TooLarge
+from scopeguard.model import Finding
+from scopeguard.verify.names import is_test, suite_is_file
+from scopeguard.verify.results import Test
+from scopeguard.verify.test_files import subjects_in
+
+
+class Subjects:
+    def __init__(self, patch: Patch, findings: Iterable[Finding]) -> None:
+        self._patch = patch
+        self._findings = [finding for finding in findings if finding.rule == "tests"]
+        self.defined_in = cache(self._defined_in)
+
+    def naming(self, test: Test) -> list[Finding]:
+        return [finding for finding in self._findings if self.is_about(finding, test)]
+
+    def is_about(self, finding: Finding, test: Test) -> bool:
+        """A finding with no subject is about every test in the baseline's version of its file."""
+        path = finding.path or ""
+        if finding.subject and test.name:
+            return is_test(test, path, finding.subject)
+        return self.is_in(path, test)
+
+    def is_in(self, path: str, test: Test) -> bool:
+        if (is_file := suite_is_file(test.suite, path)) is not None:
+            return is_file
+        subjects = self.defined_in(path)
+        return any(not test.name or is_test(test, path, subject) for subject in subjects)
+
+    def _defined_in(self, path: str) -> list[str]:
+        with suppress(TooLarge):
+            return subjects_in(path, self._patch.old.read(path) or b"") or []
+        return []
