@@ -23,7 +23,7 @@ class Owners:
     def _quorums(self, finding: Finding) -> tuple[Quorum, ...]:
         """The repository's, and on top of them the organisation's."""
         floor = self._policy.floor
-        required = floor and _floor_quorum(floor, finding.rule)
+        required = floor and floor_quorum(floor, finding.rule)
         if not required:
             return self._own_quorums(finding)
         if required.owners and self._policy.levels[finding.label] in ("off", "note"):
@@ -54,7 +54,7 @@ def stated_quorum(policy: Policy, rule: str) -> Quorum:
     return Quorum(group.owners or policy.owners, group.approvals or policy.approvals)
 
 
-def _floor_quorum(floor: Policy, rule: str) -> Quorum | None:
+def floor_quorum(floor: Policy, rule: str) -> Quorum | None:
     stated = stated_quorum(floor, rule)
     # The repository could enrol any key under an owner's name.
     if stated.owners or (floor.signers and rule in floor.rules and floor.is_on(rule)):

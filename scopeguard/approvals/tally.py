@@ -37,19 +37,19 @@ def awaits(signer: str, finding: Finding, policy: Policy) -> bool:
     """Whether a signature by this signer would bring the finding nearer to approval."""
     return any(
         is_among(signer, quorum.owners)
-        and _may_sign(signer, quorum, policy)
-        and _identity(signer, policy) not in (_identity(each, policy) for each in quorum.given)
+        and may_sign(signer, quorum, policy)
+        and identity(signer, policy) not in (identity(each, policy) for each in quorum.given)
         for quorum in finding.quorums
         if not quorum.is_met
     )
 
 
-def _may_sign(signer: str, quorum: Quorum, policy: Policy) -> bool:
+def may_sign(signer: str, quorum: Quorum, policy: Policy) -> bool:
     """Whether this signer's key is enrolled by whoever asks for the quorum."""
     return not quorum.of_organisation or bool(policy.floor and signer in policy.floor.signers)
 
 
-def _identity(person: str, policy: Policy) -> str:
+def identity(person: str, policy: Policy) -> str:
     """One key is one person, under however many names it is enrolled."""
     keys = (key for name, key in policy.signers.items() if name.lower() == person.lower())
     return next((key.split()[1] for key in keys), person.lower())
@@ -76,7 +76,7 @@ class _Tally:
         signed = [each.approval for each in self._signed if each.covers(finding)]
         quorums = []
         for quorum in finding.quorums:
-            signers = [each.by for each in signed if _may_sign(each.by, quorum, self._policy)]
+            signers = [each.by for each in signed if may_sign(each.by, quorum, self._policy)]
             quorums.append(quorum._replace(given=self._owners_in([*reviewers, *signers], quorum)))
         people = sorted({person for quorum in quorums for person in quorum.given})
         reasons = (f"{a.by}: {a.reason}" for a in signed if a.reason and a.by in people)
@@ -88,4 +88,4 @@ class _Tally:
 
     def _owners_in(self, people: Iterable[str], quorum: Quorum) -> tuple[str, ...]:
         owners = (person for person in people if is_among(person, quorum.owners, self._is_member))
-        return tuple(sorted({_identity(name, self._policy): name for name in owners}.values()))
+        return tuple(sorted({identity(name, self._policy): name for name in owners}.values()))

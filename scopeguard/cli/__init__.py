@@ -16,6 +16,7 @@ COMMANDS = {
     "diff": ("diff", "Judge a range of commits, the index or the work tree."),
     "init": ("init", "Write a policy, and set up GitHub or an agent's hooks."),
     "explain": ("explain", "Check the policy, and say which rule covers a path."),
+    "doctor": ("doctor", "Find what keeps the gate from holding, or from opening."),
     "audit": ("audit", "Show what the policy would have stopped in past history."),
     "approve": ("approve", "Sign a range's open findings with an SSH key."),
     "start": ("start", "Pin a baseline and a task for local work."),

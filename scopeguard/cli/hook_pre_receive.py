@@ -26,13 +26,19 @@ from scopeguard.rules.registry import RULES
     help="Guard these branches, not the default one; * is a wildcard. Repeatable.",
 )
 @org_policy_option
-def command(branches: tuple[str, ...], org_policy: Path | None) -> int:
+@click.option(
+    "--install", is_flag=True, help="Write the hook, with these options. Never overwrites."
+)
+def command(branches: tuple[str, ...], org_policy: Path | None, install: bool) -> int:
     """Judge a push to a guarded branch, under the policy of that branch's old tip."""
     for pattern in branches:
         if not pattern or re.search(r"[\s{},]|^origin/", pattern):
             raise click.UsageError("Give each --branch one name or pattern, as the server has it.")
-    updates = parse_updates(decode(sys.stdin.buffer.read()))
     floor = read_floor(org_policy, RULES)
+    if install:
+        _install(branches, org_policy)
+        return 0
+    updates = parse_updates(decode(sys.stdin.buffer.read()))
     refused = False
     with Repository() as repo:
         gate = PushGate(Reader(repo), branches, floor)
@@ -43,3 +49,12 @@ def command(branches: tuple[str, ...], org_policy: Path | None) -> int:
                 show("\n" + render(report, "text"))
             say([remark] if remark else [])
     return int(refused)
+
+
+def _install(branches: tuple[str, ...], org_policy: Path | None) -> None:
+    from scopeguard.gates.server_hook import install_hook  # no push needs it
+
+    options = [f"--branch={pattern}" for pattern in branches]
+    options += [f"--org-policy={org_policy.absolute()}"] if org_policy else []
+    with Repository() as repo:
+        say([install_hook(repo, options)])

@@ -132,3 +132,22 @@ def test_a_trial_says_what_it_would_have_stopped(repo):
     assert "tests/test_date.py" in done.stderr
     repo.commit({".scopeguard/policy.toml": "enforce = fals"})
     assert "policy.broken" in push(repo, server, "work:main")
+
+
+def test_install_never_overwrites_a_hook(repo):
+    repo.git("branch", "release")
+    server = repo.clone("server.git", "--bare")
+    theirs = "#!/bin/sh\nexit 0\n"
+    server.write({"hooks/pre-receive": theirs})
+    assert "hook pre-receive" in server.refusal("hook", "pre-receive", "--install")
+    assert (server.path / "hooks/pre-receive").read_text() == theirs
+
+    theirs = '#!/bin/sh\nfor hook in "$0".d/*; do "$hook" || exit; done\n'
+    server.write({"hooks/pre-receive": theirs, "hooks/pre-receive.d/host": "#!/bin/sh\n"})
+    server.sh("chmod +x hooks/pre-receive hooks/pre-receive.d/host")
+    for _ in range(2):
+        assert server.run("hook", "pre-receive", "--install", "--branch", "rel*").returncode == 0
+    assert (server.path / "hooks/pre-receive").read_text() == theirs
+    repo.commit(CHEAT)
+    assert "tests/test_date.py" in push(repo, server, "work:release")
+    assert "bare" in repo.refusal("hook", "pre-receive", "--install")

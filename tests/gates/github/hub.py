@@ -70,7 +70,7 @@ class Hub:
         self.local = local
         self.remote = Repo.create(local.path.parent / "hub" / REPOSITORY, local.env, "--bare")
         self.remote.git("config", "uploadpack.allowFilter", "true")
-        self.runs = []
+        self.runs, self.rulesets, self.event_policies = [], [], []
         self.now = datetime(2025, 6, 1, tzinfo=UTC)
         self.tips = {}
         self.activity = defaultdict(list)

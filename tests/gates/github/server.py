@@ -15,6 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from gates.github import shapes
+from gates.github.settings import SettingsRoutes
 
 TOKEN, READ_TOKEN = "the-job-token", "the-read-token"
 ALLOWANCE = 1000
@@ -34,6 +35,16 @@ ROUTES = {
     ("GET", _IN_REPOSITORY + "/issues/{issue_number}/comments"): "list_comments",
     ("POST", _IN_REPOSITORY + "/issues/{issue_number}/comments"): "add_comment",
     ("PATCH", _IN_REPOSITORY + "/issues/comments/{comment_id}"): "edit_comment",
+    ("GET", _IN_REPOSITORY): "get_repository",
+    ("GET", _IN_REPOSITORY + "/branches"): "list_branches",
+    ("GET", _IN_REPOSITORY + "/branches/{branch}"): "get_branch",
+    ("GET", _IN_REPOSITORY + "/contents/{path}"): "get_contents",
+    ("POST", _IN_REPOSITORY + "/rulesets"): "add_ruleset",
+    ("GET", _IN_REPOSITORY + "/rulesets/{ruleset_id}"): "get_ruleset",
+    ("GET", _IN_REPOSITORY + "/rules/branches/{branch}"): "list_rules",
+    ("POST", _IN_REPOSITORY + "/actions/policies"): "add_policy",
+    ("GET", _IN_REPOSITORY + "/actions/policies"): "list_policies",
+    ("GET", _IN_REPOSITORY + "/actions/policies/{policy_id}"): "get_policy",
     ("GET", "/orgs/{org}/teams/{team_slug}"): "get_team",
     ("GET", "/orgs/{org}/teams/{team_slug}/memberships/{username}"): "get_membership",
 }
@@ -74,12 +85,12 @@ class Server(ThreadingHTTPServer):
         self.crashes.append(self.requests[-1])
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(SettingsRoutes, BaseHTTPRequestHandler):
     def serve(self):
         self.hub, self.address = self.server.hub, urlsplit(self.path)
         self.query = dict(parse_qsl(self.address.query))
         self.data = self.rfile.read(int(self.headers.get("content-length", 0)))
-        self.token = self.headers.get("authorization", "").removeprefix("Bearer ")
+        self.token = self.headers.get("authorization", "").rpartition(" ")[2]
         if reply := self.server.intervene(f"{self.command} {self.path}"):
             self.send(*reply)
         elif not self.path.startswith("/api/"):
@@ -148,8 +159,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def rest(self):
         for (method, route), name in ROUTES.items():
-            pattern = "/api/v3" + re.sub(r"\{\w+\}", "([^/]+)", route)
+            pattern = "/api/v3" + re.sub(
+                r"\{\w+\}", "([^/]+)", re.sub("{(path|branch)}", "(.+)", route)
+            )
             if method == self.command and (found := re.fullmatch(pattern, self.address.path)):
+                shapes.check_request(method, route, self.data)
                 reply = getattr(self, name)(*map(unquote, found.groups()))
                 if reply[0] < 300:
                     shapes.check(method, route, *reply[:2])

@@ -123,6 +123,26 @@ def failed_run(id, commit, started):
     )
 
 
+def branch(name, sha):
+    details = {"url": URL, "message": "", "comment_count": 0, "tree": {"sha": sha, "url": URL}}
+    nobody = fields("author committer", None)
+    commit = IDENTITY | urls("comments") | nobody | {"sha": sha, "parents": []}
+    return (
+        urls("protection")
+        | {"name": name, "protected": False, "protection": {"enabled": False}}
+        | {"commit": commit | {"commit": details | nobody}, "_links": fields("html self", URL)}
+    )
+
+
+def file(path, sha):
+    return (
+        IDENTITY
+        | urls("download git")
+        | {"type": "file", "name": path.rpartition("/")[2], "path": path, "sha": sha, "size": 0}
+        | {"content": "", "encoding": "base64", "_links": fields("git html self", URL)}
+    )
+
+
 def comment(id, by, body):
     return IDENTITY | DATES | urls("issue") | {"id": id, "user": user(by), "body": body}
 
@@ -169,10 +189,18 @@ def team(organisation, name):
 def check(method, route, code, reply):
     if description := _description():
         response = description["paths"][route][method.lower()]["responses"][str(code)]
-        schema = response["content"]["application/json"]["schema"]
-        jsonschema.Draft4Validator(schema | {"components": description["components"]}).validate(
-            reply
-        )
+        _validate(reply, response["content"]["application/json"]["schema"])
+
+
+def check_request(method, route, data):
+    if data and (description := _description()):
+        body = description["paths"][route][method.lower()]["requestBody"]
+        _validate(json.loads(data), body["content"]["application/json"]["schema"])
+
+
+def _validate(value, schema):
+    components = _description()["components"]
+    jsonschema.Draft4Validator(schema | {"components": components}).validate(value)
 
 
 @cache

@@ -30,14 +30,6 @@ def waits(monkeypatch):
     return waits
 
 
-def test_a_403_with_retry_after_is_waited_out(runner, server, approved):
-    asked = []
-    server.on("/reviews", lambda: asked.append(time.time()) or (403, {}, {"retry-after": "1"}))
-    server.on("/reviews", lambda: asked.append(time.time()))
-    assert runner.judge(approved).verdict == "ready"
-    assert asked[1] - asked[0] >= 1
-
-
 def test_a_500_replaces_an_earlier_pass(hub, runner, server, approved):
     hub.statuses[approved.head].append({"state": "success"})
     server.answer("/reviews", 500, times=9)
@@ -103,10 +95,11 @@ def test_waits_as_github_asks(server, api, waits):
     server.answer("/pulls", 403, headers=reset)
     server.answer("/pulls", 403, {"message": "You have exceeded a secondary rate limit."})
     server.answer("/pulls", 503)
+    server.answer("/graphql", 403, headers={"retry-after": "45"})
     server.answer("/graphql", 200, {"errors": [{"type": "RATE_LIMITED"}]}, reset)
     assert api.get(PULLS) == []
     assert api.query("query { viewer { login } }")["viewer"]
-    assert waits == pytest.approx([100, 120, 1, 100], abs=10)
+    assert waits == pytest.approx([100, 120, 1, 45, 100], abs=10)
 
 
 def test_a_long_rate_limit_is_not_mistaken_for_a_refusal(server, api, waits):
