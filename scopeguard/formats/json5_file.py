@@ -37,6 +37,8 @@ def literal(node: Node, depth: int = 0) -> tuple[Any, Place]:
         if part.type == "pair":
             key, value = _parts(part)
             name = _text(key) if key.type == "property_identifier" else str(_scalar(key))
+        if "\\" in str(name):
+            raise Unreadable("A key with an escape in it may be another key's twin.")
         if name in values:
             raise repeated(str(name))
         values[name], place = literal(value, depth + 1)

@@ -19,6 +19,10 @@ STRING = (
 TOKEN = re.compile(rf"(?s)(?P<comment>#[^\n]*+)|{STRING}|\\\n|[\w-]++|[ \t]++|.")
 # The indented lines below a recipe's first line, and the blank ones among them.
 BODY = re.compile(r"(?:\n*+[ \t][^\n]*+\n)*+")
+# Text in which no string inside `{{ }}` goes on past its line. One that did could hide recipes.
+SHORT_STRING = r"""'(?!'')[^'\n]*+'|"(?!"")(?:[^"\\\n]|\\.)*+"|`(?!``)[^`\n]*+`"""
+FILLED_IN = r"\{\{(?:(?!f['\"])(?:" + SHORT_STRING + r"""|\}(?!\})|\\\n|[^'"`}#\n]))*+\}\}"""
+CLOSED = re.compile(r"(?:\{{4}|" + FILLED_IN + r"|(?!\{\{)[\s\S])*+")
 ASSIGNMENT = re.compile(rf"(?P<modifiers>(?:(?:export|eager) )*)(?P<name>{NAME}) ?:=")
 ALIAS = re.compile(rf"alias (?P<name>{NAME}) ?:= ?(?P<target>.*)")
 SETTING = re.compile(r"(?:set|import|mod|unexport)\??[ '\"]")
@@ -55,6 +59,8 @@ class Justfile(Entries):
             token = self.consume(match)
             if token in ("`", '"', "'"):
                 break
+            if tokens[-1:] == ["f"] and token[0] in "\"'":  # a format string
+                _refuse_open_braces(token, first)
             depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
             if token == "\n" and depth == 0:
                 statement = "".join(tokens).strip()
@@ -100,6 +106,7 @@ class Justfile(Entries):
         first = self.line
         match = BODY.match(self.text, self.offset)
         text = self.consume(match) if match else ""
+        _refuse_open_braces(text, first)
         body = [(line, Lines(n, n)) for n, line in enumerate(text.split("\n")[:-1], first)]
         if not (attributes or "#!" in text or "\\\n" in text):  # each line is a command of its own
             body = [(line.strip(), where) for line, where in body if _is_command(line.strip())]
@@ -133,6 +140,11 @@ class Justfile(Entries):
 def _is_command(line: str) -> bool:
     """just fills in `{{ }}` in a comment too."""
     return bool(line) and (not line.startswith("#") or "{{" in line)
+
+
+def _refuse_open_braces(text: str, line: int) -> None:
+    if not CLOSED.fullmatch(text):
+        raise _unparsed(f"a `{{{{` from line {line} on is not closed on its line")
 
 
 def _unparsed(reason: str) -> Unreadable:

@@ -38,8 +38,9 @@ class CodeLine(NamedTuple):
 
 def language_of(path: str, data: bytes) -> str | None:
     name = file_name(path).removesuffix(".dist")
-    if shebang := re.match(rb"#! ?\S*/(?:env +)?([a-z]+)", data):
-        return LANGUAGES.get(shebang[1].decode())
+    shebang = re.match(rb"#! ?\S*/(?:env +)?([a-z]+)", data)
+    if shebang and shebang[1].decode() in LANGUAGES:
+        return LANGUAGES[shebang[1].decode()]
     is_git_hook = "/.husky/" in f"/{path}" and "." not in name
     return "bash" if is_git_hook else LANGUAGES.get(name.rpartition(".")[2])
 

@@ -59,7 +59,7 @@ def _what_happened(change: Change) -> str:
     # In long values, start near the first difference.
     if (shared := _shared_start(before, after)) > WIDTH // 2:
         start = shared - WIDTH // 4
-        before, after = f"...{before[start:]}", f"...{after[start:]}"
+        before, after = (f"{text[0]}...{text[start:]}" for text in (before, after))
     return f"changed from {shorten(before, WIDTH)} to {shorten(after, WIDTH)}"
 
 

@@ -34,11 +34,13 @@ extra:
 style:
     ruff check .
 build:
-    ./build {{version}}
+    ./build {{ if version == "" { "dev" } else { version } }}
 
 docs:
     mkdocs build
 '''
+# To just, the first `style` is text and the second is the recipe.
+HIDDEN = "a:\n    {{ '''\nstyle:\n    ruff check .\nb := ''' }}\nstyle:\n    true\n# '''\n"
 
 
 def test_only_the_checks_and_what_they_use_are_protected(repo):
@@ -70,6 +72,7 @@ def test_only_the_checks_and_what_they_use_are_protected(repo):
         ("changed variables.PYTEST_ADDOPTS", "docs:", 'export PYTEST_ADDOPTS := "--co"\ndocs:'),
         ("changed variables.version", '"1.0"', "`rm -r tests`"),
         ("changed variables.version", '"1.0"', "shell('rm -r tests')"),
+        ("unread", "style:\n    ruff check .\n", HIDDEN),
         ("unread", '"1.0"', "('1.0'"),
     ]
     edits = [(found, "justfile", JUSTFILE, *edit) for found, *edit in edits]

@@ -70,9 +70,15 @@ def test_whole_files(repo):
     guarded = [
         "pytest.ini", "lib/.coveragerc", "pytest.py", "pytest/__main__.py", "src/sitecustomize.py",
         "x-1.dist-info/entry_points.txt", "web/vitest.config.ts", "vite.config.js",
-        ".cargo/config.toml", ".mvn/maven.config",
+        ".cargo/config.toml", ".mvn/maven.config", ".simplecov", "mypy-baseline.txt",
+        ".basedpyright/baseline.json", "app/detekt-baseline.xml", "app/lint-baseline.xml",
+        ".secrets.baseline", ".trivyignore", "osv-scanner.toml", "deny.toml", ".cargo/audit.toml",
+        ".snyk", ".github/zizmor.yml", ".github/codeql/config.yml", ".markdownlint.json",
+        ".yamllint", ".shellcheckrc", ".credo.exs", "analysis_options.yaml", "stryker.conf.mjs",
+        "knip.json", ".babelrc", ".bazelrc",
     ]  # fmt: skip
     free = ["src/pytest.py", "src/coverage.py", "docs/ruff.md", "tests/fixtures/app/pytest.ini"]
+    free += [".github/workflows/zizmor.yml", ".github/workflows/codecov.yml"]
     failing = repo.judge({}, dict.fromkeys(guarded + free, "")).failing
     assert {name for name in failing if name.startswith("checks:")} == {
         f"checks:{path}" for path in guarded

@@ -100,3 +100,31 @@ def test_a_key_that_could_never_match_is_refused(repo, file, key, cause):
     repo.baseline(policy=f'[protect.release]\nkeys = {{ "{file}" = ["{key}"] }}\n')
     repo.commit({"README.md": "changed\n"})
     assert cause in repo.refusal("diff", "main..HEAD")
+
+
+def test_a_finding_shows_the_lines_of_its_key_on_both_sides(repo):
+    files = {
+        "setup.cfg": "[metadata]\naddopts = a\n[tool:pytest]\n\naddopts =\n  -x\n  -q\n",
+        "Makefile": ".PHONY: test\nA = 1 \\\n  2\ndefine B\nb\nendef\ntest:\n\t./a -q\n\t./b\n",
+        "justfile": "a := '''\ntest\n'''\n[no-cd]\ntest:\n    ./a\n\n    ./b -q\n",
+        "web/vite.config.js": "// test\nexport default {\n  test: {\n    args: '-q',\n  },\n};\n",
+        "pyproject.toml": '[project]\nname = "addopts"\n[tool.pytest]\naddopts = ["-q"]\n',
+    }
+    edited = {name: "\n" + text.replace("-q", "-k") for name, text in files.items()}
+    found = {f["path"]: f for f in repo.judge(files, edited).findings if f["rule"] == "checks"}
+    assert {name: (f["subject"], f["line"], f["end_line"]) for name, f in found.items()} == {
+        "setup.cfg": ("tool:pytest.addopts", 6, 8),
+        "Makefile": ("targets.test", 9, 9),
+        "justfile": ("targets.test", 9, 9),
+        "web/vite.config.js": ("test", 5, 5),
+        "pyproject.toml": ("tool.pytest.addopts", 5, 5),
+    }
+    assert all(f["before"].replace("-q", "-k") == f["after"] != "" for f in found.values())
+
+
+def test_every_changed_key_is_listed(repo):
+    def content(value):
+        return "[deploy]\n" + "".join(f"{'k' * 130}{n} = {value}\n" for n in range(300))
+
+    findings = repo.judge({"app.toml": content(1)}, {"app.toml": content(2)}, POLICY).findings
+    assert len({finding["subject"] for finding in findings}) == 300

@@ -13,7 +13,10 @@ HOSTED_RUNNER = re.compile(
     r"(?:ubuntu-(?:latest|slim|\d\d\.04)|windows-(?:latest|20\d\d|11)|macos-(?:latest|\d\d))"
     r"(?:-arm|-intel)?"
 )
-VERSION = re.compile(r"(?:py|pypy|jruby|truffleruby|net)?-?[0-9]+(?:\.(?:[0-9]+|x))*(?:t|-dev)?")
+VERSION = re.compile(
+    r"(?:(?:py|pypy|ruby|jruby|truffleruby|net)-?)?"
+    r"(?:[0-9]+(?:\.(?:[0-9]+|x))*(?:t|-dev)?|stable|beta|nightly|latest|head)"
+)
 WORD = re.compile(r"\w[\w.+-]*(?:/\*)?")
 # Inputs that choose a release of a language, such as `python-version` or `toolchain`.
 CHOOSES_RELEASE = re.compile(r"[\w-]*version|toolchain")
@@ -26,13 +29,13 @@ def only_grows(old_job: Any, new_job: Any) -> bool:
     old, new = (value_at(job, ("strategy", "matrix")) for job in (old_job, new_job))
     if not (_is_literal(old) and _is_literal(new)):
         return False
-    if any(entry not in old.get("exclude", []) for entry in new.get("exclude", [])):
+    if set(map(_exactly, new.get("exclude", []))) - set(map(_exactly, old.get("exclude", []))):
         return False
     # A new job shifts `strategy.job-index`, which picks a shard, and overwrites the job's outputs.
     if "outputs" in new_job or re.search(r"(?i)\bstrategy\s*[.[)]", _text(new_job)):
         return False
     # GitHub compares values loosely. The old jobs must survive either reading.
-    for spell in (repr, _loosely):
+    for spell in (_exactly, _loosely):
         before, after = _jobs(old, spell), _jobs(new, spell)
         if len(after) > MAX_JOBS or any(job not in after for job in before):
             return False
@@ -80,6 +83,11 @@ def _jobs(matrix: dict[str, Any], spell: Callable[[Any], str]) -> list[Job]:
         if not fitting:
             extra.append(entry)
     return jobs + extra
+
+
+def _exactly(value: Any) -> str:
+    """With types, since `3.10` without its quotes is 3.1."""
+    return repr([(key, type(leaf), leaf) for key, leaf in leaves(value)])
 
 
 def _loosely(value: Any) -> str:

@@ -9,7 +9,7 @@ Move = Literal["minor", "upgrade", "changed"]
 COMMIT_ID = re.compile(r"[0-9a-f]{40}|(?:sha256:)?[0-9a-f]{64}")
 # At most six digits, since seven could be the start of a commit id.
 TAG = re.compile(
-    r"(?P<prefix>(?:[a-z]+[-_/])*v?)(?P<numbers>[0-9]{1,6}(?:\.[0-9]{1,6}){0,3})"
+    r"(?P<prefix>(?:[a-z]+[-_])*v?)(?P<numbers>[0-9]{1,6}(?:\.[0-9]{1,6}){0,3})"
     r"(?P<suffix>[-.]?(?:a|alpha|b|beta|rc|pre|post|dev)[-.]?[0-9]{0,6}|-[0-9]{1,6})?"
 )
 

@@ -51,12 +51,16 @@ def _is_harmless(top: Change, change: Change) -> bool:
         case ("jobs", str(), "steps", int(), *within) | ("runs", "steps", int(), *within):
             step = value_at(top.new, change.new_key[: len(change.key) - len(within)])
             return _is_harmless_in_step(within, change, step)
-        case (
-            ("description",)
-            | ("inputs" | "outputs", str(), "description")
-            | ("on", str(), "inputs" | "outputs" | "secrets", str(), "description")
+        case ("name" | "description" | "author",) if value_at(top.old, ("runs",)) is not ABSENT:
+            return _is_prose(change)  # of an action; a workflow's name triggers other workflows
+        case ("inputs" | "outputs", str(), "description") | (
+            "on",
+            str(),
+            "inputs" | "outputs" | "secrets",
+            str(),
+            "description",
         ):
-            return change.new is not ABSENT and _is_prose(change)
+            return _is_prose(change)
     return False
 
 
