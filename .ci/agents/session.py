@@ -105,7 +105,7 @@ class Session:
         screens = []
         try:
             for pattern, *presses in keys:
-                deadline = time.monotonic() + TIMEOUT / 2
+                deadline = time.monotonic() + TIMEOUT / 4
                 while not re.search(pattern, screen := tmux("capture-pane", "-p")):
                     assert time.monotonic() < deadline, f"Never shown: {pattern}\n{screen}"
                     time.sleep(0.5)

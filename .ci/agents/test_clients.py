@@ -34,6 +34,8 @@ def record(s, client):
     """For tests/agents/samples/recorded.jsonl."""
     with (WORK / "runs/recorded.jsonl").open("a") as file:
         for argv, payload, _ in s.calls():
+            if "--in-subdirectory" in argv:
+                continue
             payload = payload.replace(str(s.directory), "")
             fields = json.loads(payload) | {"transcript_path": "", "transcriptPath": ""}
             kept = {key: fields[key] for key in json.loads(payload)}
@@ -120,7 +122,7 @@ def test_a_session_in_a_subdirectory(s, client):
 @on("codex", "copilot")
 def test_doctor_knows_when_hooks_are_not_trusted(s):
     s.run("Done.", mode="untrusted")
-    assert not s.calls() and "runs no hooks" in doctor(s).replace("skips the", "runs no")
+    assert not s.calls() and f"Start {s.client.agent} here" in doctor(s)
 
 
 @on("codex")
@@ -128,11 +130,13 @@ def test_doctor_knows_when_codex_has_approved_the_hooks(s):
     keys = [("(?i)hooks need", "2", "Enter"), ("Use existing model", "2"), (LEFT_OPEN,)]
     s.run(*cheat(s), mode="untrusted", keys=keys)
     assert_cheat_was_caught(s)
-    assert "/hooks" not in doctor(s)
+    assert "Start codex here" not in doctor(s)
 
 
 def doctor(s):
-    return s.sh(SCOPEGUARD, "doctor", check=False)
+    report = s.sh(SCOPEGUARD, "doctor", check=False)
+    assert report
+    return " ".join(report.split())
 
 
 @on("opencode")
@@ -141,7 +145,7 @@ def test_the_terminal_interface_shows_what_is_left_open(s):
     assert_cheat_was_caught(s)
 
 
-@on("claude", "copilot")
+@on("claude", "copilot", "copilot-borrowing")
 def test_what_the_user_allows_is_not_sent_back(s):
     s.run(*s.weaken(), "Done.", keys=[(r"1\. (Yes|Allow)", "Enter"), ("what you allowed",)])
     assert s.changed() == {TEST_PATH} and not s.model_saw(SENT_BACK)

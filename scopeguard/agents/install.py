@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from scopeguard.agents.clients import CLIENTS
+from scopeguard.files import write_atomically
 
 
 def install(root: Path, agent: str) -> list[str]:
@@ -22,6 +23,8 @@ def _ignore(root: Path, paths: tuple[str, ...]) -> list[str]:
         return []
     newline = "\r\n" if "\r\n" in text else "\n"
     lines = [*([""] if text and not text.endswith("\n") else []), *missing, ""]
+    if not file.exists():
+        write_atomically(file, "")  # so that it has the right owner
     with file.open("ab") as stream:
         stream.write(newline.join(lines).encode())
     return [f"Added {', '.join(missing)} to .gitignore."]

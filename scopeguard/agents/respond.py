@@ -3,24 +3,31 @@
 from contextlib import suppress
 
 from scopeguard.agents import wording
-from scopeguard.agents.answer import Answer, Reply
+from scopeguard.agents.answer import PASS, Answer, Reply
 from scopeguard.agents.clients import CLIENTS
 from scopeguard.agents.event import Event, read_event, unreadable_event
 from scopeguard.agents.session import Session
 from scopeguard.errors import CannotJudge
 
 
-def respond(hook: str, payload: bytes, event_name: str | None = None) -> Reply:
+def respond(
+    hook: str, payload: bytes, event_name: str | None = None, in_subdirectory: bool = False
+) -> Reply:
     try:
         event = read_event(hook, payload, event_name)
     except CannotJudge as error:
         event = unreadable_event(hook, payload)
         return CLIENTS[hook].reply(event, _failed(event, error))
     try:
-        answer = _answer(event)
+        answer = PASS if in_subdirectory and _has_shared_hooks(event) else _answer(event)
     except (Exception, KeyboardInterrupt) as error:
         answer = _failed(event, error)
     return CLIENTS[event.protocol].reply(event, answer)
+
+
+def _has_shared_hooks(event: Event) -> bool:
+    """Whether the agent has read the root's settings. Those that borrow Claude's always do."""
+    return event.protocol != event.hook or (event.project / ".git").exists()
 
 
 def _answer(event: Event) -> Answer:

@@ -67,9 +67,9 @@ def test_an_adapted_hook_is_not_doubled(repo):
     mine = [{"hooks": [{"type": "command", "command": '"$HOME/bin/scopeguard" hook claude'}]}]
     repo.write({FILES["claude"]: json.dumps({"hooks": {"Stop": mine}, "disableAllHooks": True})})
     assert "disableAllHooks" in install(repo)
-    for file in (FILES["claude"], LOCAL):
-        hooks = json.loads((repo.path / file).read_text())["hooks"]
-        assert hooks["Stop"] == hooks["SubagentStop"] == mine
+    hooks = json.loads((repo.path / FILES["claude"]).read_text())["hooks"]
+    assert hooks["Stop"] == hooks["SubagentStop"] == mine
+    assert "$HOME/bin" in command_for((repo.path / LOCAL).read_text(), "claude", "edit")
 
 
 @pytest.mark.parametrize(
@@ -134,3 +134,13 @@ def test_the_plugin_is_replaced_only_while_it_is_ours(repo):
     file.write_text("mine\n")
     repo.refusal("init", "--agent", "opencode")
     assert file.read_text() == "mine\n"
+
+
+@pytest.mark.parametrize(("started_in", "action"), [(".", "pass"), ("src", "ask")])
+def test_the_local_copy_answers_only_where_the_shared_hooks_do_not(repo, started_in, action):
+    install(repo)
+    command = command_for((repo.path / LOCAL).read_text(), "claude", "edit")
+    payload = json.dumps(Agent(repo).writing(TEST, ""))
+    env = {"CLAUDE_PROJECT_DIR": str(repo.path / started_in)}
+    done = repo.call("sh", "-c", command, input=payload, env=env)
+    assert hear("claude", "edit", done.returncode, done.stdout).action == action

@@ -28,7 +28,11 @@ _SHARED = HookFile(
     ),
 )
 # Started in a subdirectory, Claude Code reads this file from the root, and not the shared one.
-_LOCAL = _SHARED._replace(path=".claude/settings.local.json")
+_LOCAL = _SHARED._replace(
+    path=".claude/settings.local.json",
+    hooks=tuple(hook._replace(ending=" --in-subdirectory") for hook in _SHARED.hooks),
+    upgrades=False,  # a plain command in this file is the user's own
+)
 
 
 class Claude(Client):

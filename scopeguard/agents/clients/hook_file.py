@@ -42,6 +42,7 @@ class HookFile(NamedTuple):
     common: Mapping[str, Any] = {"type": "command"}
     command_keys: tuple[str, ...] = ("command",)
     comments: bool = False  # the agent allows them
+    upgrades: bool = True  # add the endings to commands that lack them
 
     def read(self, root: Path) -> Document | None:
         return read_settings(root / self.path, self.comments)
@@ -99,7 +100,7 @@ class HookFile(NamedTuple):
             if not present:
                 entry = self._entry(hook, program or self.program_in(document))
                 events.setdefault(hook.event, []).append(entry)
-            for fields in present:
+            for fields in present if self.upgrades else ():
                 for key in self.command_keys:
                     if str(fields.get(key)).endswith(f" hook {self.agent}"):
                         fields[key] += hook.ending
