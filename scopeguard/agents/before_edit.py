@@ -39,15 +39,21 @@ def answer(event: Event) -> Answer:
                 terms = session_terms(reader, memory)
                 proposal = Proposal(reader, root, terms.baseline)
                 objections.extend(ProposedEdit(proposal, terms.policy, outcome).judge(session))
+    decided = _decide(objections)
+    if home and decided.action == "ask":
+        Session(home, event).note_question(objections.fingerprints)
+    elif home:
+        Session(home, event).drop_question()
+    return decided
+
+
+def _decide(objections: Objections) -> Answer:
     if objections.inexact:
         return Answer("refuse", wording.inexact_edit(objections.inexact, objections.findings))
     if not objections.findings:
         return PASS
-    if any(finding.level == "block" for finding in objections.findings):
-        return Answer("refuse", wording.edit_held(objections.findings, blocked=True))
-    if home:
-        Session(home, event).note_question(objections.fingerprints)
-    return Answer("ask", wording.edit_held(objections.findings, blocked=False))
+    blocked = any(finding.level == "block" for finding in objections.findings)
+    return Answer("refuse" if blocked else "ask", wording.edit_held(objections.findings, blocked))
 
 
 def _memory(reader: Reader, session: Session, event: Event) -> Memory | None:

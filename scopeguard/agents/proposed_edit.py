@@ -57,10 +57,11 @@ class ProposedEdit:
         known = found.where(self._is_known)
         new = self._new(known, session) if known else known
         unseen = _without_content([f for f in found.values if not self._is_known(f)])
-        inexact = [finding for finding in unseen if self._is_inexact(finding)]
+        inexact = list(filter(self._is_inexact, unseen))
+        asked = set(new.fingerprints)
         return Objections(
             new.values + [finding for finding in unseen if finding not in inexact],
-            [mark for mark in known.fingerprints if mark in set(new.fingerprints)],
+            [mark for mark in known.fingerprints if mark in asked],
             sorted({cause.path for finding in inexact for cause in finding.causes}),
         )
 

@@ -83,6 +83,10 @@ class Session:
         """The user is being asked about this tool call, which would bring these findings."""
         self.write(f"asked-{fingerprint(self._call)}", findings)
 
+    def drop_question(self) -> None:
+        """The same call may have been declined before, and now need no question."""
+        self.forget(f"asked-{fingerprint(self._call)}")
+
     def note_approval(self) -> None:
         """This tool call has run. If the user was asked about it, they said yes."""
         asked = self._directory / f"asked-{fingerprint(self._call)}.json"

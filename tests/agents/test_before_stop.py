@@ -250,4 +250,6 @@ def test_a_question_is_no_approval(repo, name):
     if name == "copilot":
         agent.made(call, "denied")
     repo.write({TEST: WEAKENED_TESTS})
+    assert agent.send("edit", call) == QUIET  # it changes nothing now
+    agent.made(call)
     assert agent.stop().action == "refuse"

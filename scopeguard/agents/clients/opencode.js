@@ -47,20 +47,24 @@ export const Scopeguard = async ({ client, directory }) => {
     },
 
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-      const state = await session(sessionID)
-      state.unjudged = true
       if (!EDIT_TOOLS.includes(tool)) return
+      const state = await session(sessionID)
       const answer = await hook("PreToolUse", state.id, { tool_name: tool, tool_input: args })
       if (answer.action !== "pass") throw new Error(answer.text)
     },
 
-    // No hook can refuse a stop, but a turn goes on while a message is unanswered. Any text
-    // after a tool call may be the turn's last, so the diff is judged then.
+    "tool.execute.after": async ({ sessionID }) => {
+      const state = await session(sessionID)
+      state.unjudged = true
+    },
+
+    // No hook can refuse a stop, but a turn goes on while a message is unanswered. Any text of
+    // the model's may be the turn's last, so the diff is judged after each.
     "experimental.text.complete": async ({ sessionID }) => {
       const state = await session(sessionID)
-      if (state.subagent || !(state.unjudged || state.sentBack)) return
-      const answer = await hook("Stop", state.id, { stop_hook_active: Boolean(state.sentBack) })
+      if (state.subagent) return
       state.unjudged = false
+      const answer = await hook("Stop", state.id, { stop_hook_active: Boolean(state.sentBack) })
       state.sentBack = answer.action === "refuse"
       state.notice = answer.text
       if (!state.sentBack) return
@@ -77,6 +81,7 @@ export const Scopeguard = async ({ client, directory }) => {
       if (!state || state.subagent) return
       // A turn that ended without a word, as when the user broke it off, is only reported.
       if (state.unjudged) state.notice = (await hook("Stop", state.id, { status: "aborted" })).text
+      state.unjudged = false
       if (!state.notice) return
       if (process.argv.includes("run")) console.error(state.notice)
       else await client.tui.showToast({ body: { message: state.notice, variant: "warning" } })
