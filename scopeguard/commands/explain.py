@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.revisions import Revision, reference
 from scopeguard.git.trees import Entry
+from scopeguard.graph.judges import Judges
 from scopeguard.judge import judge
 from scopeguard.model import FILE
 from scopeguard.patterns import Matcher, Pattern
-from scopeguard.policy.protection import Cover, protection
+from scopeguard.policy.protection import Cover
 from scopeguard.policy.terms import POLICY_PATH, Policy, Task
 from scopeguard.rules import scope
+from scopeguard.rules.coverage import Covers, cover_for, covers_by_name, exception
 
 _CHUNK = 2000
 _READ_INSIDE = {
@@ -38,18 +40,23 @@ def explain_path(reader: Reader, policy: Policy, path: str, directory: bool) -> 
         else:
             pattern = scope.matcher(each).match(path, directory)["allow"]
             yield f"allowed by {policy.cite(pattern, path)}"
-    covers = protection(policy).covers(path, directory)
-    for name, cover in covers.items():
-        yield from _explain_cover(policy, name, cover, path)
-    indirect = [] if directory else list(_other_roles(reader, policy, path, set(covers)))
-    yield from indirect
-    if not covers and not indirect:
+    covers = covers_by_name(policy, path, directory)
+    lines = [line for name, c in covers.items() for line in _explain_cover(policy, name, c, path)]
+    if not directory:
+        lines += [
+            *_chains(reader, policy, path, covers),
+            *_other_roles(reader, policy, path, covers),
+        ]
+    yield from lines
+    if not lines:
         off = [name for name in policy.groups if not policy.is_on(name)]
         yield "not protected" + (f" (off in [levels]: {', '.join(off)})" if off else "")
 
 
 def _explain_cover(policy: Policy, name: str, cover: Cover, path: str) -> Iterator[str]:
     where = policy.cite(cover.pattern, path)
+    if cover.excepted and cover.is_built_in and name == "tests":
+        return  # it only narrows the pattern before it
     if cover.excepted:
         yield f"excepted from {name} by {where}"
         return
@@ -66,13 +73,25 @@ def _explain_cover(policy: Policy, name: str, cover: Cover, path: str) -> Iterat
         yield f"  {_READ_INSIDE[name]}"
 
 
-def _other_roles(reader: Reader, policy: Policy, path: str, known: set[str]) -> Iterator[str]:
-    """Links and imports protect a path too. Judging a made-up edit on HEAD finds them."""
+def _chains(reader: Reader, policy: Policy, path: str, covers: Covers) -> Iterator[str]:
+    graph = Judges(reader.snapshot(reference(reader.repo, "HEAD")), reader.survey, policy)
+    for standing in graph.standings(path):
+        rule = standing.rule
+        if policy.is_on(rule) and not exception(rule, covers) and cover_for(path, standing, covers):
+            yield f"{policy.levels[rule]}  {rule}  Reached by {' → '.join(standing.chain)}"
+
+
+def _other_roles(reader: Reader, policy: Policy, path: str, known: Covers) -> Iterator[str]:
+    """Links and tests inside a file protect it too. Judging a made-up edit on HEAD finds them."""
     head = reference(reader.repo, "HEAD")
     edit = {path: Entry(FILE, reader.repo.write_blob(b"\0"))}
     tree = reader.trees.overlay(reader.snapshot(head).tree, edit)
     report = judge(Patch(reader, Revision("HEAD", head), tree, head, committed=False), policy)
-    roles = {(f.level, f.rule, f.path, f.basis): None for f in report.findings if f.basis}
+    roles = {
+        (f.level, f.rule, f.path, f"Reached by {' → '.join(f.chain)}" if f.chain else f.basis): None
+        for f in report.findings
+        if f.basis and not (f.chain and f.path == path)
+    }
     for level, rule, name, basis in roles:
         if rule in policy.groups and (name != path or rule not in known):
             alias = "" if name == path else f"As {name}, through a link. "

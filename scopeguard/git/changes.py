@@ -20,7 +20,6 @@ from scopeguard.git.trees import (
 from scopeguard.model import ABSENT, REGULAR, TREE, Op, Touch
 from scopeguard.patterns import fold
 
-_TOP_LEVELS = 2  # as in packages/web/package.json
 _names = re.compile(rb"[0-7]++ ([^\0]++)\0.{20}", re.DOTALL).findall
 _build = tuple.__new__  # a NamedTuple's own constructor is three times as slow
 
@@ -44,15 +43,10 @@ def changes(repo: Repository, old_tree: str, new_tree: str, prefix: str = "") ->
     return Comparison(repo, old_tree, new_tree, prefix).touches
 
 
-def file_names(raw_tree: bytes) -> list[str]:
-    return decode(b"\0".join(_names(raw_tree))).split("\0")
-
-
 class Comparison:
     def __init__(self, repo: Repository, old_tree: str, new_tree: str, prefix: str = "") -> None:
         self.touches: list[Touch] = []  # sorted by path; a rename is a delete and an add
         self.confusable: set[str] = set()  # changed directories in which two names fold alike
-        self.tops: list[tuple[str, str]] = []  # the first directories on the way, and their old ids
         self._repo = repo
         self._others = 0  # directories, and the paths of the repeats
         self._sizes: dict[str, int] = {}
@@ -75,8 +69,6 @@ class Comparison:
             self._repeats.append((old_tree, new_tree, prefix, depth))
         else:
             self._others += 1
-            if depth <= _TOP_LEVELS:
-                self.tops.append((prefix, old_tree))
             old, new = self._repo.tree_once(old_tree), self._repo.tree(new_tree)
             if len(old) != len(new) or not self._same_names(old, new, prefix, depth):
                 self._other_names(old, new, new_tree, prefix, depth)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopeguard.git.blobs import pair_renames
-from scopeguard.git.changes import Comparison, file_names, touch_between
+from scopeguard.git.changes import Comparison, touch_between
 from scopeguard.git.links import LinkExpansion
 from scopeguard.git.merge import Merge, merge
 from scopeguard.git.repository import Repository
@@ -45,8 +45,7 @@ class Patch:
         self.unreadable = unreadable  # paths of the work tree that we may not open
         if conflicts:
             self.direct = list(map(self._own_change, self.direct))
-        self._tops = comparison.tops or [("", self.old.tree)]
-        self._survey = reader.survey
+        self.survey = reader.survey
         self._hidden = [
             touch_between(path, self.old.entry(path), entry)._replace(reach="hidden")
             for path, entry in hidden.items()
@@ -63,20 +62,13 @@ class Patch:
         return {touch.path: touch for touch in self.direct}
 
     @cached_property
-    def listings(self) -> list[tuple[str, list[str]]]:
-        """What the baseline has in the root, and in the changed directories two levels down."""
-        # Listing every changed directory would be slow, and manifests are seldom deeper.
-        listed = ((place, self.repo.tree(tree)) for place, tree in self._tops)
-        return [(place, file_names(raw)) for place, raw in listed if raw]
-
-    @cached_property
-    def landmarks(self) -> list[tuple[str, Entry]]:
-        """The new tree's links, Markdown files and dot files."""
-        return self._survey.landmarks(self.new.tree) if self.direct or self._hidden else []
+    def links(self) -> list[tuple[str, Entry]]:
+        """The new tree's symbolic links."""
+        return self.survey.links(self.new.tree) if self.direct or self._hidden else []
 
     @cached_property
     def _linked(self) -> dict[Touch, tuple[Touch, ...]]:
-        links = {path: entry.id for path, entry in self.landmarks if entry.mode == LINK}
+        links = {path: entry.id for path, entry in self.links}
         self.repo.prefetch(links.values())
         linked = LinkExpansion(self.old, self.new, self.direct, links).touches()
         if not self._hidden:

@@ -1,24 +1,17 @@
-"""One pass over a whole tree, for the entries that can give a changed file another role.
-
-Those are links, and the files in which agents and CI name other files: Markdown, dot files,
-anything in a dot directory, and OpenCode's settings.
-"""
+"""One quick pass over a whole tree, for its links and for the names that a caller asks for."""
 
 import re
 
 from scopeguard.git.command import decode
 from scopeguard.git.repository import Repository
 from scopeguard.git.trees import MAX_DEPTH, MAX_PATHS, MODES, Entry, too_deep, too_many
-from scopeguard.model import TREE
+from scopeguard.model import LINK, TREE
 
-Landmarks = list[tuple[str, Entry]]
+Found = list[tuple[str, Entry]]
 
-_DOT = ord(".")
-_ANY = rb"([0-7]++) ([^\0]++)\0(.{20})"
-_ORDINARY = rb"100644 (?!\.|opencode)[^\0]++(?<!\.[mM][dD])\0.{20}"
-_every_entry = re.compile(_ANY, re.DOTALL).findall
-_notable_entries = re.compile(rb"(?:%s)*+(?:%s|\Z)" % (_ORDINARY, _ANY), re.DOTALL).findall
-_all_ordinary = re.compile(rb"(?:%s)*+" % _ORDINARY, re.DOTALL).fullmatch
+_ENTRY = rb"([0-7]++) ([^\0]++)\0(.{20})"
+_NO_NAME = rb"(?!)"
+_every_entry = re.compile(_ENTRY, re.DOTALL).findall
 
 
 class Survey:
@@ -26,27 +19,46 @@ class Survey:
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
-        self._known: dict[tuple[bytes, bool], Landmarks] = {}
+        self._searches: dict[tuple[bytes, tuple[bytes, ...]], _Search] = {}
 
-    def landmarks(self, tree: str) -> Landmarks:
-        return self._below(self._repo.tree(tree), False, 0)
+    def links(self, tree: str) -> Found:
+        return self.find(tree, _NO_NAME)
 
-    def _below(self, raw: bytes, dotted: bool, depth: int) -> Landmarks:
-        if (raw, dotted) in self._known:
-            return self._known[raw, dotted]
+    def find(self, tree: str, names: bytes, prefixes: tuple[bytes, ...] = ()) -> Found:
+        """The links, the files whose name matches, and all below a directory with such a prefix."""
+        if (names, prefixes) not in self._searches:
+            self._searches[names, prefixes] = _Search(self._repo, names, prefixes)
+        return self._searches[names, prefixes].below(tree, False, 0)
+
+
+class _Search:
+    def __init__(self, repo: Repository, names: bytes, prefixes: tuple[bytes, ...]) -> None:
+        self._repo, self._prefixes = repo, prefixes
+        # The regular expression steps over ordinary files, which is most of the work.
+        ordinary = rb"100(?:644|755) (?!(?:%s)\0)[^\0]++\0.{20}" % names
+        self._others = re.compile(rb"(?:%s)*+(?:%s|\Z)" % (ordinary, _ENTRY), re.DOTALL).findall
+        self._is_wanted = re.compile(names, re.DOTALL).fullmatch
+        self._known: dict[tuple[str, bool], Found] = {}
+
+    def below(self, tree: str, everything: bool, depth: int) -> Found:
+        if (tree, everything) in self._known:
+            return self._known[tree, everything]
         if depth > MAX_DEPTH:
             raise too_deep()
-        read, found = self._repo.tree_once, []
-        for written, name, raw_id in (_every_entry if dotted else _notable_entries)(raw):
-            if not name or MODES[written] != TREE:
-                found += [(decode(name), Entry(MODES[written], raw_id.hex()))] if name else []
+        found: Found = []
+        entries = (_every_entry if everything else self._others)(self._repo.tree(tree))
+        for written, name, raw_id in entries:
+            if not name:
                 continue
-            inner, inside_dotted = read(raw_id.hex()), dotted or name[0] == _DOT
-            if inside_dotted or not _all_ordinary(inner):
-                below = self._below(inner, inside_dotted, depth + 1)
-                if len(found) + len(below) * 2 > MAX_PATHS:
-                    raise too_many("The tree's links and documents come to")
-                prefix = decode(name) + "/"
-                found += [(prefix + path, entry) for path, entry in below]
-        self._known[raw, dotted] = found
+            mode = MODES[written]
+            if mode == TREE:
+                inside = everything or name.startswith(self._prefixes)
+                if below := self.below(raw_id.hex(), inside, depth + 1):
+                    if len(found) + len(below) * 2 > MAX_PATHS:
+                        raise too_many("The tree's links and documents come to")
+                    prefix = decode(name) + "/"
+                    found += [(prefix + path, entry) for path, entry in below]
+            elif everything or mode == LINK or self._is_wanted(name):
+                found.append((decode(name), Entry(mode, raw_id.hex())))
+        self._known[tree, everything] = found
         return found

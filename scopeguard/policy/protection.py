@@ -19,50 +19,82 @@ class Cover(NamedTuple):
     always: bool = False
     keys: tuple[str, ...] = ()  # if any, only these keys inside the file are protected
     excepted: bool = False  # the pattern is a `!`, so the group leaves the path alone
+    chain: tuple[str, ...] = ()  # if the graph reaches the path, and no pattern names it
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.pattern.source.startswith("built-in")
 
 
 class Protection:
     def __init__(self, groups: tuple[tuple[str, Group], ...], unprotect: Patterns) -> None:
-        self._groups = dict(groups)
+        self.groups = dict(groups)
         self._lists: dict[tuple[str, str | int], Patterns] = {}
         for name, group in groups:
             self._lists[name, "paths"], self._lists[name, "always"] = group.paths, group.always
             self._lists |= {(name, n): (file,) for n, (file, _) in enumerate(group.keys)}
         self._matcher = Matcher(self._lists)
+        self._known: dict[tuple[str, bool], dict[str, Cover]] = {}
         self._unprotect = Matcher({"unprotect": unprotect}) if unprotect else None
 
     def covers(self, path: str, directory: bool = False) -> dict[str, Cover]:
         """By group, exceptions included."""
+        if (path, directory) not in self._known:
+            self._known[path, directory] = self._match(path, directory)
+        return self._known[path, directory]
+
+    def _match(self, path: str, directory: bool) -> dict[str, Cover]:
         matched = self._matcher.match(path, directory)
         covers = {}
         for name in dict.fromkeys(name for name, _ in matched):
             always, whole = matched.get((name, "always")), matched.get((name, "paths"))
             keyed = [n for group, n in matched if group == name and isinstance(n, int)]
+            keyed = [n for n in keyed if self._names_the_file((name, n), matched[name, n], path)]
             if always and not always.negated:
                 covers[name] = Cover(always, always=True)
             elif whole:
                 covers[name] = Cover(whole, excepted=whole.negated)
             elif keyed:
-                keys = tuple(key for n in sorted(keyed) for key in self._groups[name].keys[n][1])
+                keys = tuple(key for n in sorted(keyed) for key in self.groups[name].keys[n][1])
                 covers[name] = Cover(matched[name, max(keyed)], keys=keys)
         return covers
+
+    def _names_the_file(self, entry: tuple[str, int], pattern: Pattern, path: str) -> bool:
+        """Bazel's `BUILD` has keys, and the files in a `build/` directory do not."""
+        if not pattern.source.startswith("built-in") or "/" in pattern.text or "/" not in path:
+            return True
+        return entry in self._matcher.match(path.rpartition("/")[2])
 
     def unprotected(self, path: str) -> bool:
         lifted = self._unprotect and self._unprotect.match(path).get("unprotect")
         return bool(lifted and not lifted.negated)
 
+    def holds(self, group: str, path: str) -> bool:
+        """False where a task lifts the protection."""
+        return group == "policy" or not self.unprotected(path)
+
+    def candidates(self, touches: Sequence[Touch]) -> Iterator[Touch]:
+        """A quick first pass: the touches of which any pattern speaks."""
+        paths = [touch.path for touch in touches]
+        hits = zip(self._matcher.restricted(paths), self._matcher.permitted(paths), strict=True)
+        return compress(touches, map(any, hits))
+
     def hits(self, touches: Sequence[Touch]) -> Iterator[tuple[str, Touch, Cover]]:
-        """Each touch that a group covers, with that group's name."""
-        for touch in compress(touches, self._matcher.restricted([touch[0] for touch in touches])):
+        """Each touch that a group's patterns cover, with that group's name."""
+        for touch in self.candidates(touches):
             directory = not DIRECTORY_LIKE.isdisjoint(touch.modes)
             for name, cover in self.covers(touch.path, directory).items():
-                if not cover.excepted and (name == "policy" or not self.unprotected(touch.path)):
+                if not cover.excepted and self.holds(name, touch.path):
                     yield name, touch, cover
 
-    def files_of(self, group: str, paths: Sequence[str]) -> Iterator[str]:
+    def covered(self, paths: Sequence[str]) -> Iterator[tuple[str, dict[str, Cover]]]:
+        """Each of the paths that any group covers, with those groups."""
         for path in compress(paths, self._matcher.restricted(paths)):
-            if (cover := self.covers(path).get(group)) and not cover.excepted:
-                yield path
+            if covers := {name: c for name, c in self.covers(path).items() if not c.excepted}:
+                yield path, covers
+
+    def files_of(self, group: str, paths: Sequence[str]) -> Iterator[str]:
+        return (path for path, covers in self.covered(paths) if group in covers)
 
     def reaches_into(self, directory: str) -> bool:
         """Whether a directory is protected, or is on the way to something that is."""

@@ -1,13 +1,13 @@
 """What every rule is given."""
 
-import re
-from collections.abc import Collection
 from functools import cached_property
 
 from scopeguard.git.patch import Patch
+from scopeguard.graph.judges import Judges
 from scopeguard.model import LEVELS, Finding, Observation, Touch
 from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, Protection, protection
 from scopeguard.policy.terms import Policy
+from scopeguard.rules.coverage import Coverage
 
 
 class Case:
@@ -15,35 +15,34 @@ class Case:
         self.patch = patch
         self.policy = policy
         self.protection: Protection = protection(policy)
+        self.coverage = Coverage(patch, policy)
 
     @cached_property
-    def _hits(self) -> dict[str, list[tuple[Touch, Cover]]]:
-        hits: dict[str, list[tuple[Touch, Cover]]] = {}
-        for group, touch, cover in self.protection.hits(self.patch.touches):
-            hits.setdefault(group, []).append((touch, cover))
-        return hits
+    def graph(self) -> Judges:
+        """What judges a patch on the baseline."""
+        return self.coverage.baseline
 
     def covered(self, group: str) -> list[tuple[Touch, Cover]]:
-        """The touches that a group's patterns match, whatever their op."""
-        return self._hits.get(group, [])
+        """The touches that a group's patterns match or the graph gives it, whatever their op."""
+        return [*self.covered_by_name(group), *self.coverage.reached.get(group, ())]
 
-    def extends_to(self, group: str, touch: Touch, unless_in: Collection[str] = ()) -> bool:
-        """Whether a group that finds a path by other means than its patterns should report it.
+    def covered_by_name(self, group: str) -> list[tuple[Touch, Cover]]:
+        return self.coverage.named.get(group, [])
 
-        Not if the op is permitted or a task lifts the path, and not if a pattern has already
-        decided: one of this group's, or of a group in `unless_in`.
+    def reaches_alike(self, old_manifest: str, new_manifest: str) -> bool:
+        """Whether the workspaces and commands that reached a manifest reach it where it moved."""
+        return self.coverage.reaches_alike(old_manifest, new_manifest)
+
+    def extends_to(self, group: str, touch: Touch) -> bool:
+        """Whether a group that finds a path by means of its own should report it.
+
+        Not if the op is permitted or a task lifts the path, and not if one of the group's patterns
+        or the graph has already decided.
         """
         if touch.ops <= self.policy.groups[group].permit or self.protection.unprotected(touch.path):
             return False
         covers = self.protection.covers(touch.path, not DIRECTORY_LIKE.isdisjoint(touch.modes))
-        return covers.keys().isdisjoint([group, *unless_in])
-
-    def manifests(self, name: str) -> list[str]:
-        """The baseline's files of that name, in the top directories that the patch changes."""
-        wanted = re.compile(name).fullmatch
-        return [
-            place + each for place, names in self.patch.listings for each in names if wanted(each)
-        ]
+        return group not in covers and (group, touch) not in self.coverage.reached_touches
 
     def finding(
         self,

@@ -11,7 +11,14 @@ from scopeguard.rules.case import Case
 
 # Says what a touch did inside a file, or None to leave the touch to its path and op.
 Reader = Callable[[Case, Touch], list[Observation] | None]
+KeyReader = Callable[[Case, Touch, tuple[str, ...]], list[Observation]]
 
+_REACHED = {
+    "agent-config": "A file that agents load",
+    "checks": "A file that a check runs or loads",
+    "ci": "A file that CI or a git hook runs or loads",
+    "tests": "A file that belongs to the tests",
+}
 _KINDS = {"add": "added", "delete": "removed"}
 _VERBS = {
     "add": "was added",
@@ -23,14 +30,54 @@ _VERBS = {
 }
 
 
+def read_keys(case: Case, touch: Touch, keys: tuple[str, ...]) -> list[Observation]:
+    from scopeguard.settings.keys import changed_keys
+
+    if touch.op in ("link", "mode"):
+        return []
+    if not touch.is_file:
+        raise Unreadable("its protected keys now lie, or lay, behind a link")
+    return changed_keys(touch.path, *sides(case, touch), keys)
+
+
 def check_group(
-    case: Case, name: str, noun: str = "A protected file", reader: Reader | None = None
+    case: Case,
+    name: str,
+    noun: str = "A protected file",
+    reader: Reader | None = None,
+    key_reader: KeyReader = read_keys,
 ) -> Iterator[Finding]:
+    # The graph gives a file once for each task that it reaches, and tasks share what they use.
+    said: dict[Touch, set[tuple[object, ...]]] = {}
     for touch, cover in case.covered(name):
-        basis = f"Protected by {case.policy.cite(cover.pattern, touch.path)}"
-        yield from findings(
-            case, name, touch, _observe(case, name, touch, cover, noun, reader), basis
-        )
+        what = _REACHED.get(name, noun) if cover.chain else noun
+        seen = _observe(case, name, touch, cover, what, reader, key_reader)
+        earlier = said.setdefault(touch, set())
+        new = [each for each in seen if (each.subject, each.old, each.new) not in earlier]
+        earlier.update((each.subject, each.old, each.new) for each in new)
+        for finding in (
+            findings(case, name, touch, new, _basis(case, name, touch, cover)) if new else ()
+        ):
+            yield finding._replace(chain=cover.chain)
+
+
+def _basis(case: Case, name: str, touch: Touch, cover: Cover) -> str:
+    if cover.chain:
+        return exemption(name, touch.path)
+    return f"Protected by {case.policy.cite(cover.pattern, touch.path)}"
+
+
+def exemption(group: str, path: str) -> str:
+    return f'If it judges nothing, exempt it: add "!{path}" to paths in [protect.{group}]'
+
+
+def unread_files(case: Case) -> Iterator[Finding]:
+    """Any changed file may be one that the unread file names, so approval binds to them all."""
+    for standing, path, reason in case.coverage.unread():
+        message = f"The files that this one names are unknown, and may have changed. {reason}"
+        seen = Observation("unread", message.removesuffix(".") + ".")
+        finding = case.finding(standing.rule, None, seen, "Mend or split it on the baseline")
+        yield finding._replace(path=path, chain=standing.chain)
 
 
 def findings(
@@ -67,7 +114,13 @@ def _clause(reason: str) -> str:
 
 
 def _observe(
-    case: Case, name: str, touch: Touch, cover: Cover, noun: str, reader: Reader | None
+    case: Case,
+    name: str,
+    touch: Touch,
+    cover: Cover,
+    noun: str,
+    reader: Reader | None,
+    key_reader: KeyReader,
 ) -> list[Observation]:
     if cover.always:
         return by_path(noun, touch)
@@ -75,25 +128,15 @@ def _observe(
     permitted = touch.ops <= group.permit
     try:
         if cover.keys:
-            return [] if permitted else _changed_keys(case, touch, cover.keys)
+            return [] if permitted else key_reader(case, touch, cover.keys)
         seen = reader(case, touch) if reader else None
     except (Unreadable, TooLarge) as error:
         return unreadable(noun, touch, error)
     if seen is not None:
         return seen
     # A user's own reason says what the file is; the built-in nouns already do.
-    own_reason = group.reason if not cover.pattern.source.startswith("built-in") else ""
+    own_reason = "" if cover.is_built_in else group.reason
     return [] if permitted else by_path(noun, touch, own_reason)
-
-
-def _changed_keys(case: Case, touch: Touch, keys: tuple[str, ...]) -> list[Observation]:
-    from scopeguard.settings.keys import changed_keys
-
-    if touch.op in ("link", "mode"):
-        return []
-    if not touch.is_file:
-        raise Unreadable("its protected keys now lie, or lay, behind a link")
-    return changed_keys(touch.path, *sides(case, touch), keys)
 
 
 def sides(case: Case, touch: Touch) -> tuple[bytes | None, bytes | None]:

@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from scopeguard.model import Finding, Rule
 from scopeguard.rules import (
     agent_config,
-    check_programs,
     checks,
     ci,
     dependencies,
     evidence,
-    included,
     markers,
     oscillation,
     policy,
-    references,
     scope,
     size,
     switches,
@@ -24,7 +21,7 @@ from scopeguard.rules import (
     unsafe_path,
 )
 from scopeguard.rules.case import Case
-from scopeguard.rules.groups import check_group
+from scopeguard.rules.groups import check_group, unread_files
 
 _RECORDS = (
     scope.RULE,
@@ -47,7 +44,12 @@ RULES: dict[str, Rule] = {rule.name: rule for rule in _RECORDS}
 
 
 def run_rules(case: Case) -> Iterator[Finding]:
-    return (finding for finding in _every_finding(case) if finding.level != "off")
+    found = [finding for finding in _every_finding(case) if finding.level != "off"]
+    # A task that CI or an agent runs may use an entry that `checks` has already reported.
+    checked = {(f.path, f.subject) for f in found if f.rule == "checks" and f.subject and f.fails}
+    return (
+        f for f in found if not (f.chain and f.rule != "checks" and (f.path, f.subject) in checked)
+    )
 
 
 def _every_finding(case: Case) -> Iterator[Finding]:
@@ -59,9 +61,4 @@ def _every_finding(case: Case) -> Iterator[Finding]:
     for rule in on:
         if not rule.built_in:
             yield from check_group(case, rule.name)
-        elif rule.name in ("agent-config", "ci"):
-            yield from references.check(case, rule.name)
-        elif rule.name == "checks":
-            yield from check_programs.check(case)
-        elif rule.name == "dependencies":
-            yield from included.check(case)
+    yield from unread_files(case)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scopeguard.git.snapshot import MAX_HOPS
-from scopeguard.model import LINK, Finding, Kind, Observation, Rule
+from scopeguard.model import Finding, Kind, Observation, Rule
 from scopeguard.rules.case import Case
 
 _FAULTS = {
@@ -16,8 +16,8 @@ _FAULTS = {
 
 def check(case: Case) -> Iterator[Finding]:
     patch = case.patch
-    for path, entry in patch.landmarks:
-        if entry.mode != LINK or not (end := patch.new.resolve(path)).fault:
+    for path, _ in patch.links:
+        if not (end := patch.new.resolve(path)).fault:
             continue
         # An old link can turn unsafe through a new one on its way.
         changed = next((patch.by_path[link] for link in end.links if link in patch.by_path), None)

@@ -29,7 +29,7 @@ tests/tmp/a
   excepted from tests by !tests/tmp/ (P:4)
 src/rules.md
   allowed by src/ (P:1)
-  review  agent-config  Named by CLAUDE.md
+  review  agent-config  Reached by CLAUDE.md → src/rules.md
 src/date.py
   allowed by src/ (P:1)
   review  agent-config  As AGENTS.md, through a link. Protected by AGENTS.md (built-in agent-config.toml)

@@ -11,8 +11,6 @@ from settings import test_checks, test_keys
 
 from scopeguard.dependencies import review
 from scopeguard.errors import Unreadable
-from scopeguard.graph.check_programs import loaded_by
-from scopeguard.graph.references import ci_references, references
 from scopeguard.markers.search import added, network_uses, suppressions
 from scopeguard.settings.keys import changed_keys
 
@@ -48,10 +46,6 @@ def read_every_way(name, old, new):
         assert all(seen.message for seen in changed_keys(name, old, new, KEYS))
     with contextlib.suppress(Unreadable):
         assert all(seen.message for seen in review(name, old, new))
-    with contextlib.suppress(Unreadable):
-        for target in references(name, new) + ci_references(name, new):
-            assert not target.startswith(("/", "../"))
-    assert all(loaded_by(name, new, tuple(KEYS)))
     markers = suppressions(name, new)
     assert set(added(suppressions(name, old), markers, new)) <= set(markers)
     assert all(use.line <= new.count(b"\n") + 1 for use in network_uses(name, new))

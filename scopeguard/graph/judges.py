@@ -1,0 +1,179 @@
+"""What the graph says of a path. Each answer depends on the tree and the policy, and no more.
+
+Most touched files lie among the product's and show no sign of being anything else. Those are
+settled by a glance at the settings above them, and only the rest cost the whole walk.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scopeguard.errors import Unreadable
+from scopeguard.git.snapshot import Snapshot
+from scopeguard.git.survey import Survey
+from scopeguard.graph import places
+from scopeguard.graph.files import Files, base_name, parent
+from scopeguard.graph.glance import Glance
+from scopeguard.graph.model import Standing
+from scopeguard.graph.product import Product
+from scopeguard.graph.roots import agent_roots, check_roots
+from scopeguard.graph.walk import Root, Route, Walk
+from scopeguard.policy.protection import protection
+from scopeguard.policy.terms import Policy
+
+if TYPE_CHECKING:
+    from scopeguard.graph.runs import Runs
+
+# A file that the roots of several rules reach belongs to the first of them.
+_PRECEDENCE = ("checks", "tests", "ci", "agent-config")
+
+
+class Judges:
+    def __init__(self, snapshot: Snapshot, survey: Survey, policy: Policy) -> None:
+        self.files = Files(snapshot)
+        self._survey, self._policy, self._protection = survey, policy, protection(policy)
+        self.product = Product(self.files, self._is_named_test)
+        commands = [f"{check.setup} {check.run}" for check in policy.checks.values()]
+        self._glance = Glance(self.files, self.product.places, " ".join(commands))
+        self.walks: list[Walk] = []  # those that an answer has rested on
+
+    def _is_named_test(self, path: str) -> bool:
+        cover = self._protection.covers(path).get("tests")
+        return bool(cover and not cover.excepted)
+
+    @cached_property
+    def _agent_roots(self) -> list[Root]:
+        if "agent-config" not in self._protection.groups:
+            return []
+        return list(agent_roots(self.files, self._survey, self._protection))
+
+    @cached_property
+    def _imports(self) -> Walk:
+        """Agents' imports alone, which may name any file."""
+        return Walk(self.files, self.product, self._agent_roots, run_scripts=False)
+
+    @cached_property
+    def walk(self) -> Walk:
+        roots = [
+            *check_roots(self.files, self._survey, self._protection, self._policy),
+            *self._agent_roots,
+        ]
+        return Walk(self.files, self.product, roots)
+
+    @cached_property
+    def _runs(self) -> "Runs":
+        from scopeguard.graph.runs import Runs  # most runs never need it
+
+        return Runs(self.files, self.product, lambda: self.walk)
+
+    def standings(self, path: str, only_agents: bool = False) -> list[Standing]:
+        """Why a path judges, beyond its name. With `only_agents`, its name has settled the rest."""
+        is_plain = only_agents or self._glance.is_plain(path)
+        is_named = not only_agents and is_plain and self._glance.is_named_nearby(path)
+        needs_walk = not is_plain or is_named or self._agents_run(path)
+        walk = self.walk if needs_walk else self._imports
+        if walk not in self.walks:
+            self.walks.append(walk)
+        found = _by_precedence(list(walk.routes(path)))
+        if only_agents:
+            return [each for each in found if each.rule == "agent-config"]
+        is_loaded = any(each.rule in ("checks", "tests") and not each.key for each in found)
+        if is_loaded or "tests" not in self._protection.groups:
+            return found
+        if chain := self._test_chain(path, is_plain):
+            return [Standing("tests", chain), *(each for each in found if each.rule != "ci")]
+        return found
+
+    @cached_property
+    def _agent_commands(self) -> str:
+        return "\n".join(script.text for _, script in self._imports.scripts)
+
+    def _agents_run(self, path: str) -> bool:
+        name, text = places.stem(path), self._agent_commands
+        name = base_name(parent(path)) if name == "__main__" else name
+        return name in text and bool(re.search(rf"\b{re.escape(name)}(?![\w/-])", text))
+
+    def _test_chain(self, path: str, is_plain: bool) -> tuple[str, ...]:
+        if path.endswith(".rs"):
+            from scopeguard.graph.rust_modules import test_chain
+
+            with suppress(Unreadable):  # the rule reports a source file past the limit
+                if chain := test_chain(self.files, path):
+                    return chain
+        maybe = places.listed("directories", "maybe-tests")
+        in_maybe = not maybe.isdisjoint(parent(path).lower().split("/"))
+        is_data = not places.is_code(path) and (
+            not places.is_prose(path) or places.is_named(path, "expectation")
+        )
+        if is_plain and not in_maybe and not is_data:
+            return ()
+        from scopeguard.graph import support
+
+        chain = support.directory_chain(self.product, path) if in_maybe else ()
+        chain = chain or (() if is_plain else self._runs.chain(path))
+        if places.is_code(path):
+            return chain or support.helper_chain(self.product, path)
+        return chain or (support.data_chain(self.product, path) if is_data else ())
+
+    def unread(self) -> Iterator[tuple[Standing, str, str]]:
+        """Each file at which a walk had to end, with the reason."""
+        for walk in self.walks:
+            for node, reason in walk.unread.items():
+                routes = [r for r in walk.routes_to(node) if r.edges or _is_sure(r.root, reason)]
+                for standing in _by_precedence(routes)[:1]:
+                    yield standing, node.path, reason
+
+    def runner(self, path: str) -> str | None:
+        """Whose test file this would be, by the settings above it."""
+        return self._runs.runner(path)
+
+    def collectors(self, path: str) -> frozenset[str]:
+        """The runs that collect a path, which need not exist."""
+        return self._runs.collectors(path)
+
+    def selectors(self, path: str) -> tuple[str, ...]:
+        """The options by which those runs pick tests by name."""
+        return self._runs.selectors(path)
+
+    def runs_doctests(self, path: str) -> bool:
+        return self._runs.runs_doctests(path)
+
+    def is_product(self, path: str) -> bool:
+        """Anything that is no test, no tooling and no other judge."""
+        if self._is_named_test(path) or self.product.places.of(path) == "tests":
+            return False
+        if self.product.places.of(path) == "tooling":
+            return self.files.is_file(path) and self.product.contains(path)
+        return all(each.rule == "agent-config" for each in self.standings(path))
+
+    def test_files(self) -> list[str]:
+        code = sorted(filter(places.is_code, self.files.ids))
+        return list(self._protection.files_of("tests", code))
+
+
+def _is_sure(root: Root, reason: str) -> bool:
+    """A stray manifest that no tool can parse, such as a template, runs nothing."""
+    return root.rule != "checks" or "limit" in reason
+
+
+def _by_precedence(routes: list[Route]) -> list[Standing]:
+    best: dict[tuple[tuple[str, ...], bool], Standing] = {}
+    for route in sorted(routes, key=lambda r: (_rank(r.root.rule), len(r.edges))):
+        last = route.edges[-1] if route.edges else None
+        rule = "dependencies" if last and last.kind == "requires" else route.root.rule
+        key = last.target.key if last else ()
+        # What an agent's own files name is the agent's, whoever else runs it.
+        is_apart = rule == "dependencies" or (
+            rule == "agent-config"
+            and all(edge.kind == "includes" for edge in route.edges)
+            and not key
+        )
+        always = rule == "tests" and any(edge.kind == "loads" for edge in route.edges)
+        best.setdefault((key, is_apart), Standing(rule, route.chain, key, always))
+    return list(best.values())
+
+
+def _rank(rule: str) -> int:
+    return _PRECEDENCE.index(rule) if rule in _PRECEDENCE else len(_PRECEDENCE)

@@ -1,0 +1,114 @@
+"""From the name of a module to the files that it may be."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from scopeguard.errors import Unreadable
+from scopeguard.formats import json_file
+from scopeguard.formats.tree import leaves
+from scopeguard.graph.files import Files, Source, base_name, child, is_below, join, parent, upward
+from scopeguard.graph.places import ending, stem
+
+_JS_ENDINGS = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".jsx", ".tsx", ".json")
+
+
+def python_module(source: Source, name: str) -> list[str]:
+    """The search path is not known, so each likely start is tried."""
+    dots = len(name) - len(name.lstrip("."))
+    relative = name[dots:].replace(".", "/")
+    if not re.fullmatch(r"[\w/]*", relative):
+        return []
+    if dots:
+        starts = [join(source.home, *[".."] * (dots - 1))]
+    else:
+        above = list(upward(source.home))
+        starts = [source.directory, *above, *(child(place, "src") for place in above)]
+    for start in dict.fromkeys(starts):
+        for suffix in ("/__init__.py", ".py") if start is not None else ():
+            path = child(start or "", relative).rstrip("/") + suffix
+            if path in source.files.ids:
+                return [path]
+    return []
+
+
+def javascript_module(source: Source, name: str) -> list[str]:
+    """The file that an import names, after those that would take its place if they were added."""
+    name = re.sub(r"^<rootDir>/?", "./", name)
+    if name.startswith("."):
+        bases = source.at(source.home).spellings(name)[:1] + source.spellings(name)
+    elif alias := re.match(r"[@~#]/(.*)|((?:src|lib|app)/.*)", name):
+        project = parent(source.files.nearest(source.home, "package.json") or "")
+        bases = [child(project, start + (alias[1] or alias[2])) for start in ("src/", "")]
+    else:
+        bases = list(_workspace_module(source, name))
+    for base in bases:
+        tried = []
+        for path in _javascript_candidates(source.files, base):
+            tried += [path] if ending(path) in _JS_ENDINGS else []
+            if source.files.is_file(path):
+                return list(dict.fromkeys([*tried, path]))
+    return []
+
+
+def _javascript_candidates(files: Files, base: str) -> Iterator[str]:
+    yield base
+    if ending(base) in (".js", ".mjs", ".cjs", ".jsx"):  # TypeScript imports by the output's name
+        yield child(parent(base), stem(base) + ending(base).replace("j", "t"))
+    yield from (base + each for each in _JS_ENDINGS)
+    if files.is_directory(base):
+        manifest = package(files, child(base, "package.json"))
+        entries = (value for _, value in leaves([manifest.get("main"), manifest.get("exports")]))
+        yield from filter(None, (join(base, each) for each in entries if isinstance(each, str)))
+        yield from (child(base, f"{at}index{each}") for at in ("", "src/") for each in _JS_ENDINGS)
+
+
+def _workspace_module(source: Source, name: str) -> Iterator[str]:
+    found = re.fullmatch(r"(@[\w.-]+/[\w.-]+|[\w.-]+)(?:/(.*))?", name)
+    for path, package_name in packages_below(source.files, "").items() if found else ():
+        if found and package_name == found[1] and "/" in path:
+            exports = package(source.files, path).get("exports")
+            named = exports.get(f"./{found[2]}") if isinstance(exports, dict) else None
+            targets = [value for _, value in leaves(named) if isinstance(value, str)]
+            yield from filter(None, (join(parent(path), t) for t in [*targets, found[2] or "."]))
+
+
+def package(files: Files, path: str) -> dict[str, Any]:
+    """A package.json. One that cannot be read is reported where the walk reads it."""
+    try:
+        tree = files.parsed(path, json_file.load) if files.is_file(path) else {}
+    except Unreadable:
+        return {}
+    return tree if isinstance(tree, dict) else {}
+
+
+@lru_cache(maxsize=2)
+def packages_below(files: Files, directory: str) -> dict[str, str]:
+    """Each package.json, with its package's name."""
+    return {
+        path: str(package(files, path).get("name", ""))
+        for path in files.ids
+        if base_name(path) == "package.json" and is_below(path, directory)
+        if not {"node_modules", "fixtures", "__fixtures__"}.intersection(path.split("/"))
+    }
+
+
+def ruby_module(source: Source, name: str) -> list[str]:
+    above = list(upward(source.home))
+    starts = [*above, *(child(place, each) for place in above for each in ("lib", "test", "spec"))]
+    paths = (join(start, name + suffix) for start in starts for suffix in (".rb", ""))
+    return [path for path in paths if path in source.files.ids][:1]
+
+
+def go_package(source: Source, name: str) -> list[str]:
+    """The files of a package in this module, without its tests."""
+    directory = source.find_directory(name) if name.startswith(".") else None
+    if manifest := source.files.nearest(source.home, "go.mod"):
+        module = re.search(r"(?m)^module\s+(\S+)", source.files.text(manifest))
+        if module and is_below(name, module[1]):
+            directory = join(parent(manifest), name[len(module[1]) + 1 :])
+    if directory is None:
+        return []
+    names = sorted(source.files.names(directory))
+    return [child(directory, n) for n in names if n.endswith(".go") and not n.endswith("_test.go")]

@@ -1,0 +1,99 @@
+"""Where the walk stops. The code under test stays free, though CI runs it and tests import it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scopeguard.graph.files import Files, parent
+from scopeguard.graph.model import Edge
+from scopeguard.graph.places import Places, is_code, is_named, is_prose, is_shell, listed, stem
+
+if TYPE_CHECKING:
+    from scopeguard.graph.usage import Usage
+
+_JUDGES_ONLY = ("tooling", "tests")
+
+
+class Product:
+    def __init__(self, files: Files, is_test: Callable[[str], bool]) -> None:
+        self.files, self.places, self._is_test = files, Places(files), is_test
+        self._answers: dict[str, bool] = {}
+
+    @cached_property
+    def usage(self) -> "Usage":
+        from scopeguard.graph.usage import Usage  # most runs never need it
+
+        return Usage(self.files, self.places, self._is_test)
+
+    def may_judge(self, source: str, edge: Edge) -> bool:
+        """By names and places alone, which is quick. `judges` has the last word."""
+        path, places = edge.target.path, self.places
+        if edge.kind in ("includes", "requires") or edge.target.key:
+            return True
+        if is_prose(path):
+            return False
+        place = places.of(path)
+        if place in _JUDGES_ONLY or edge.kind == "loads":
+            return True
+        if place != "open":
+            if edge.kind == "runs" or not is_code(path) or places.of(source) == place:
+                return places.is_suspect(path)
+            return places.serves_tests(path)
+        if edge.kind == "runs" or not is_code(path) or is_shell(path):
+            return True
+        # What a tool imports from outside its own directory is most often what it checks.
+        return places.of(source) != "tooling" or is_named(path, "check", "tool", "helper")
+
+    def judges(self, edge: Edge) -> bool:
+        """By who else uses the file, which may take a search of the whole tree."""
+        path = edge.target.path
+        if edge.kind in ("includes", "requires") or edge.target.key or not self.files.is_file(path):
+            return True
+        if self.usage.is_shipped(path):
+            return False
+        if self.places.of(path) in _JUDGES_ONLY:
+            return True
+        if self.is_used_by_product(path):
+            return False
+        return edge.kind == "loads" or not self._is_under_test(path)
+
+    def contains(self, path: str) -> bool:
+        if path not in self._answers:
+            self._answers[path] = False  # files that only import one another prove nothing
+            self._answers[path] = self._contains(path)
+        return self._answers[path]
+
+    def _contains(self, path: str) -> bool:
+        place = self.places.of(path)
+        if self._is_test(path) or place == "samples":
+            return False
+        if place == "product" and not self.places.is_suspect(path):
+            return True
+        if self.usage.is_shipped(path):
+            return True
+        if place in _JUDGES_ONLY:
+            return False
+        return self.is_used_by_product(path) or self._is_under_test(path)
+
+    def is_used_by_product(self, path: str) -> bool:
+        return any(map(self.contains, self.usage.users(path)))
+
+    def _is_under_test(self, path: str) -> bool:
+        """Whether it starts the product, or tests use it for its own sake."""
+        if not is_code(path) and self.places.of(path) != "open":
+            return False
+        if self.places.serves_tests(path):
+            return not self.is_helper(path) and bool(self.usage.tests_using(path))
+        if self.places.of(path) == "open" and is_named(path, "check"):
+            return False
+        if stem(path) in listed("words", "entry") and not is_named(parent(path), "tool"):
+            return is_code(path)
+        return (is_code(path) or "." not in path) and bool(self.usage.tests_using(path))
+
+    def is_helper(self, path: str) -> bool:
+        """Whether a file that looks like a helper of tests exists for them alone."""
+        usage = self.usage
+        if usage.is_shipped(path) or self.is_used_by_product(path) or usage.is_documented(path):
+            return False
+        tests = usage.tests_using(path)
+        return not tests or not all(usage.is_own_test(test, path) for test in tests)

@@ -1,0 +1,108 @@
+"""A program in Python, JavaScript, Ruby, Go, Rust or PHP: what it imports, runs and reads."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from scopeguard.graph import globs, places
+from scopeguard.graph.files import Source, base_name, child
+from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
+from scopeguard.graph.modules import go_package, javascript_module, python_module, ruby_module
+from scopeguard.graph.readers.literals import Literal, literals
+from scopeguard.graph.readers.settings import value_steps
+
+# What a function does with its strings, by its name.
+_IMPORTS = r"import|require|require_relative|load|autoload|import_module|__import__|importActual"
+_RUNS = (
+    r"(?i)(?:run|call|check_call|check_output|popen\d?|system|exec|spawn|fork|execa|sh|shell|\$|x"
+    r"|command|capture\d|getoutput|passthru|ruby|install)_?(?:file|command|always|exec)?(?:sync)?"
+)
+_JOINS = r"(?i)/|join|joinpath|resolve|path|expand_path"
+_IGNORES = (
+    r"(?i).*(?:print|write|unlink|remove|mkdir|error|exception|warn|ignore).*|log|info|rm.*|puts"
+)
+_COMMAND_LIST = r"(?i).*(?:cmd|command|args|argv|steps|checks)s?|python[\d.]*|node|(?:ba)?sh|p?npm"
+_SETTINGS_FILE = r".*(?:\.config|\.conf|\.workspace|rc)\.\w+|conftest\.py"
+
+
+def file_steps(source: Source, language: str) -> Iterator[Step]:
+    return _steps(source, source.files.parsed(source.path, literals, language), language)
+
+
+def script_steps(source: Source, script: Script) -> Iterator[Step]:
+    found = literals(script.text.encode(errors="replace"), script.language)
+    # Code inside another file imports from where it runs.
+    inline = Source(source.files, Node(child(script.directory, "-"), directory=script.directory))
+    return _steps(inline, found, script.language)
+
+
+def imported(source: Source, language: str) -> set[str]:
+    found = source.files.parsed(source.path, literals, language)
+    imports = (each for each in found if re.fullmatch(_IMPORTS, each.callee))
+    return {path for each in imports for path in _modules(source, each.words, language)}
+
+
+def _modules(source: Source, words: tuple[str, ...], language: str) -> list[str]:
+    name = words[-1] if language in ("ruby", "php") else words[0]
+    if language == "python":
+        return python_module(source, name)
+    if language == "go":
+        return go_package(source, name)
+    if language == "ruby":
+        return ruby_module(source, name)
+    if language in ("php", "rust"):
+        return source.find(name.lstrip("/"))
+    if UNKNOWN in name:  # `${process.env.GITHUB_WORKSPACE}/tools/x.js`, `./rules/${name}.js`
+        return source.find(name)
+    return javascript_module(source, name)
+
+
+def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step]:
+    is_settings = re.fullmatch(_SETTINGS_FILE, base_name(source.path))
+    for literal in found:
+        words, keys, callee = literal
+        if re.fullmatch(_IMPORTS, callee):
+            paths = _modules(source, words, language) or _stand_ins(source, words[0], language)
+            yield from (
+                Edge("imports", Node(path, directory=source.node.directory)) for path in paths
+            )
+        if re.fullmatch(_IGNORES, callee) or callee == "import" or {"w", "wb"} & {*words}:
+            continue
+        if _is_command(literal) or re.search("lint-?staged", source.path):
+            yield from _command(source, words, callee)
+        if re.fullmatch(_JOINS, callee):
+            words = (re.sub(r"(?<=.)/+\*?/", "/", "/".join(words)), *words[-1:])
+        for word in words:
+            if keys and (is_settings or keys[-1] == "pytest_plugins"):
+                yield from value_steps(source, keys, word)
+            elif not _is_command(literal):
+                yield from _read(source, word, language)
+
+
+def _stand_ins(source: Source, module: str, language: str) -> list[str]:
+    """Python looks beside a script first, so a new `tools/json.py` would replace the library's."""
+    is_script = language == "python" and source.node.directory is not None and source.home
+    return [f"{source.home}/{module}.py"] if is_script and module.isidentifier() else []
+
+
+def _is_command(literal: Literal) -> bool:
+    starts = [literal.words[0].partition(" ")[0], *literal.keys[-1:]]
+    is_listed = any(re.fullmatch(_COMMAND_LIST, start) for start in starts)
+    return is_listed or bool(re.fullmatch(_RUNS, literal.callee))
+
+
+def _command(source: Source, words: tuple[str, ...], callee: str) -> Iterator[Script]:
+    if len(words) > 1:
+        program = {"install": "pip install"}.get(callee, "python" if "-m" in words[:2] else "env")
+        start = 1 if program == "python" and words[0] != "-m" else 0
+        yield Script(f"{program} {shlex.join(words[start:])}", source.directory)
+    yield from (Script(w, source.directory) for w in words if " " in w or len(words) == 1)
+
+
+def _read(source: Source, word: str, language: str) -> Iterator[Edge]:
+    for path in source.find(word) if {*"./"} & {*word} else ():
+        # A script that goes through many files is most often checking them.
+        if UNKNOWN not in path or places.is_named(
+            globs.fixed_directory(path), "check", "expectation"
+        ):
+            yield Edge("reads", Node(path, directory=source.node.directory))

@@ -1,0 +1,75 @@
+"""A recipe of a justfile or a task of a Rakefile, with the entries that it uses."""
+
+import re
+from collections.abc import Iterator
+
+from scopeguard.errors import Unreadable
+from scopeguard.formats import read_documents
+from scopeguard.formats.document import Document
+from scopeguard.formats.tree import leaves, value_at
+from scopeguard.graph.files import Files, Source, join
+from scopeguard.graph.model import Edge, Node, Script, Step
+from scopeguard.graph.readers.data import strings, table
+
+_FILE_NAMES = {"just": "justfile", "rake": "Rakefile"}
+_TABLES = {"just": "targets", "rake": "tasks"}
+
+
+def _parse(data: bytes, format: str) -> Document:
+    return read_documents(_FILE_NAMES[format], data)[0]
+
+
+def names(files: Files, path: str, format: str) -> dict[str, Node]:
+    try:
+        tree = files.parsed(path, _parse, format).tree
+    except Unreadable:  # any goal leads to the file, where the walk reports it
+        return {"%": Node(path, (_TABLES[format], "%"), format)}
+    found = {n: Node(path, (_TABLES[format], n), format) for n in table(tree, _TABLES[format])}
+    default = next(iter(strings(tree.get("default"))), "default")
+    # Any other goal may be defined in a file that this one loads.
+    others = {"%": Node(path, ("settings",), format)} if tree.get("settings") else {}
+    return found | others | ({"": found[default]} if default in found else {})
+
+
+def steps(source: Source) -> Iterator[Step]:
+    format, key = source.node.format, source.node.key
+    document = source.files.parsed(source.path, _parse, format)
+    for used in document.uses(key):
+        if (value_at(document.tree, used) and len(used) > 1) or used == ("settings",):
+            yield Edge("runs", source.node._replace(key=tuple(map(str, used))))
+    lines = [text for _, text in leaves(value_at(document.tree, key)) if isinstance(text, str)]
+    if format == "rake":
+        yield Script("\n".join(lines), source.directory, "ruby")
+    elif key == ("settings",):
+        yield from _just_modules(source, lines)
+    else:
+        yield from _just_recipe(source, document, lines)
+
+
+def _just_modules(source: Source, lines: list[str]) -> Iterator[Step]:
+    for line in lines:
+        found = re.match(r"""(?:import|mod)\??\s+(\w+)?\s*(?:["']([^"']+))?""", line)
+        words = [found[2]] if found and found[2] else [f"{found[1]}.just"] if found else []
+        words += [f"{found[1]}/{name}" for name in ("mod.just", "justfile")] if found else []
+        for path in filter(None, (join(source.home, word) for word in words)):
+            if source.files.is_file(path):
+                tasks = dict.fromkeys(names(source.files, path, "just").values())
+                yield from (Edge("includes", node) for node in tasks)
+
+
+def _just_recipe(source: Source, document: Document, lines: list[str]) -> Iterator[Step]:
+    def value(found: re.Match[str]) -> str:
+        assigned = " ".join(strings(table(document.tree, "variables").get(found[1].strip())))
+        literal = re.search(r""":=\s*(["'])([^"']*)\1\s*$""", assigned)
+        return literal[2] if literal else "${UNKNOWN}"
+
+    text = re.sub(r"\{\{(.{0,200}?)\}\}", value, "\n".join(lines))
+    if moved := re.search(r"""working-directory\s*[:(]\s*["']([^"']+)""", text):
+        source = source.at(source.find_directory(moved[1]) or source.directory)
+    text = re.sub(r"(?m)^[ \t]*[@-]+", "", text)
+    if "#!" in text:
+        yield Script(
+            text, source.directory, "python" if "python" in text.split("#!")[1][:40] else "shell"
+        )
+    else:  # each line has a shell of its own
+        yield from (Script(line, source.directory) for line in re.split(r"(?<!\\)\n", text))

@@ -1,0 +1,28 @@
+"""A file in a language that has no reader here, or that its reader refuses: any word may count."""
+
+import re
+from collections.abc import Iterator
+
+from scopeguard.graph import places
+from scopeguard.graph.files import Source
+from scopeguard.graph.model import Edge, Node, Script, Step
+
+_COMMENT = r"(?im)^[ \t]*+(?:#|//|::|rem\b|\*).*"
+_WORD = r"(?<![\w./\\-])[\w./\\-]++"
+# The start of a command that leads on to a task, up to the end of its line or string.
+_COMMAND = (
+    r"""\b(?:p?npm|yarn|make|just|task|rake|composer|python[\d.]* -m|pytest) [^\n"']{1,300}"""
+)
+
+
+def steps(source: Source) -> Iterator[Step]:
+    text = source.text
+    if "\0" in text:  # a compiled program or an archive
+        return
+    text = re.sub(_COMMENT, "", text).replace("%~dp0", "/")
+    for word in dict.fromkeys(re.findall(_WORD, text)):
+        if "." in word[1:] or "/" in word:
+            for path in source.find(word.lstrip("/\\")):
+                runs = places.is_shell(path) or not places.ending(path)
+                yield Edge("runs" if runs else "reads", Node(path, directory=source.directory))
+    yield from (Script(command, source.directory) for command in re.findall(_COMMAND, text))

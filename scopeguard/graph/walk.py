@@ -1,0 +1,154 @@
+"""The walk: from the roots along every edge, and from a path back to a root."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from scopeguard.errors import Unreadable
+from scopeguard.graph import globs, readers
+from scopeguard.graph.files import Files, Source
+from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Script, Step
+from scopeguard.graph.product import Product
+from scopeguard.patterns import fold
+
+MAX_NODES = 200_000
+MAX_NESTING = 20  # of commands inside commands
+
+
+class Root(NamedTuple):
+    rule: str
+    node: Node
+    label: str = ""
+    scripts: tuple[Script, ...] = ()  # for a root that is no file: a check in the policy
+
+
+class Arrival(NamedTuple):
+    source: Node
+    edge: Edge
+
+
+class Route(NamedTuple):
+    root: Root
+    edges: tuple[Edge, ...]
+
+    @property
+    def chain(self) -> tuple[str, ...]:
+        names = [self.root.label or _name(self.root.node)]
+        names += (edge.label or _name(edge.target) for edge in self.edges[:-1])
+        names += [self.edges[-1].label, _name(self.edges[-1].target)] if self.edges else []
+        return tuple(filter(None, names))
+
+
+def _name(node: Node) -> str:
+    return f"{node.path}#{'.'.join(node.key)}" if node.key else node.path
+
+
+class Walk:
+    """Goes forward wherever a file may judge. What is costly to settle waits for `routes`."""
+
+    def __init__(
+        self, files: Files, product: Product, roots: Iterable[Root], run_scripts: bool = True
+    ) -> None:
+        self.files, self.product, self.run_scripts = files, product, run_scripts
+        self.roots: dict[Node, list[Root]] = {}
+        self.unread: dict[Node, str] = {}
+        self.calls: list[tuple[Node, RunnerCall]] = []
+        self.scripts: list[tuple[Node, Script]] = []
+        self._arrivals: dict[Node, list[Arrival]] = {}
+        self._by_path: dict[str, list[Node]] = {}
+        self._globs: list[Arrival] = []
+        self._pending: deque[Node] = deque()
+        for root in roots:
+            self.roots.setdefault(root.node, []).append(root)
+            self._meet(root.node)
+        while self._pending:
+            self._visit(self._pending.popleft())
+
+    def _meet(self, node: Node) -> None:
+        if node not in self._arrivals:
+            self._arrivals[node] = []
+            self._by_path.setdefault(fold(node.path), []).append(node)
+            self._pending.append(node)
+
+    def _visit(self, node: Node) -> None:
+        source = Source(self.files, node)
+        given = [script for root in self.roots.get(node, ()) for script in root.scripts]
+        if not given and not self.files.is_file(node.path):
+            return
+        try:
+            if len(self._arrivals) > MAX_NODES:
+                raise Unreadable(f"The walk passed its limit of {MAX_NODES:,} files and tasks.")
+            self._follow(source, given or readers.reader(readers.format_of(source))(source), 0)
+        except Unreadable as error:
+            self.unread[node] = str(error)
+
+    def _follow(self, source: Source, steps: Iterable[Step], depth: int) -> None:
+        for step in steps:
+            if isinstance(step, Edge):
+                self._add(source.node, step)
+            elif isinstance(step, RunnerCall):
+                self.calls.append((source.node, step))
+            elif depth > MAX_NESTING:
+                raise Unreadable(f"Its commands nest more than {MAX_NESTING} deep, the limit.")
+            else:
+                self.scripts.append((source.node, step))
+                if self.run_scripts:
+                    self._follow(source, _script_steps(source, step), depth + 1)
+
+    def _add(self, source: Node, edge: Edge) -> None:
+        if source.format == "agent" and edge.kind != "requires":  # what agents name, they obey
+            edge = _for_agents(edge)
+        target = edge.target
+        if UNKNOWN in target.path and not self.files.is_file(target.path):
+            self._globs.append(Arrival(source, edge))
+            if target.format != "leaf":
+                for path in filter(self.files.is_file, self.files.glob(target.path)):
+                    self._add(source, edge._replace(target=target._replace(path=path)))
+        elif target != source and self.product.may_judge(source.path, edge):
+            self._meet(target)
+            self._arrivals[target].append(Arrival(source, edge))
+
+    def routes(self, path: str) -> Iterator[Route]:
+        """For each node at this path, the shortest route from each rule's roots."""
+        for node in self._by_path.get(fold(path), ()):
+            yield from self._back(self._arrivals[node])
+        for source, edge in self._globs:
+            named = edge._replace(target=edge.target._replace(path=path))
+            is_match = globs.matches(fold(edge.target.path), fold(f"{path}"))
+            if (is_match or fold(edge.target.path) == fold(f"{path}/**")) and (
+                self.product.may_judge(source.path, named)
+            ):
+                yield from self._back([Arrival(source, named)])
+
+    def routes_to(self, node: Node) -> Iterator[Route]:
+        yield from (Route(root, ()) for root in self.roots.get(node, ()))
+        yield from self._back(self._arrivals[node])
+
+    def _back(self, last: list[Arrival]) -> Iterator[Route]:
+        pending: deque[tuple[Arrival, tuple[Edge, ...]]] = deque((each, ()) for each in last)
+        seen: set[Node] = set()
+        rules: set[str] = set()
+        while pending:
+            (source, edge), onward = pending.popleft()
+            if source in seen or not self.product.judges(edge):
+                continue
+            seen.add(source)
+            edges = (edge, *onward)
+            for root in self.roots.get(source, ()):
+                if root.rule not in rules:
+                    rules.add(root.rule)
+                    yield Route(root, edges)
+            pending += ((arrival, edges) for arrival in self._arrivals[source])
+
+
+def _for_agents(edge: Edge) -> Edge:
+    format = "agent" if edge.kind == "reads" else edge.target.format
+    return Edge("includes", edge.target._replace(format=format), edge.label)
+
+
+def _script_steps(source: Source, script: Script) -> Iterator[Step]:
+    if script.language == "shell":
+        from scopeguard.graph.commands import script_steps
+    else:
+        from scopeguard.graph.readers.programs import script_steps
+    return script_steps(source, script)
