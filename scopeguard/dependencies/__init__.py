@@ -1,85 +1,141 @@
-"""What an edit to a manifest or a lock file does to a project's dependencies."""
+"""What an edit does to a project's dependencies.
 
+A file is a manifest, a lock file or a build file. Each sort has its model, its readers and its
+comparison.
+"""
+
+import posixpath
 import re
-from fnmatch import fnmatchcase
-from functools import lru_cache, partial
-from importlib import import_module
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from scopeguard.dependencies.compare import compare
-from scopeguard.dependencies.model import Inventory
+from scopeguard.dependencies import readers
+from scopeguard.dependencies.compare_locks import changed_hashes, compare_locks, outside_ranges
+from scopeguard.dependencies.compare_manifests import compare_manifests
+from scopeguard.dependencies.model import Lock, Manifest, Requirement
+from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.readers import LockFormat, ManifestReader, declared
+from scopeguard.dependencies.renaming import taken_name
+from scopeguard.dependencies.values import by_name
 from scopeguard.errors import Unreadable
-from scopeguard.formats.text import decode, file_name, line_of, parsing
+from scopeguard.formats.text import file_name, parsing
 from scopeguard.model import Observation
 
-# File name -> `module.function`, which takes the path and the bytes and gives an Inventory.
-MANIFESTS = {
-    "pyproject.toml": "python.pyproject",
-    "pipfile": "python.pipfile",
-    "setup.cfg": "python.setup_cfg",
-    "*.txt": "pip.requirements_file",
-    "*.in": "pip.requirements_file",
-    "package.json": "npm.package_json",
-    "pnpm-workspace.yaml": "npm.pnpm_workspace",
-    "go.mod": "go.go_mod",
-    "go.work": "go.go_mod",
-    "cargo.toml": "cargo.manifest",
-    "pom.xml": "jvm.pom",
-    "gradle.properties": "jvm.gradle_properties",
-    "*.gradle": "jvm.gradle_script",
-    "*.gradle.kts": "jvm.gradle_script",
-}
-LOCKS = {
-    "uv.lock": "python_locks.uv",
-    "poetry.lock": "python_locks.poetry",
-    "pdm.lock": "python_locks.poetry",
-    "pylock*.toml": "python_locks.pylock",
-    "pipfile.lock": "python_locks.pipfile",
-    "package-lock.json": "npm_locks.package_lock",
-    "npm-shrinkwrap.json": "npm_locks.package_lock",
-    "pnpm-lock.yaml": "npm_locks.pnpm",
-    "yarn.lock": "npm_locks.yarn",
-    "go.sum": "go.go_sum",
-    "go.work.sum": "go.go_sum",
-    "cargo.lock": "cargo.lock",
-}
-READERS = MANIFESTS | LOCKS
+__all__ = ["Edit", "declared", "review"]
+
 # Below the root these names are often something else, so their content must show a manifest.
 SHARED_NAMES = {
-    "setup.py": rb"setuptools|distutils|_requires?\b|(?:^|\n)setup\(",
-    "environment.yml": rb"dependencies|channels",
-    "environment.yaml": rb"dependencies|channels",
+    r"setup\.py": rb"setuptools|distutils|_requires?\b|(?:^|\n)setup\(",
+    r"environment\.ya?ml": rb"dependencies|channels",
+    r"(?!directory\.).*\.(?:props|targets)": rb"<Project|\0",
 }
+LOCK_REMOVED = Observation(
+    "removed", "The lock file was removed, so its versions are no longer pinned."
+)
 
 
-def review(path: str, old: bytes | None, new: bytes | None) -> list[Observation]:
-    sign = SHARED_NAMES.get(file_name(path))
-    if sign and "/" in path and not any(re.search(sign, data or b"") for data in (old, new)):
+class Edit(NamedTuple):
+    old_path: str  # another than `path` if the file moved
+    path: str
+    old: bytes | None
+    new: bytes | None
+
+
+def review(edit: Edit, project: Project, is_included: bool = False) -> list[Observation]:
+    """`is_included`: pip reads it through `-r` or `-c`, whatever its name."""
+    if _is_something_else(edit) and not is_included:
         return []
-    name = file_name(path)
-    pattern = name if name in READERS else next(filter(partial(fnmatchcase, name), READERS), None)
-    if pattern is None:
-        raise Unreadable("Files of this kind are not read inside.")
-    if pattern in LOCKS and new is None:
-        return [
-            Observation(
-                "removed", "The lock file was removed, so its versions are no longer pinned."
-            )
-        ]
     with parsing("a list of dependencies"):
-        # History is read from the newest commit, so this new side was the last old one.
-        after, before = (_read(READERS[pattern], path, data) for data in (new, old))
-        changes = list(dict.fromkeys(compare(before, after)))
-    text = decode(new or b"") if changes else ""
-    return [
-        Observation("minor" if minor else "changed", message, name, new=line_of(text, [name]))
-        for name, message, minor in changes
-    ]
+        if form := readers.lock_format(edit.path):
+            return list(_lock(edit, form, project))
+        if read_build := readers.build_reader(edit.path):
+            return list(_build(edit, read_build, project))
+        if readers.is_requirements(edit.path) or (
+            is_included and not readers.manifest_reader(edit.path)
+        ):
+            return list(_requirements(edit, project))
+        if read := readers.manifest_reader(edit.path):
+            old, new = _manifests(edit, read)
+            renamed = taken_name(edit.path, old, new, project) if edit.old is not None else ()
+            return [*renamed, *compare_manifests(old, new)]
+    raise Unreadable("Files of this kind are not read inside.")
 
 
-@lru_cache(maxsize=16)
-def _read(reader: str, path: str, data: bytes | None) -> Inventory:
-    if data is None:
-        return Inventory()
-    module, function = reader.split(".")
-    inventory: Inventory = getattr(import_module(f"{__name__}.{module}"), function)(path, data)
-    return inventory
+def _is_something_else(edit: Edit) -> bool:
+    return "/" in edit.path and any(
+        not any(re.search(sign, data or b"") for data in (edit.old, edit.new))
+        for name, sign in SHARED_NAMES.items()
+        if re.fullmatch(name, file_name(edit.path))
+    )
+
+
+def _manifests(edit: Edit, read: ManifestReader) -> tuple[Manifest, Manifest]:
+    old = Manifest() if edit.old is None else read(edit.old_path, edit.old)
+    return old, Manifest() if edit.new is None else read(edit.path, edit.new)
+
+
+def _build(edit: Edit, read: readers.BuildReader, project: Project) -> Iterator[Observation]:
+    from scopeguard.dependencies.compare_builds import compare_builds
+
+    old = [] if edit.old is None else read(edit.old_path, edit.old, project)
+    if edit.new is None:
+        yield from [Observation("removed", "The build file was removed.")] if old else []
+    else:
+        yield from compare_builds(old, read(edit.path, edit.new, project))
+
+
+def _lock(edit: Edit, form: LockFormat, project: Project) -> Iterator[Observation]:
+    if edit.new is None:
+        yield LOCK_REMOVED
+        return
+    new = _read_lock(form, edit.path, edit.new)
+    old = Lock() if edit.old is None else _read_lock(form, edit.old_path, edit.old)
+    yield from compare_locks(old, new)
+    yield from outside_ranges(old, new, _asked(edit.path, form.manifests, project), form.dialect)
+
+
+@lru_cache(maxsize=4)  # `audit` meets each version twice: as a new side, and as an old one
+def _read_lock(form: LockFormat, path: str, data: bytes) -> Lock:
+    return form.read(path, data)
+
+
+def _asked(lock_path: str, manifests: tuple[str, ...], project: Project) -> list[Requirement]:
+    rows: list[Requirement] = []
+    for name in manifests:
+        path = posixpath.join(posixpath.dirname(lock_path), name)
+        if (read := readers.manifest_reader(path)) and (data := project.new.read(path)):
+            rows += read(path, data).requirements
+    return rows
+
+
+def _requirements(edit: Edit, project: Project) -> Iterator[Observation]:
+    from scopeguard.dependencies import pip, pip_compile
+
+    old, new = _manifests(edit, pip.requirements_file)
+    was_compiled = edit.old is not None and pip_compile.is_compiled(edit.old, old)
+    is_compiled = edit.new is not None and pip_compile.is_compiled(edit.new, new)
+    if was_compiled and edit.new is None:
+        yield LOCK_REMOVED
+    elif was_compiled and is_compiled:
+        yield from _compiled(edit, old, new, project)
+    else:
+        if is_compiled and old.requirements:
+            message = "It now claims to be compiled, so later edits would count as a lock file's."
+            yield Observation("setting", message)
+        yield from compare_manifests(old, new)
+        was, now = by_name(old.pins), by_name(new.pins)
+        for name in sorted(was.keys() & now.keys()):
+            yield from changed_hashes(name, set(was[name]), set(now[name]))
+
+
+def _compiled(edit: Edit, old: Manifest, new: Manifest, project: Project) -> Iterator[Observation]:
+    from scopeguard.dependencies.pip_compile import as_lock, direct_additions
+
+    additions = direct_additions(old, new, edit.new or b"") if b"# via" in (edit.old or b"") else ()
+    direct = {seen.subject: seen for seen in additions}
+    before, after = as_lock(old), as_lock(new)
+    for seen in compare_locks(before, after):
+        yield direct.get(seen.subject, seen) if seen.kind == "locked" else seen
+    source = posixpath.splitext(posixpath.basename(edit.path))[0] + ".in"
+    yield from outside_ranges(before, after, _asked(edit.path, (source,), project), "python")

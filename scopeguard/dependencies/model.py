@@ -1,22 +1,15 @@
-"""What a manifest or a lock file says, in the same terms for every ecosystem."""
+"""What a manifest, a lock file or a build file says, in the same terms for every ecosystem."""
 
 import math
-import posixpath
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
-from scopeguard.errors import Unreadable
-from scopeguard.formats.text import shorten
+from scopeguard.formats.document import Key
+from scopeguard.model import Lines
 
 Major = tuple[float, float]  # (1, 0) for 1.x; (0, 3) for 0.3.x where that is a major version
 UNBOUNDED: Major = (math.inf, 0)
-
-# Outside the repository, packed, vendored, or where manifests are not read.
-FOREIGN = (
-    r"^(?:\.\.|/)|[:~]|\.(?:tgz|gz|tar)$"
-    r"|(?:^|/)(?:vendor\w*|third.party|node_modules|_*fixtures_*|testdata)(?:/|$)"
-)
 
 
 class Span(NamedTuple):
@@ -26,13 +19,26 @@ class Span(NamedTuple):
     highest: Major = UNBOUNDED
 
 
-class Requirement(NamedTuple):
+# A manifest is data: what it says of dependencies can be picked out, and the rest is free.
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
     name: str
     version: str = ""  # as written
     span: Span | None = None  # None: another file holds the version, and is judged for it
     source: str = ""  # empty for the default registry
     section: str = ""
     internal: bool = False  # a package of this same repository
+    override: bool = False  # it overrules what other packages ask for
+    at: Key = field(default=(), compare=False)
+
+
+class Setting(NamedTuple):
+    """Something that steers the installer, such as an extra index."""
+
+    value: Any
+    at: Key = ()
 
 
 class Pin(NamedTuple):
@@ -45,55 +51,64 @@ class Pin(NamedTuple):
     internal: bool = False
 
 
-class Inventory(NamedTuple):
+class Manifest(NamedTuple):
     requirements: Sequence[Requirement] = ()
-    pins: Sequence[Pin] = ()
-    settings: Mapping[str, Any] = {}  # what steers the installer, such as an extra index
+    settings: Mapping[str, Setting] = {}
+    pins: Sequence[Pin] = ()  # a requirements file can hold hashes too
+    name: Setting = Setting("")  # the project's own
+    asks_for_itself: bool = False  # as in `dates[extra]`, which is not among the requirements
+    lines: Callable[[Key], Lines | None] = lambda key: None
 
 
-def is_own_code(manifest: str, target: str) -> bool:
-    """Whether a path in a manifest names a directory of this repository that is not vendored."""
-    place = posixpath.join(posixpath.dirname(manifest), target.replace("\\", "/"))
-    return not re.search(FOREIGN, posixpath.normpath(place), re.IGNORECASE)
+# A lock file is large, and two versions of it share nearly every entry.
 
 
-def table(tree: Any, *names: str) -> dict[str, Any]:
-    """The table below `names`; empty if there is none."""
-    for name in names:
-        tree = table(tree).get(name)
-    if tree is None or tree == "":
-        return {}
-    if not isinstance(tree, dict):
-        raise _unexpected("a table", tree)
-    return tree
+class Choice(NamedTuple):
+    """The version that a lock file takes for a range."""
+
+    name: str
+    wanted: str
+    version: str
 
 
-def items(value: Any) -> list[Any]:
-    if value is not None and not isinstance(value, list):
-        raise _unexpected("a list", value)
-    return value or []
+class Lock(NamedTuple):
+    entries: Mapping[str, list[Any]] = {}  # as parsed, by package
+    # Called only for the packages whose entries differ, which saves most of a large file's cost.
+    read: Callable[[str, Any], Iterable[Pin]] = lambda name, pin: [pin]
+    choices: Iterable[Choice] = ()
+    settings: Mapping[str, Setting] = {}
+
+    def pins(self, name: str) -> set[Pin]:
+        return {pin for entry in self.entries.get(name, ()) for pin in self.read(name, entry)}
 
 
-def string(value: Any) -> str:
-    if value is not None and not isinstance(value, str):
-        raise _unexpected("text", value)
-    return value or ""
+# A build file is a program, or as good as one: all of it counts, but for its version literals.
+
+# What a literal is for: a dependency's version, the project's own, or something else as well.
+Role = Literal["dependency", "own", "other"]
 
 
-def describe(entry: Mapping[str, Any], names: Iterable[str] = ()) -> str:
-    """`git https://example.com/a rev 1f2e`, from the entry's values: all, or those named."""
-    return " ".join(f"{name} {entry[name]}" for name in names or sorted(entry) if name in entry)
+def combined(uses: Iterable[Role]) -> Role:
+    """The role of a variable. With no use in sight, some tool may read it for any purpose."""
+    roles = set(uses)
+    if not roles or "other" in roles:
+        return "other"
+    return "dependency" if "dependency" in roles else "own"
 
 
-def settings(tree: Any, *keys: str) -> dict[str, Any]:
-    """Those of the dotted keys that the tree has, with their values."""
-    found = {}
-    for key in keys:
-        *parents, name = key.split(".")
-        if name in (parent := table(tree, *parents)):
-            found[key] = parent[name]
-    return found
+class VersionLiteral(NamedTuple):
+    name: str  # of the package, or of the variable that holds the version
+    version: str
+    span: Span | None = None  # None where only an exact version is safe: Maven, Gradle and NuGet
+    # Asked only when the literal changes, because the answer may take reading other files.
+    role: Callable[[], Role] = lambda: "dependency"
+    is_package: bool = True
 
 
-def _unexpected(kind: str, value: Any) -> Unreadable:
-    return Unreadable(f"It has {shorten(repr(value), 60)} where {kind} belongs.")
+class Statement(NamedTuple):
+    text: str  # all that it says, but for its version literals
+    lines: Lines | None
+    subject: str = ""
+    literals: Sequence[VersionLiteral] = ()
+    droppable: bool = False  # a library whose loss would break the build rather than a check
+    hash: str = ""  # of the download that the file's one version stands for

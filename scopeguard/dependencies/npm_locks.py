@@ -1,33 +1,39 @@
-"""JavaScript lock files: npm, pnpm and Yarn."""
+"""The lock files of npm and Bun, and what all JavaScript lock files share."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
-from itertools import chain, starmap
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from scopeguard.dependencies.model import Inventory, Pin, describe, string, table
-from scopeguard.dependencies.npm import SECTIONS, split_name
-from scopeguard.dependencies.pnpm_pieces import pieces
-from scopeguard.errors import Unreadable
-from scopeguard.formats import json_file, yaml_file
-from scopeguard.formats.text import decode, shorten
+from scopeguard.dependencies.model import Choice, Lock, Pin
+from scopeguard.dependencies.npm import INSTALLED, split_name
+from scopeguard.dependencies.values import by_name, items, settings, string, table
+from scopeguard.formats import json_file
 
 LOCAL = ("link:", "workspace:", "portal:", "file:")
+MAX_PLACE = 2000
 
 
-def package_lock(path: str, data: bytes) -> Inventory:
+def package_lock(path: str, data: bytes) -> Lock:
     tree = json_file.load(data)
-    pins = list(_nested_pins(tree))
-    for place, value in table(tree, "packages").items():
+    packages = table(tree, "packages")
+    found = list(_nested_pins(tree))
+    installed = {}
+    for place, value in packages.items():
         entry = table(value)
-        _, installed, name = place.rpartition("node_modules/")
+        _, is_installed, name = place.rpartition("node_modules/")
         if entry.get("link"):
-            pins.append(_elsewhere(name, f"link:{entry.get('resolved')}"))
-        elif installed:
-            pins += _pins(name, string(entry.get("name")) or name, entry)
-    return Inventory(pins=pins)
+            found.append(elsewhere(name, f"link:{entry.get('resolved')}"))
+        elif is_installed:
+            found += pins(name, string(entry.get("name")) or name, entry)
+        installed[place] = string(entry.get("version"))
+
+    def version_for(place: str, name: str) -> str:
+        """As Node.js finds it: in the nearest `node_modules` that has it."""
+        while place and f"{place}/node_modules/{name}" not in installed:
+            place = place.rpartition("/")[0]
+        return installed.get(f"{place}/node_modules/{name}".lstrip("/"), "")
+
+    return Lock(by_name(found), choices=_choices(packages, version_for))
 
 
 def _nested_pins(tree: Any) -> Iterator[Pin]:
@@ -37,112 +43,54 @@ def _nested_pins(tree: Any) -> Iterator[Pin]:
         package, version = (
             split_name(version[4:]) if version.startswith("npm:") else (name, version)
         )
-        yield from _pins(name, package, table(entry) | {"version": version})
+        yield from pins(name, package, table(entry) | {"version": version})
         yield from _nested_pins(entry)
 
 
-def pnpm(path: str, data: bytes) -> Inventory:
-    with suppress(Unreadable):  # only the whole file can show that it is malformed
-        if entries := pieces(decode(data)):
-            return Inventory(pins=list(chain.from_iterable(starmap(_pnpm_piece, entries))))
-    return Inventory(pins=[pin for tree in yaml_file.load_all(data) for pin in _pnpm_pins(tree)])
-
-
-@lru_cache(maxsize=2**15)
-def _pnpm_piece(section: str, body: str) -> tuple[Pin, ...]:
-    trees = yaml_file.load_all(f"{section}:{body}".encode())
-    if [list(table(tree)) for tree in trees] != [[section]]:
-        raise Unreadable("An entry reaches outside its section.")
-    return tuple(_pnpm_pins(trees[0]))
-
-
-def _pnpm_pins(tree: Any) -> Iterator[Pin]:
-    for key, entry in table(tree, "packages").items():
-        yield from _pnpm_package(key, table(entry))
-    users = (table(tree, name).values() for name in ("importers", "packages", "snapshots"))
-    for user in filter(None, chain([tree], *users)):
-        yield from _pnpm_redirects(table(user))
-
-
-def _pnpm_package(key: str, entry: dict[str, Any]) -> Iterator[Pin]:
-    # `name@1.0.0` now; `/name@1.0.0(peer@2)` and `/name/1.0.0_peer@2` in earlier formats.
-    if early := re.fullmatch(r"/((?:@[^/]+/)?[^/@]+)[/@](\d[^_(]*).*", key):
-        name, version = early.groups()
-    else:
-        name, version = split_name(key)
-    resolution = table(entry, "resolution")
-    if "directory" in resolution:
-        yield _elsewhere(name, f"file:{resolution['directory']}")
-    elif resolution.keys() - {"integrity", "tarball"}:
-        yield Pin(name, version, describe(resolution))
-    else:
-        found = {"resolved": resolution.get("tarball"), "integrity": resolution.get("integrity")}
-        yield from _pins(name, name, found | {"version": version})
-
-
-def _pnpm_redirects(user: dict[str, Any]) -> Iterator[Pin]:
-    """Dependencies that resolve to something other than a version of the package of that name."""
-    for section in SECTIONS[:3]:
-        for name, value in table(user.get(section)).items():
-            target = string(value.get("version") if isinstance(value, dict) else value)
-            target = target.partition("(")[0]
-            if target.startswith("link:"):
-                yield _elsewhere(name, target)._replace(source="a link")
-            elif not re.fullmatch(r"\d+\.\d+\.\d[^@/]*(?:_[^/]*)?", target):
-                package = target if target.startswith(LOCAL) else split_name(target.lstrip("/"))[0]
-                yield _elsewhere(name, package if ":" in package else f"npm:{package}")
-
-
-def yarn(path: str, data: bytes) -> Inventory:
-    text = decode(data)
-    is_yaml = re.search(r"(?m)^__metadata:", text)
-    pins: list[Pin] = []
-    for tree in yaml_file.load_all(data) if is_yaml else [_yarn_classic(text)]:
-        for descriptors, entry in table(tree).items():
-            if descriptors == "__metadata":
-                continue
-            for descriptor in descriptors.split(","):
-                name, wanted = split_name(descriptor.strip(' "'))
-                if is_yaml:
-                    pins.append(_yarn_pin(name, table(entry)))
-                elif wanted.startswith(LOCAL) and "resolved" not in entry:
-                    pins.append(_elsewhere(name, wanted))
-                else:
-                    package = split_name(wanted[4:])[0] if wanted.startswith("npm:") else name
-                    pins += _pins(name, package, entry)
-    return Inventory(pins=pins)
-
-
-def _yarn_pin(name: str, entry: dict[str, Any]) -> Pin:
-    version, resolution = string(entry.get("version")), string(entry.get("resolution"))
-    package, origin = split_name(resolution)
-    if origin.startswith(LOCAL):
-        return _elsewhere(name, origin)
-    digest = string(entry.get("checksum"))
-    if origin == f"npm:{version}":
-        return Pin(name, version, "" if package == name else f"npm:{package}", digest)
-    if re.fullmatch(rf"patch:{re.escape(name)}@npm%3A[^#]*#[\w~!]*builtin<[\w/]*>[^#]*", origin):
-        return Pin(name, f"{version} (with Yarn's own patch)", "", digest)
-    return Pin(name, version, resolution, digest)
-
-
-def _yarn_classic(text: str) -> dict[str, dict[str, str]]:
-    entries: dict[str, dict[str, str]] = {}
-    entry: dict[str, str] | None = None
-    for line in text.split("\n"):
-        if not line.strip() or line.lstrip().startswith("#") or line.startswith("    "):
-            continue
-        field = re.fullmatch(r'  "?(\w+)"?(?::$|:? +("[^"\\]*"|[^"\s]+) *)', line)
-        if field and entry is not None and field[1] not in entry:
-            entry[field[1]] = (field[2] or "").strip('"')
-        elif line.endswith(":") and not line.startswith(" ") and line[:-1] not in entries:
-            entry = entries[line[:-1]] = {}
+def bun_lock(path: str, data: bytes) -> Lock:
+    """An entry is `"parent/name": ["package@version", registry, {metadata}, hash]`."""
+    tree = json_file.load(data)
+    workspaces = table(tree, "workspaces")
+    users = {string(table(each).get("name")) if at else "": each for at, each in workspaces.items()}
+    found: list[Pin] = []
+    installed = {}
+    for place, value in table(tree, "packages").items():
+        fields = items(value)
+        package, version = split_name(string(fields[0] if fields else None))
+        *_, scope, name = ["", *place.split("/")]
+        name = f"{scope}/{name}" if scope.startswith("@") else name
+        if version.startswith(LOCAL):
+            found.append(elsewhere(name, version))
+        elif len(fields) == 4 and isinstance(fields[1], str):
+            entry = {"version": version, "resolved": fields[1], "integrity": fields[3]}
+            found += pins(name, package, entry)
         else:
-            raise ValueError(f"it has the line {shorten(line)}")
-    return entries
+            details = " ".join(field for field in fields if isinstance(field, str))
+            found.append(Pin(name, "", details))
+        installed[place] = version
+        users.setdefault(place, next((each for each in fields if isinstance(each, dict)), {}))
+
+    def version_for(place: str, name: str) -> str:
+        while place and (f"{place}/{name}" not in installed or place not in installed):
+            place = place.rpartition("/")[0]
+        return installed.get(f"{place}/{name}".lstrip("/"), "")
+
+    steering = settings(tree, "trustedDependencies", "patchedDependencies")
+    return Lock(by_name(found), choices=_choices(users, version_for), settings=steering)
 
 
-def _pins(name: str, package: str, entry: dict[str, Any]) -> Iterator[Pin]:
+def _choices(users: dict[str, Any], version_for: Callable[[str, str], str]) -> set[Choice]:
+    if any(len(place) > MAX_PLACE for place in users):
+        raise ValueError(f"a package's path is longer than the limit of {MAX_PLACE:,} characters")
+    return {
+        Choice(name, string(wanted), version_for(place, name))
+        for place, user in users.items()
+        for section in INSTALLED
+        for name, wanted in table(table(user).get(section)).items()
+    }
+
+
+def pins(name: str, package: str, entry: dict[str, Any]) -> Iterator[Pin]:
     """What is installed as `name`, which an alias makes differ from the `package`."""
     version = string(entry.get("version"))
     url, _, fragment = string(entry.get("resolved")).partition("#")
@@ -168,6 +116,6 @@ def _registry(url: str, package: str, version: str) -> str | None:
     return registry if found and digest.isalnum() else None
 
 
-def _elsewhere(name: str, target: str) -> Pin:
+def elsewhere(name: str, target: str) -> Pin:
     is_directory = target.startswith(LOCAL) and not target.endswith((".tgz", ".gz", ".tar"))
-    return Pin(name, "(local)" if is_directory else "", target, internal=is_directory)
+    return Pin(name, "", target, internal=is_directory)

@@ -1,21 +1,15 @@
 """Python manifests: pyproject.toml, Pipfile and setup.cfg."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from scopeguard.dependencies.model import (
-    Inventory,
-    Requirement,
-    describe,
-    items,
-    settings,
-    string,
-    table,
-)
+from scopeguard.dependencies.model import Manifest, Requirement, Setting
 from scopeguard.dependencies.pip import canonical, extras, requirement
+from scopeguard.dependencies.values import describe, items, settings, string, table
 from scopeguard.dependencies.versions import span
-from scopeguard.formats import toml_file
-from scopeguard.formats.tree import ABSENT, value_at
+from scopeguard.formats import read_documents, toml_file
+from scopeguard.formats.document import Key
 
 # Where requirement lines are listed; `*` is any group or environment.
 LISTS = """
@@ -40,87 +34,107 @@ SETTINGS = """
     tool.uv.dependency-metadata tool.uv.extra-build-dependencies tool.hatch.env.requires
     tool.hatch.metadata.hooks
 """
+SETUP_LISTS = (
+    *("options.install_requires", "options.setup_requires", "options.tests_require"),
+    "metadata.requires_dist",
+)
 SOURCE_KEYS = (
     *("git", "url", "path", "file", "source", "index"),
     *("branch", "tag", "rev", "ref", "subdirectory"),
 )
 
 
-def pyproject(path: str, data: bytes) -> Inventory:
-    tree = toml_file.load(data)
-    rows = []
-    for section, lines in _sections(tree, LISTS.split()):
-        for line in items(lines):
-            if not (isinstance(line, dict) and "include-group" in line):
-                rows += requirement(string(line), section)
-    for section, entries in _sections(tree, TABLES.split()):
-        rows += named_requirements(entries, section)
-    sources = {canonical(name): to for name, to in table(tree, "tool", "uv", "sources").items()}
-    members = {name for name, source in sources.items() if source == {"workspace": True}}
-    own_name = canonical(string(table(tree, "project").get("name")))
-    for name, source in sources.items():
-        if name not in members:
-            rows.append(Requirement(name, source=str(source), section="tool.uv.sources"))
-    return Inventory(
-        [
-            row._replace(internal=True, source="the workspace") if row.name in members else row
-            for row in rows
+def pyproject(path: str, data: bytes) -> Manifest:
+    document = toml_file.document(data)
+    tree = document.tree
+    own = _own_name(tree)
+    rows, asks_for_itself = [], False
+    for section, lines in _sections(tree, LISTS):
+        for position, line in enumerate(items(lines)):
+            if isinstance(line, dict) and "include-group" in line:
+                continue
+            named = requirement(string(line), str(section), (*section, position))
             # A project that asks for its own extras gains nothing that it does not list here.
-            if row.name.partition("[")[0] != own_name or row.source or "build" in row.section
-        ],
-        settings=settings(tree, *SETTINGS.split()),
+            is_own = named[0].name == own.value and len(named) > 1 and not named[0].source
+            if not is_own or any("build" in str(name) for name in section):
+                rows += named
+            else:
+                asks_for_itself = True
+    for section, entries in _sections(tree, TABLES):
+        rows += _named_requirements(entries, section)
+    members = set()
+    for name, source in table(tree, "tool", "uv", "sources").items():
+        at = ("tool", "uv", "sources", name)
+        if source == {"workspace": True}:
+            members.add(canonical(name))
+        else:
+            rows.append(Requirement(canonical(name), source=str(source), section="sources", at=at))
+    rows = [
+        replace(row, internal=True, source="the workspace") if row.name in members else row
+        for row in rows
+    ]
+    return Manifest(
+        rows,
+        settings(tree, *SETTINGS.split()),
+        name=own,
+        asks_for_itself=asks_for_itself,
+        lines=document.lines,
     )
 
 
-def pipfile(path: str, data: bytes) -> Inventory:
-    tree = toml_file.load(data)
-    sections = [name for name in tree if name not in ("source", "requires", "scripts", "pipenv")]
-    rows = [row for section in sections for row in named_requirements(tree[section], section)]
-    return Inventory(rows, settings=settings(tree, "source", "pipenv"))
+def pipfile(path: str, data: bytes) -> Manifest:
+    document = toml_file.document(data)
+    rows = [
+        row
+        for section, entries in document.tree.items()
+        if section not in ("source", "requires", "scripts", "pipenv")
+        for row in _named_requirements(entries, (section,))
+    ]
+    return Manifest(rows, settings(document.tree, "source", "pipenv"), lines=document.lines)
 
 
-def setup_cfg(path: str, data: bytes) -> Inventory:
-    from scopeguard.formats import ini_file
-
-    # setuptools takes `Install-Requires` for `install_requires`.
-    tree = {
-        name: {key.lower().replace("-", "_"): value for key, value in section.items()}
-        for name, section in ini_file.load(data).items()
-        if isinstance(section, dict)
-    }
-    lists = table(tree, "options.extras_require") | settings(
-        tree, "options.install_requires", "options.setup_requires", "options.tests_require"
-    )
-    lists |= settings(tree, "metadata.requires_dist")
-    rows = []
-    for section, value in lists.items():
-        for line in value.split("\n" if "\n" in value else ";"):
-            if line := line.partition(" #")[0].strip():
-                rows += requirement(line, section)
-    return Inventory(rows, settings=settings(tree, "options.dependency_links", "easy_install"))
+def setup_cfg(path: str, data: bytes) -> Manifest:
+    [document] = read_documents(path, data)
+    rows, steering, own_name = [], {}, Setting("")
+    for section, options in document.tree.items():
+        for option, value in options.items() if isinstance(options, dict) else ():
+            # setuptools takes `Install-Requires` for `install_requires`.
+            name, at = f"{section}.{option.lower().replace('-', '_')}", (section, option)
+            if name in SETUP_LISTS or section == "options.extras_require":
+                for line in value.split("\n" if "\n" in value else ";"):
+                    if line := line.partition(" #")[0].strip():
+                        rows += requirement(line, name, at)
+            elif name == "options.dependency_links" or section == "easy_install":
+                steering[name] = Setting(value, at)
+            elif name == "metadata.name":
+                own_name = Setting(canonical(value), at)
+    return Manifest(rows, steering, name=own_name, lines=document.lines)
 
 
-def named_requirements(entries: Any, section: str) -> Iterator[Requirement]:
+def _own_name(tree: Any) -> Setting:
+    at = ("project",) if "name" in table(tree, "project") else ("tool", "poetry")
+    return Setting(canonical(string(table(tree, *at).get("name"))), (*at, "name"))
+
+
+def _named_requirements(entries: Any, section: Key) -> Iterator[Requirement]:
     for written, value in table(entries).items():
-        name = canonical(written)
+        name, at = canonical(written), (*section, written)
         for choice in value if isinstance(value, list) else [value]:
             entry = {"version": choice} if isinstance(choice, str) else table(choice)
-            version = string(entry.get("version"))
+            version, source = string(entry.get("version")), describe(entry, SOURCE_KEYS)
             if name != "python":
-                yield Requirement(
-                    name, version, span(version), describe(entry, SOURCE_KEYS), section
-                )
-                yield from extras(name, [string(extra) for extra in items(entry.get("extras"))])
+                yield Requirement(name, version, span(version), source, str(section), at=at)
+                yield from extras(name, list(map(string, items(entry.get("extras")))), at)
 
 
-def _sections(tree: Any, keys: list[str]) -> Iterator[tuple[str, Any]]:
-    for key in keys:
-        before, star, after = key.partition(".*")
-        if (value := value_at(tree, tuple(before.split(".")))) is ABSENT:
-            continue
-        if not star:
-            yield key, value
-            continue
-        for name, child in table(value).items():
-            below = _sections(child, [after[1:]]) if after else [("", child)]
-            yield from ((f"{before}.{name}.{rest}", found) for rest, found in below)
+def _sections(tree: Any, patterns: str) -> Iterator[tuple[Key, Any]]:
+    for pattern in patterns.split():
+        found: list[tuple[Key, Any]] = [((), tree)]
+        for wanted in pattern.split("."):
+            found = [
+                ((*key, name), child)
+                for key, parent in found
+                for name, child in table(parent).items()
+                if wanted in (name, "*")
+            ]
+        yield from found

@@ -5,69 +5,73 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from scopeguard.dependencies.model import (
-    Inventory,
-    Pin,
-    describe,
-    is_own_code,
-    items,
-    settings,
-    string,
-    table,
-)
+from scopeguard.dependencies.model import Lock, Pin
 from scopeguard.dependencies.pip import canonical
+from scopeguard.dependencies.project import is_own_code
 from scopeguard.dependencies.python import SOURCE_KEYS
+from scopeguard.dependencies.values import describe, grouped, items, settings, string, table
 from scopeguard.formats import json_file, toml_file
 
 
-def uv(path: str, data: bytes) -> Inventory:
-    tree = toml_file.load(data)
-    pins: list[Pin] = []
-    for package in map(table, items(tree.get("package")) + items(tree.get("distribution"))):
+def uv(path: str, data: bytes) -> Lock:
+    def read(name: str, package: dict[str, Any]) -> Iterator[Pin]:
         source = table(package, "source")
         member = string(source.get("editable") or source.get("virtual"))
         internal = bool(member) and is_own_code(path, member)
-        pins += _pins(package, describe(source), _distributions(package), internal)
-    return Inventory(pins=pins)
+        return _pins(name, package, describe(source), _distributions(package), internal)
 
-
-def pylock(path: str, data: bytes) -> Inventory:
-    pins: list[Pin] = []
-    for package in map(table, items(toml_file.load(data).get("packages"))):
-        source = describe(package, ("index", "vcs", "directory", "archive"))
-        pins += _pins(package, source, _distributions(package))
-    return Inventory(pins=pins)
-
-
-def poetry(path: str, data: bytes) -> Inventory:
-    """Also PDM's, which differs only in where it writes a package's source."""
     tree = toml_file.load(data)
-    listed_apart = {
-        canonical(name.partition(" ")[0]): files
-        for name, files in table(tree, "metadata", "files").items()
-    }
-    pins: list[Pin] = []
-    for package in map(table, items(tree.get("package"))):
+    return Lock(_by_name(items(tree.get("package")) + items(tree.get("distribution"))), read)
+
+
+def pylock(path: str, data: bytes) -> Lock:
+    def read(name: str, package: dict[str, Any]) -> Iterator[Pin]:
+        source = describe(package, ("index", "vcs", "directory", "archive"))
+        return _pins(name, package, source, _distributions(package))
+
+    return Lock(_by_name(items(toml_file.load(data).get("packages"))), read)
+
+
+def poetry(path: str, data: bytes) -> Lock:
+    """Also PDM's, which differs only in where it writes a package's source."""
+
+    def read(name: str, package: dict[str, Any]) -> Iterator[Pin]:
         origin = table(package, "source")
         source = describe(origin) or describe(package, [*SOURCE_KEYS, "revision"])
-        files = package.get("files") or listed_apart.get(canonical(string(package.get("name"))))
-        pins += _pins(package, source, items(files))
-    return Inventory(pins=pins)
+        return _pins(name, package, source, items(package.get("files")))
+
+    tree = toml_file.load(data)
+    entries = _by_name(items(tree.get("package")))
+    for listed, files in table(tree, "metadata", "files").items():  # in earlier formats
+        name, _, version = listed.partition(" ")
+        for package in entries.get(canonical(name), ()):
+            if version in ("", package.get("version")):
+                package["files"] = items(package.get("files")) + items(files)
+    return Lock(entries, read)
 
 
-def pipfile(path: str, data: bytes) -> Inventory:
+def pipfile(path: str, data: bytes) -> Lock:
     tree = table(json_file.load(data))
-    # An index that is listed is a setting, so naming it is no new source.
     indexes = [table(index).get("name") for index in items(table(tree, "_meta").get("sources"))]
-    pins: list[Pin] = []
-    for section in tree.keys() - {"_meta"}:
-        for name, value in table(tree, section).items():
-            entry = dict(table(value))
-            if entry.get("index") in indexes[:1]:
-                entry.pop("index", None)
-            files = [{"hash": digest} for digest in items(entry.get("hashes"))]
-            pins += _pins(entry | {"name": name}, describe(entry, SOURCE_KEYS), files)
-    return Inventory(pins=pins, settings=settings(tree, "_meta.sources"))
+
+    def read(name: str, package: dict[str, Any]) -> Iterator[Pin]:
+        entry = package | {"version": string(package.get("version")).removeprefix("==")}
+        if entry.get("index") in indexes[:1]:  # that index is a setting, and no new source
+            entry.pop("index", None)
+        files = [{"hash": digest} for digest in items(entry.get("hashes"))]
+        return _pins(name, entry, describe(entry, SOURCE_KEYS), files)
+
+    packages = [
+        table(entry) | {"name": name}
+        for section in tree
+        if section != "_meta"
+        for name, entry in table(tree, section).items()
+    ]
+    return Lock(_by_name(packages), read, settings=settings(tree, "_meta.sources"))
+
+
+def _by_name(packages: list[Any]) -> dict[str, list[Any]]:
+    return grouped((canonical(string(table(each).get("name"))), table(each)) for each in packages)
 
 
 def _distributions(package: dict[str, Any]) -> list[Any]:
@@ -75,9 +79,9 @@ def _distributions(package: dict[str, Any]) -> list[Any]:
 
 
 def _pins(
-    package: dict[str, Any], source: str, files: list[Any], internal: bool = False
+    name: str, package: dict[str, Any], source: str, files: list[Any], internal: bool = False
 ) -> Iterator[Pin]:
-    name, version = canonical(string(package.get("name"))), string(package.get("version"))
+    version = string(package.get("version"))
     for file in map(table, files or [{}]):
         digest = string(file.get("hash")) or describe(table(file, "hashes"))
         yield Pin(name, version, source, digest, internal)

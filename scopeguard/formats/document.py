@@ -48,3 +48,8 @@ def spanning(runs: Iterable[Lines | None]) -> Lines | None:
     if not known:
         return None
     return Lines(min(run.first for run in known), max(run.last for run in known))
+
+
+def numbered_lines(key: Key) -> Lines | None:
+    """For a file that is read line by line, whose keys are a first and a last line."""
+    return Lines(int(key[0]), int(key[-1])) if key else None

@@ -1,11 +1,10 @@
 """From stored bytes to text, within the limits that every reader of manifests shares."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from scopeguard.errors import Unreadable
-from scopeguard.model import Lines
 
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 100
@@ -50,14 +49,3 @@ def file_name(path: str) -> str:
 def shorten(text: str, width: int = 120) -> str:
     text = " ".join(text.split())
     return text if len(text) <= width else text[: width - 3] + "..."
-
-
-def line_of(text: str, names: Iterable[str]) -> Lines | None:
-    """Where the names appear, one after another. A guess for the reader; it decides nothing."""
-    offset = 0
-    for name in names:
-        offset = text.find(name, offset)
-        if offset < 0:
-            return None
-    line = text.count("\n", 0, offset) + 1
-    return Lines(line, line)

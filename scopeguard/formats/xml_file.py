@@ -15,7 +15,7 @@ MAX_BYTES = 2**20
 
 class Element:
     def __init__(self, name: str, attributes: dict[str, str], line: int) -> None:
-        self.name = name  # without its namespace
+        self.namespace, _, self.name = name.rpartition("}")
         self.attributes = attributes
         self.children: list[Element] = []
         self.text = ""  # all that stands directly inside, around comments and children too
@@ -47,8 +47,10 @@ def load(data: bytes) -> Element:
     def start(name: str, attributes: dict[str, str]) -> None:
         if len(open_elements) > MAX_DEPTH:
             raise Unreadable(TOO_DEEP)
-        element = Element(name.rpartition("}")[2], attributes, parser.CurrentLineNumber)
-        open_elements[-1][0].children.append(element)
+        element, parent = Element(name, attributes, parser.CurrentLineNumber), open_elements[-1][0]
+        if element.namespace != parent.namespace:  # a tool's search for its name may now miss it
+            attributes["xmlns"] = element.namespace
+        parent.children.append(element)
         open_elements.append((element, []))
 
     def end(name: str) -> None:

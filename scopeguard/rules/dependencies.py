@@ -1,11 +1,17 @@
 """`dependencies`: new code from outside, or the same name from a new place."""
 
+import posixpath
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from scopeguard.model import SUBMODULE, TREE, Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.terms import GROUP_KINDS
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings, sides
+
+if TYPE_CHECKING:
+    from scopeguard.dependencies.project import Project
 
 _RULE = "dependencies"
 _NOUN = "A dependency file"
@@ -22,9 +28,69 @@ def check(case: Case) -> Iterator[Finding]:
 def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
     if not touch.is_file or touch.ops <= case.policy.groups[_RULE].permit:
         return None
-    from scopeguard.dependencies import review
+    from scopeguard.dependencies import Edit, review
 
-    return _splits_go_module(case, touch) + review(touch.path, *sides(case, touch))
+    old_path, (old, new) = touch.path, sides(case, touch)
+    seen = _splits_go_module(case, touch)
+    moves = _moves(case) if touch.op in ("add", "delete") and touch.reach == "direct" else {}
+    if touch.path in moves and touch.op == "delete":
+        return []  # it is judged at its new path
+    if source := next((was for was, now in moves.items() if now == touch.path), None):
+        old_path, old = source, case.patch.read(case.patch.by_path[source].old)
+        if source not in moved(case):
+            message = f"It moved from {source}, and may no longer apply to the same code or checks."
+            seen.append(Observation("moved", message, before=source, after=touch.path))
+    is_included = _RULE not in case.protection.covers(touch.path)
+    return seen + review(Edit(old_path, touch.path, old, new), _project(case), is_included)
+
+
+@lru_cache(maxsize=1)
+def moved(case: Case) -> dict[str, str]:
+    """Old path to new path, for the manifests that moved and are reached as they were before."""
+    return {old: new for old, new in _moves(case).items() if _applies_alike(case, old, new)}
+
+
+@lru_cache(maxsize=1)
+def _moves(case: Case) -> dict[str, str]:
+    """Renames of files that are read inside. An unguarded old self was never reviewed."""
+    guarded = {
+        touch.path
+        for touch, _ in case.covered(_RULE)
+        if touch.op in ("add", "delete") and touch.is_file
+    }
+    if len(guarded) < 2:
+        return {}
+    from scopeguard.dependencies.readers import are_read_alike
+
+    return {
+        old: new
+        for old, new in case.patch.renames.items()
+        if {old, new} <= guarded and are_read_alike(old, new)
+    }
+
+
+def _applies_alike(case: Case, old: str, new: str) -> bool:
+    """Most manifests apply to the directory that they are in, so it has to move with them."""
+    from scopeguard.dependencies.readers import is_requirements
+
+    if is_requirements(old):
+        return True
+    source, target = (posixpath.dirname(path) for path in (old, new))
+    if (
+        not source
+        or case.patch.new.entry(source).mode == TREE
+        or posixpath.basename(old) != posixpath.basename(new)
+    ):
+        return False
+    renames = case.patch.renames.items()
+    return all(now.startswith(f"{target}/") for was, now in renames if was.startswith(f"{source}/"))
+
+
+@lru_cache(maxsize=1)
+def _project(case: Case) -> "Project":
+    from scopeguard.dependencies.project import Files, Project
+
+    return Project(Files(case.patch.old), Files(case.patch.new))
 
 
 def _splits_go_module(case: Case, touch: Touch) -> list[Observation]:
@@ -48,8 +114,19 @@ RULE = Rule(
         **GROUP_KINDS,
         "new": Kind("A dependency was added."),
         "major": Kind("A dependency moves to a later major version."),
-        "source": Kind("A dependency comes from another place, or has other content."),
-        "minor": Kind("A dependency was dropped, or moves within its major version.", "note"),
+        "downgrade": Kind("A dependency goes back to an earlier version."),
+        "floating": Kind("A fixed version becomes a range or a snapshot."),
+        "source": Kind("A dependency comes from another place."),
+        "hash": Kind("A download has other content at the same version."),
+        "range": Kind("A locked version lies outside the range that asks for it."),
+        "name": Kind("A project takes the name of a dependency."),
+        "setting": Kind("A setting of the installer was changed."),
+        "build": Kind("A build file changes in more than a version."),
+        "moved": Kind("A manifest moved, and may no longer apply as it did."),
+        "minor": Kind("A version changes within its range or its major version.", "note"),
+        "dropped": Kind("A dependency was removed.", "note"),
+        "locked": Kind("A lock file gains a package from a source that it already uses.", "note"),
+        "local": Kind("A package of this repository is newly used, or has moved.", "note"),
     },
     check=check,
 )

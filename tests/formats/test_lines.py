@@ -109,6 +109,12 @@ def test_lines(name, line_end):
     assert document.lines(("absent",)) is None
 
 
+def test_an_element_in_another_namespace_is_another_element():
+    texts = (b"<a><b>1</b></a>", b"<a><b xmlns='urn:x'>1</b></a>")
+    plain, moved = (read_documents("a.xml", text)[0].tree for text in texts)
+    assert plain != moved
+
+
 def test_each_yaml_document_has_its_own_lines():
     documents = read_documents("a.yml", b"a: 1\n---\nb: 1\na: 2\n")
     assert [document.lines(("a",)) for document in documents] == [(1, 1), (4, 4)]

@@ -1,0 +1,155 @@
+"""What changed between two versions of a build file: a version literal, or anything else."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from scopeguard.dependencies.model import Span, Statement, VersionLiteral
+from scopeguard.dependencies.values import grouped
+from scopeguard.dependencies.versions import exact, is_earlier_major, is_major
+from scopeguard.dependencies.wording import step, versions
+from scopeguard.errors import Unreadable
+from scopeguard.formats.document import spanning
+from scopeguard.git.blobs import diff_lines
+from scopeguard.model import Observation
+
+# Without one of these a build still succeeds, but finds no tests or reports less.
+TOOL = (
+    r"(?i)test|junit|spock|cucumber|spek|[xn]unit|cover|analy[sz]|lint|sonar|stylecop|roslynator"
+    r"|error.?prone|nullaway|check|engine|runner|adapter"
+)
+
+
+def compare_builds(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[Observation]:
+    gone, come = _unmatched(old, new)
+    pairs = list(zip(_others(old, gone), _others(new, come), strict=True))
+    for was, now in pairs:
+        for before, after in zip(was.literals, now.literals, strict=True):
+            if seen := _version_change(before, after):
+                yield seen._replace(old=was.lines, new=now.lines)
+    if all(_written(was) == _written(now) for was, now in pairs):
+        for was, now in (pair for pair in pairs if pair[0].hash != pair[1].hash):
+            message = "Changed hash at the same version."
+            yield Observation("hash", message, now.subject, was.lines, now.lines)
+
+    known = set(_packages(old))
+    kept = _packages([new[position] for position in come])
+    removed = []
+    for position in gone:
+        if _is_dropped(statement := old[position], kept):
+            name, version = statement.literals[0].name, versions(statement.literals)
+            message = f"Removed dependency: {name} {version}."
+            yield Observation("dropped", message, name, old=statement.lines)
+        else:
+            removed.append(position)
+    before_edit, after_edit = _edits(old, removed, gone), _edits(new, come, come)
+    for edit in before_edit | after_edit:
+        yield from _edit(edit[1], before_edit.get(edit, []), after_edit.get(edit, []), known)
+
+
+def _unmatched(old: Sequence[Statement], new: Sequence[Statement]) -> tuple[list[int], list[int]]:
+    """The positions of the statements that only one side has, versions aside."""
+    texts = (
+        [ascii((each.text, [literal.name for literal in each.literals])) for each in side]
+        for side in (old, new)
+    )
+    changes = list(diff_lines(*texts))
+    gone, come = (
+        [line.number - 1 for line in changes if line.sign == sign and line.number] for sign in "-+"
+    )
+    return gone, come
+
+
+def _others(statements: Sequence[Statement], positions: list[int]) -> list[Statement]:
+    left_out = set(positions)
+    return [each for position, each in enumerate(statements) if position not in left_out]
+
+
+def _edits(
+    statements: Sequence[Statement], positions: list[int], unmatched: list[int]
+) -> dict[tuple[int, str], list[Statement]]:
+    """One edit is the statements on one subject that follow the same number of matched ones."""
+    matched_before = {position: position - count for count, position in enumerate(unmatched)}
+    edits: dict[tuple[int, str], list[Statement]] = {}
+    for position in positions:
+        statement = statements[position]
+        edits.setdefault((matched_before[position], statement.subject), []).append(statement)
+    return edits
+
+
+def _edit(
+    subject: str, was: list[Statement], now: list[Statement], known: set[str]
+) -> Iterator[Observation]:
+    replaced = grouped((each.name, each) for statement in was for each in statement.literals)
+    old_lines, new_lines = (spanning(each.lines for each in side) for side in (was, now))
+    only_new = not was
+    for statement in now:
+        brings_new = False
+        also = () if statement.droppable else ("build",)
+        for literal in statement.literals:
+            if literal.is_package and literal.name not in known:
+                message = f"New dependency: {literal.name} {versions([literal])}."
+                # Its statement may say more, so a lower level for `new` must not hide that.
+                yield Observation("new", message, literal.name, new=statement.lines, also=also)
+                brings_new = True
+            elif literal.is_package and literal.name in replaced:
+                seen = _version_change(replaced[literal.name][0], literal)
+                if seen and seen.kind != "minor":
+                    yield seen._replace(old=old_lines, new=statement.lines)
+        only_new = only_new and brings_new
+    if not only_new:
+        verb = "changed" if was and now else "was added" if now else "was removed"
+        message = f"More than a version {verb}{subject and ' at '}{subject}."
+        yield Observation("build", message, subject, old_lines, new_lines)
+
+
+def _version_change(was: VersionLiteral, now: VersionLiteral) -> Observation | None:
+    if was.version == now.version:
+        return None
+    try:
+        role = now.role()
+    except Unreadable:  # some other file names the variable, and what it does with it is unknown
+        role = "other"
+    if role == "own" and exact(now.version):
+        return None
+    before, after = versions([was]), versions([now])
+    change = f"{now.name} from {before} to {after}"
+    if role != "dependency":
+        return Observation(
+            "build", f"Changed {change}, which may be more than a version.", now.name
+        )
+    kind = _range_step(was.span, now.span) if was.span and now.span else _exact_step(was, now)
+    if kind in ("floating", "build"):
+        also = () if was.version.split(".")[0] == now.version.split(".")[0] else ("major",)
+        return Observation(kind, f"Not both fixed versions: {change}.", now.name, also=also)
+    return Observation(kind, step(kind, now.name, before, after), now.name)
+
+
+def _range_step(was: Span, now: Span) -> str:
+    if is_major(now, [was]):
+        return "major"
+    return "downgrade" if is_earlier_major(now, [was]) else "minor"
+
+
+def _exact_step(was: VersionLiteral, now: VersionLiteral) -> str:
+    """Any step back counts, because an older plugin or test engine can find no tests at all."""
+    before, after = exact(was.version), exact(now.version)
+    if not after or "SNAPSHOT" in now.version.upper():
+        return "floating"
+    if not before:
+        return "build"
+    if after.numbers[0] > before.numbers[0]:
+        return "major"
+    return "downgrade" if after < before else "minor"
+
+
+def _is_dropped(statement: Statement, kept: set[str]) -> bool:
+    names = _packages([statement])
+    return statement.droppable and not any(n in kept or re.search(TOOL, n) for n in names)
+
+
+def _packages(statements: Sequence[Statement]) -> set[str]:
+    return {each.name for statement in statements for each in statement.literals if each.is_package}
+
+
+def _written(statement: Statement) -> list[str]:
+    return [literal.version for literal in statement.literals]

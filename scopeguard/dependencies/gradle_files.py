@@ -1,0 +1,124 @@
+"""Gradle's data files: version catalogs, properties, wrappers and gradle.lockfile."""
+
+import re
+from functools import partial
+from typing import Any
+
+from scopeguard.dependencies.gradle_variables import uses, variable_role
+from scopeguard.dependencies.model import Lock, Pin, Role, Statement, VersionLiteral, combined
+from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.values import by_name, string, table
+from scopeguard.formats import toml_file
+from scopeguard.formats.text import decode, shorten
+from scopeguard.formats.tree import value_at
+from scopeguard.model import Lines
+
+# A property that describes the project or tunes the build's speed.
+HARMLESS_PROPERTY = (
+    r"(?i)version(?:_?name|_?code)?|group|description|kotlin\.code\.style"
+    r"|org\.gradle\.(?:caching|parallel|daemon|console|workers\.max)"
+)
+DOWNLOAD = r"(?P<name>[a-z-]+)-(?P<version>\d[\d.]*+(?:-(?:rc|milestone)-\d+)?)(?:-bin|-all)?\.zip"
+
+
+def catalog(path: str, data: bytes, project: Project) -> list[Statement]:
+    document = toml_file.document(data)
+    tree = document.tree
+
+    def shared_role(name: str) -> Role:
+        entries = [*table(tree, "libraries").values(), *table(tree, "plugins").values()]
+        named = any(value_at(entry, ("version", "ref")) == name for entry in entries)
+        in_scripts = uses(f"versions.{name}", project)
+        return combined([*in_scripts, "dependency"] if named else in_scripts)
+
+    statements = []
+    for section in sorted(tree):
+        for alias, entry in sorted(table(tree, section).items()):
+            said, lines = f"{section} {alias}", document.lines((section, alias))
+            if section == "versions":
+                role = partial(shared_role, alias)
+                rest, versions = _rich_version(entry)
+                literals = [VersionLiteral(alias, each, None, role, False) for each in versions]
+                statements.append(Statement(f"{said} {rest}", lines, alias, literals))
+            elif section in ("libraries", "plugins"):
+                name, version, others = _declaration(entry, section)
+                rest, versions = _rich_version(version)
+                literals = [VersionLiteral(name, each) for each in versions or [""]]
+                # A script that still uses the alias no longer compiles.
+                statements.append(Statement(f"{said} {rest} {others}", lines, name, literals, True))
+            else:
+                statements.append(Statement(f"{said} {entry!r}", lines, f"{section}.{alias}"))
+    return statements
+
+
+def _declaration(entry: Any, section: str) -> tuple[str, Any, dict[str, Any]]:
+    """A library's or plugin's name, its version, and whatever else its entry says."""
+    if isinstance(entry, str):
+        parts, length = entry.split(":"), 2 if section == "libraries" else 1
+        return ":".join(parts[:length]), ":".join(parts[length:]), {}
+    others = dict(table(entry))
+    names = [string(others.pop(key)) for key in ("id", "module", "group", "name") if key in others]
+    return ":".join(names), others.pop("version", ""), others
+
+
+def _rich_version(version: Any) -> tuple[str, list[str]]:
+    """What `{ strictly = "1.2", reject = [] }` says apart from its versions, and those."""
+    given = {"require": version} if isinstance(version, str) else table(version)
+    keys = [key for key in ("strictly", "require", "prefer") if key in given]
+    return str(given | dict.fromkeys(keys)), [string(given[key]) for key in keys]
+
+
+def properties(path: str, data: bytes, project: Project) -> list[Statement]:
+    statements = []
+    for name, value, lines in _properties(data):
+        if not re.fullmatch(HARMLESS_PROPERTY, name):
+            role = partial(variable_role, name, project)
+            literal = VersionLiteral(name, value, role=role, is_package=False)
+            statements.append(Statement(name, lines, name, [literal]))
+    return statements
+
+
+def wrapper(path: str, data: bytes, project: Project) -> list[Statement]:
+    """Gradle's or Maven's. Its URL may differ only in the version, and its hash only with that."""
+    statements = []
+    for name, value, lines in _properties(data):
+        download = re.fullmatch(DOWNLOAD, value.rpartition("/")[2][:200])
+        if name == "distributionUrl" and download:
+            version = download["version"]
+            url = re.sub(rf"(?<=[\w][/-]){re.escape(version)}(?=[/-]|\.zip)", "\0", value)
+            literal = VersionLiteral(download["name"], version)
+            statements.append(Statement(f"{name} {url}", lines, literal.name, [literal]))
+        elif name == "distributionSha256Sum" and value:
+            statements.append(Statement(name, lines, name, hash=value))
+        else:
+            statements.append(Statement(f"{name} {value}", lines, name))
+    return statements
+
+
+def _properties(data: bytes) -> list[tuple[str, str, Lines]]:
+    """In the order of their names; of two with one name the later counts, and stays the later."""
+    found = []
+    parts: list[str] = []
+    for number, line in enumerate([*re.split(r"[\r\n]", decode(data)), ""], 1):
+        line = line.lstrip(" \t\f")
+        if not parts and line[:1] in ("", "#", "!"):
+            continue
+        continues = (len(line) - len(line.rstrip("\\"))) % 2
+        parts.append(line[:-1] if continues else line)
+        if not continues:
+            name, *value = re.split(r"[ \t]*+[=:][ \t]*+|[ \t]++", "".join(parts), maxsplit=1)
+            if "\\" in name:
+                raise ValueError(f"the name {shorten(name)} has an escape")
+            found.append((name, "".join(value), Lines(number - len(parts) + 1, number)))
+            parts = []
+    return sorted(found, key=lambda each: each[0])
+
+
+def lock(path: str, data: bytes) -> Lock:
+    pins = []
+    for line in map(str.strip, re.split(r"[\r\n]", decode(data))):
+        if match := re.fullmatch(r"([\w.-]+:[\w.-]+):([^:=\s]+)(?:=.*)?", line):
+            pins.append(Pin(match[1], match[2]))
+        elif line and not line.startswith(("#", "empty=")):
+            raise ValueError(f"it has the line {shorten(line)}")
+    return Lock(by_name(pins))

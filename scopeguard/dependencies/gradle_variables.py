@@ -1,0 +1,83 @@
+"""Whether Gradle scripts use a variable as a version and as nothing else."""
+
+import re
+from collections.abc import Iterator
+
+from scopeguard.dependencies.model import Role, combined
+from scopeguard.dependencies.project import Project
+from scopeguard.formats.gradle import pieces
+
+SCRIPTS = r"\.gradle(?:\.kts)?$|(?:^|/)(?:buildSrc|build-logic)/.*\.(?:kt|groovy|java)$"
+FORMATTERS = "ktlint|ktfmt|googleJavaFormat|palantirJavaFormat"
+MAX_CODE = 2000  # characters of a statement that are searched for a use
+# What stands around a variable's name when it is read: `libs.versions.NAME.get()`, `extra[NAME]`.
+OPENING = r"(?:\w++\.|(?:extra|ext|properties)\[|(?:\w*[pP]roperty|findVersion|get)\()*"
+CLOSING = r"(?:[\])]|\.(?:get|toString)\(\)|\.requiredVersion|!!| ?as String)*+"
+TAKES_VERSION = rf"\b(?:version|toolVersion|useVersion|strictly|require|prefer|{FORMATTERS})"
+AS_VERSION = rf"{TAKES_VERSION}(?:[=: ]|(?:\.set)?\(){OPENING}$"
+DECLARATION = r"(?:(?:const )?(?:def|val|var|String) |(?:project\.)?ext\.)"
+AS_VARIABLE = rf'{DECLARATION}(\w++)(?::String)?=(?:System\.getenv\(""\)\?:)?{OPENING}'
+# Where it is given a value, with `@` for its name.
+DEFINITION = rf"(?:{DECLARATION}|extra\[)?@\]?(?::String)?(?:=(?!=)| by )|set\(@,"
+INTERPOLATION = r"\$\{([^{}]*+)\}|\$([\w.]++)"
+
+
+def code_of(tokens: list[str]) -> str:
+    """A statement with no spaces but those that keep two words, or two signs, apart."""
+    parts = []
+    for before, token in zip(["(", *tokens], tokens, strict=False):
+        are_words = re.match(r"\w\w", before[-1] + token[0])
+        parts += [" ", token] if are_words or (before == token and token in "+-") else [token]
+    return "".join(parts)
+
+
+def variable_role(name: str, project: Project) -> Role:
+    return combined(uses(name, project))
+
+
+def uses(name: str, project: Project, seen: frozenset[str] = frozenset()) -> Iterator[Role]:
+    """One role for each place that reads it, in any script: subprojects inherit variables."""
+    if name in seen:
+        yield "other"
+        return
+    # A catalog's `a-b` is `a.b` in a script.
+    words = re.split(r"[-_.]", name)
+    mention = re.compile(
+        r"(?<!\w)" + r"(?:[-_.]|\[|\.findVersion\()".join(map(re.escape, words)) + r"(?!\w)"
+    )
+    for _, data in project.new.matching(SCRIPTS, holding=words[-1]):
+        for piece in pieces(data):
+            if not any(words[-1] in token for token in piece.tokens):
+                continue
+            code = code_of([_unquoted(token, name) for token in piece.tokens])
+            for match in mention.finditer(code):
+                before, after = code[: match.start()], code[match.end() :]
+                if not re.match(DEFINITION, f"{before}@{after}"):
+                    yield _use(before[-MAX_CODE:], after, project, seen | {name})
+
+
+def _use(before: str, after: str, project: Project, seen: frozenset[str]) -> Role:
+    if not re.match(rf"{CLOSING}(?:$|,| ?apply\b|\.\w*Style\(\))", after):
+        return "other"
+    if re.search(AS_VERSION, before):
+        return "dependency"
+    if copy := re.fullmatch(AS_VARIABLE, before):
+        return combined(uses(copy[1], project, seen))
+    return "other"
+
+
+def _unquoted(token: str, name: str) -> str:
+    """A string as the code inside it: `"a:b:$v"` is `version(v)`, and `"lib/$v"` is `text(v)`."""
+    if token[0] not in "\"'":
+        return token
+    text = token.strip("\"'")
+    if text in (name, name.rpartition(".")[2]):
+        return text
+    inside = [re.sub("[\"']", "", a or b) for a, b in re.findall(INTERPOLATION, text)]
+    shape = re.sub(INTERPOLATION, "$", text)
+    if shape == "$":
+        return inside[0]
+    calls = [f"text({code})" for code in inside]
+    if inside and re.fullmatch(r"[\w.$-]++:[\w.$-]++:\$(?::[\w-]++)?(?:@\w++)?", shape):
+        calls[-1] = f"version({inside[-1]})"
+    return ",".join(calls) or '""'

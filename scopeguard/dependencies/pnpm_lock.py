@@ -1,0 +1,77 @@
+"""pnpm-lock.yaml, in formats 5 to 9."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from scopeguard.dependencies.model import Choice, Lock, Pin
+from scopeguard.dependencies.npm import INSTALLED, split_name
+from scopeguard.dependencies.npm_locks import LOCAL, elsewhere, pins
+from scopeguard.dependencies.values import describe, grouped, string, table
+from scopeguard.formats import large_yaml
+
+# `name@1.0.0` now; `/name@1.0.0(peer@2)` and `/name/1.0.0_peer@2` in earlier formats.
+EARLY_KEY = re.compile(r"/((?:@[^/]+/)?[^/@]+)[/@](\d[^_(]*).*")
+PLAIN_VERSION = re.compile(r"\d+\.\d+\.\d[^@/]*(?:_[^/]*)?")
+
+
+def lock(path: str, data: bytes) -> Lock:
+    trees = [table(tree) for tree in large_yaml.load_all(data)]
+    entries = chain.from_iterable(chain(_packages(tree), _redirects(tree)) for tree in trees)
+    choices = {choice for tree in trees for choice in _choices(tree)}
+    return Lock(grouped(entries), _pins, choices)
+
+
+def _packages(tree: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, entry in table(tree, "packages").items():
+        early = key.startswith("/") and EARLY_KEY.fullmatch(key)
+        name, version = early.groups() if early else split_name(key)
+        yield name, (version, entry)
+
+
+def _pins(name: str, entry: Pin | tuple[str, Any]) -> Iterator[Pin]:
+    if isinstance(entry, Pin):
+        yield entry
+        return
+    version, package = entry
+    resolution = table(package, "resolution")
+    if "directory" in resolution:
+        yield elsewhere(name, f"file:{resolution['directory']}")
+    elif resolution.keys() - {"integrity", "tarball"}:
+        yield Pin(name, version, describe(resolution))
+    else:
+        found = {"resolved": resolution.get("tarball"), "integrity": resolution.get("integrity")}
+        yield from pins(name, name, found | {"version": version})
+
+
+def _redirects(tree: dict[str, Any]) -> Iterator[tuple[str, Pin]]:
+    """Dependencies that resolve to something other than a version of the package of that name."""
+    users = (table(tree, name).values() for name in ("importers", "packages", "snapshots"))
+    targets = {
+        (name, value if type(value) is str else string(table(value).get("version"))): None
+        for user in map(table, chain([tree], *users))
+        for section in INSTALLED
+        if section in user
+        for name, value in table(user[section]).items()
+    }
+    for name, written in targets:
+        target = written.partition("(")[0]
+        if target.startswith("link:"):
+            yield name, elsewhere(name, target)._replace(source="a link")
+        elif not PLAIN_VERSION.fullmatch(target):
+            package = target if target.startswith(LOCAL) else split_name(target.lstrip("/"))[0]
+            yield name, elsewhere(name, package if ":" in package else f"npm:{package}")
+
+
+def _choices(tree: dict[str, Any]) -> Iterator[Choice]:
+    """Only the project's own ranges are recorded."""
+    for importer in map(table, [tree, *table(tree, "importers").values()]):
+        for section in INSTALLED:
+            for name, value in table(importer, section).items():
+                entry = value if isinstance(value, dict) else {"version": value}
+                wanted = string(entry.get("specifier") or table(importer, "specifiers").get(name))
+                if wanted.startswith("catalog:"):
+                    catalog = wanted.removeprefix("catalog:") or "default"
+                    wanted = string(table(tree, "catalogs", catalog, name).get("specifier"))
+                yield Choice(name, wanted, re.split("[(_]", string(entry.get("version")))[0])
