@@ -12,7 +12,6 @@ from scopeguard.git.revisions import (
     default_baseline,
     reference,
     resolve,
-    split_range,
     tree_of,
 )
 from scopeguard.policy.assemble import assemble
@@ -90,12 +89,3 @@ def patch_for(reader: Reader, terms: Terms, candidate: str | None, staged: bool 
     if staged:
         return reader.staged(terms.baseline)
     return reader.work_tree(terms.baseline, protection(terms.policy).reaches_into)
-
-
-def committed_range(
-    reader: Reader, words: tuple[str, ...], task: str | None = None
-) -> tuple[Terms, Patch]:
-    """For commands that work on commits only: a lone baseline means `BASELINE..HEAD`."""
-    baseline, candidate = split_range(words)
-    terms = terms_for(reader, baseline, task, use_started=is_checked_out(reader.repo, candidate))
-    return terms, patch_for(reader, terms, candidate or "HEAD")

@@ -37,7 +37,7 @@ def installed_from(tmp_path, record):
 def test_writes_the_workflows_and_says_what_is_left(repo):
     said = repo.run("init", "--github", "--action", ACTION_NAME).stdout
     written = workflows(repo)
-    assert written.keys() == {"scopeguard-gate.yml", "scopeguard-relay.yml"}
+    assert written.keys() == {f"scopeguard-{name}.yml" for name in ("gate", "relay", "verify")}
     (step,) = steps(written["scopeguard-gate.yml"])
     assert step["uses"] == ACTION_NAME
     assert step["with"].keys() <= ACTION["inputs"].keys()
