@@ -63,7 +63,8 @@ class Strictness:
         has_fallback = any(
             value_at(tree, (*home, name)) is not ABSENT
             for tree in self.trees
-            for name in tool.fallbacks
+            for name, supplied in tool.fallbacks.items()
+            if names_exactly(supplied, key)
         )
         if names_exactly(tool.grows, key):  # an empty list may stand for everything
             return is_given and bool(before) and values.holds_all(after, before)

@@ -19,7 +19,7 @@ class Ordered(NamedTuple):
 
 class Tool(NamedTuple):
     files: Mapping[str, Keys]
-    fallbacks: Sequence[str] = ()
+    fallbacks: Mapping[str, Keys] = {}
     on: Keys = ()
     off: Keys = ()
     higher: Keys = ()
