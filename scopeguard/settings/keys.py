@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 from typing import Any
 
-from scopeguard.formats import READABLE, format_of, read_documents
+from scopeguard.formats import READABLE, format_of
 from scopeguard.formats.document import Document, Key
 from scopeguard.formats.text import file_name
 from scopeguard.formats.tree import differences, leaves, value_at
@@ -52,15 +52,6 @@ def selected_changes(
         change = Change(key, key, value_at(was.tree, key), value_at(now.tree, key))
         seen = observe(change, was, now)
         yield change, seen._replace(message=seen.message + remark)
-
-
-def selected_values(path: str, data: bytes, keys: Sequence[str]) -> Iterator[tuple[Key, Any]]:
-    """The values of the selected keys, and of the entries that those use."""
-    for document in read_documents(path, data):
-        selection = Selection(keys, document.tree, document.tree)
-        yield from (leaf for leaf in leaves(document.tree) if selection.selects(leaf[0]))
-        for used in _used_by(document, set(filter(selection.selects, document.entries))):
-            yield from leaves(value_at(document.tree, used), used)
 
 
 def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tuple[Key, str]]:

@@ -1,5 +1,7 @@
 """The built-in `checks` group."""
 
+import json
+
 PYPROJECT = """\
 [project]
 name = "dates"
@@ -249,3 +251,22 @@ def test_only_the_analysers_in_an_editorconfig(judge_edits):
     content = "root = true\n[*.cs]\nindent_size = 2\ndotnet_diagnostic.CA1.severity = error\n"
     edits = [("pass", "2", "4"), ("review", "error", "none")]
     judge_edits("checks", [(outcome, ".editorconfig", content, *edit) for outcome, *edit in edits])
+
+
+def test_a_moved_manifest_is_compared_with_its_old_self(repo):
+    def package(name, test="jest"):
+        manifest = {"name": name, "description": name * 50, "scripts": {"test": test}}
+        return json.dumps(manifest, indent=2)
+
+    moves = {"kept": "packages/same", "weakened": "packages/lax", "left": "attic/left"}
+    before = {f"packages/{name}/package.json": package(name) for name in moves}
+    after = dict.fromkeys(before) | {
+        f"{target}/package.json": package(name, "true" if name == "weakened" else "jest")
+        for name, target in moves.items()
+    }
+    found = repo.judge(before | {"package.json": '{"workspaces": ["packages/*"]}'}, after).findings
+    assert {(f["path"], f["subject"]) for f in found if f["rule"] == "checks"} == {
+        ("packages/lax/package.json", "scripts.test"),
+        ("packages/left/package.json", "scripts.test"),
+        ("attic/left/package.json", "scripts.test"),
+    }

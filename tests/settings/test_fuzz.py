@@ -5,7 +5,7 @@ import random
 
 import pytest
 from formats.test_justfile import JUSTFILE
-from settings import test_comments, test_pipelines, test_stricter, test_workflows
+from settings import test_checks, test_comments, test_pipelines, test_stricter, test_workflows
 
 from scopeguard.errors import Unreadable
 from scopeguard.settings import checks, pipelines
@@ -32,6 +32,14 @@ SETTINGS = [
     ("test.sh", test_comments.SHELL),
     ("vite.config.ts", test_comments.VITE),
     ("justfile", JUSTFILE),
+]
+MANIFESTS = [
+    ("pyproject.toml", test_checks.PYPROJECT),
+    ("setup.cfg", test_checks.SETUP),
+    ("package.json", test_checks.PACKAGE),
+    ("Makefile", test_checks.MAKEFILE),
+    ("pom.xml", test_checks.POM),
+    ("build.gradle", test_checks.GRADLE),
 ]
 PIECES = [*"\"'\\{}[]()<>:=,.#@*&!$`|-\t\n \0é", "{{", "${{", "- ", "\n---\n", "/*", "*checkout"]
 VALUES = ["[]", "{}", "1", "true", '""', "[[1]]", "[{}]", "{a: [b]}", '{"a": 1}', "{a = 1}", ""]
@@ -81,16 +89,20 @@ def review_pipeline(name, old, new):
 
 
 def review_keys(name, old, new):
-    return list(checks.review_keys(name, old, new, ["**"]))
+    return list(checks.review_keys(name, old, new, ["**~{pytest,true}", "*.*", "!*.test*"]))
 
 
 @pytest.mark.parametrize(
     ("review", "samples"),
-    [(review_pipeline, PIPELINES), (checks.review_file, SETTINGS), (review_keys, SETTINGS)],
+    [
+        (review_pipeline, PIPELINES),
+        (checks.review_file, SETTINGS),
+        (review_keys, SETTINGS + MANIFESTS),
+    ],
 )
-def test_damaged_files(review, samples, rounds=80):
+def test_damaged_files(review, samples):
     generator = random.Random(1)
-    for name, text in samples * rounds:
+    for name, text in samples * 80:
         first = damage(text, generator) if generator.random() < 0.3 else text
         sides = [first.encode(), damage(first, generator).encode()]
         generator.shuffle(sides)

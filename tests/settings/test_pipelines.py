@@ -97,5 +97,13 @@ def test_other_files_of_ci(repo):
         ("unread", ".gitattributes", "*.py diff\n", "*", "# \0\n*"),
         ("changed", ".gitmodules", "[a]\nurl = x\\\ny\n", "y", "# z\ny"),
         ("changed", "Jenkinsfile", "sh 'pytest'\n", "pytest", "true"),
+        ("", "OWNERS", "approvers:\n- a\n", "- a", "# Us.\n- a"),
+        ("changed", "OWNERS", "approvers:\n- a\n", "- a", "- a\n- b"),
+        ("", "templates/owners/list.html", "<p>a</p>\n", "a", "b"),
     ]
     expect(repo, "ci", edits)
+
+
+def test_files_that_decide_who_reviews(repo):
+    names = [".github/settings.yml", ".policy.yml", ".kodiak.toml", "Dangerfile", "dangerfile.ts"]
+    assert repo.judge({}, dict.fromkeys(names, "")).failing == {f"ci:{name}" for name in names}
