@@ -88,7 +88,7 @@ class Makefile(Entries):
 
     def keep(self, entry: Key, line: str, at_start: bool = False) -> None:
         line = "; ".join([*self.conditions, line])
-        self.spend(len(line) + 10)
+        self.spend(len(line) + 100)
         self.add(entry, line, self.where, at_start)
 
     def expand(self, text: str) -> list[str]:
