@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from scopeguard.graph import places, shell, task_runners
 from scopeguard.graph.files import Source, base_name, child
 from scopeguard.graph.model import UNKNOWN, Edge, EdgeKind, Node, RunnerCall, Script, Step
-from scopeguard.graph.modules import go_package, javascript_module, python_module
+from scopeguard.graph.modules import go_package, installed_program, javascript_module, python_module
 from scopeguard.graph.options import Words, options, programs, without_options
 
 _LANGUAGES = ("shell", "python", "javascript", "ruby", "other")
@@ -67,6 +67,10 @@ def command_steps(source: Source, words: Words, stdin: str = "") -> Iterator[Ste
             return
         # What follows a project's own script is its data, unless it is another command.
         if own and not (arguments and _is_command(arguments[0])):
+            scripts = (
+                path for each in arguments if places.is_script(each) for path in source.find(each)
+            )
+            yield from (Edge("reads", Node(path, directory=source.directory)) for path in scripts)
             return
         wrapped = True
 
@@ -84,6 +88,8 @@ def _own_program(source: Source, word: str, arguments: Words, wrapped: bool) -> 
         yield from _run(source, word, arguments, protect_absent=not wrapped)
     elif word.endswith(".jar"):
         yield from _run(source, word, arguments)
+    elif not is_path:
+        yield from _running(source, installed_program(source, word), arguments, "")
 
 
 def _run(
@@ -194,6 +200,7 @@ def _found_and_run(source: Source, arguments: Words) -> Iterator[Step]:
     if "-exec" in arguments:
         name = arguments[arguments.index("-name") + 1 :][:1] if "-name" in arguments else ()
         found = f"{arguments[0]}/**/{name[0] if name else '*'}"
+        found = found if name or arguments[0].strip("./") else UNKNOWN
         command = arguments[arguments.index("-exec") + 1 :]
         yield from command_steps(source, tuple(word.replace("{}", found) for word in command))
 

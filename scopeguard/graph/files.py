@@ -88,6 +88,12 @@ class Files:
     def text(self, path: str) -> str:
         return self.parsed(path, as_text)
 
+    def is_program(self, path: str) -> bool:
+        try:
+            return self.text(path).startswith("#!")
+        except Unreadable:
+            return False
+
     def nearest(self, directory: str, *names: str) -> str | None:
         """The first file of one of these names, in the directory or above it."""
         paths = (child(place, name) for place in upward(directory) for name in names)

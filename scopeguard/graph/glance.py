@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from scopeguard.errors import Unreadable
 from scopeguard.graph.files import Files, base_name, child, parent, upward
-from scopeguard.graph.places import Places, ending, is_prose, listed, stem, table
+from scopeguard.graph.places import Places, ending, is_inert, listed, stem, table
 
 
 class Glance:
@@ -18,7 +18,7 @@ class Glance:
         """Prose, or a file among the product's that shows no sign of being anything else."""
         if self._in_action(parent(path)) or ending(path) in listed("endings", "included"):
             return False
-        if is_prose(path):
+        if is_inert(path):
             return True
         return self._places.of(path) in ("product", "samples") and not self._places.is_suspect(path)
 
@@ -28,7 +28,7 @@ class Glance:
 
     def is_named_nearby(self, path: str) -> bool:
         """Whether settings above a file spell it, as in `src/setup`, `src.setup` or `./setup`."""
-        return not is_prose(path) and f"\0{stem(path)}" in self._names_in(parent(path))
+        return not is_inert(path) and f"\0{stem(path)}" in self._names_in(parent(path))
 
     def _names_in(self, directory: str) -> str:
         """What follows each mention of the directory, after a NUL."""

@@ -104,15 +104,14 @@ class Judges:
                     return chain
         maybe = places.listed("directories", "maybe-tests")
         in_maybe = not maybe.isdisjoint(parent(path).lower().split("/"))
-        is_data = not places.is_code(path) and (
-            not places.is_prose(path) or places.is_named(path, "expectation")
-        )
+        is_text = places.is_inert(path) and not places.is_named(path, "expectation")
+        is_data = not places.is_code(path) and not is_text
         if is_plain and not in_maybe and not is_data:
             return ()
         from scopeguard.graph import support
 
-        chain = support.directory_chain(self.product, path) if in_maybe else ()
-        chain = chain or (() if is_plain else self._runs.chain(path))
+        chain = () if is_plain else self._runs.chain(path)
+        chain = chain or (support.directory_chain(self.product, path) if in_maybe else ())
         if places.is_code(path):
             return chain or support.helper_chain(self.product, path)
         return chain or (support.data_chain(self.product, path) if is_data else ())

@@ -18,6 +18,7 @@ class Node(NamedTuple):
     key: tuple[str, ...] = ()  # ("scripts", "test")
     format: str = ""  # the reader, where the file's name does not tell
     directory: str | None = None  # where it runs, if not where it lies
+    checks: tuple[str, ...] = ()  # in a manifest, the patterns of the keys that are about checks
 
 
 class Edge(NamedTuple):

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from scopeguard.errors import Unreadable
-from scopeguard.formats import json_file
 from scopeguard.formats.tree import leaves
 from scopeguard.graph.files import Files, Source, base_name, child, is_below, join, parent, upward
 from scopeguard.graph.places import ending, stem
+from scopeguard.graph.readers.data import strings, table, tree_or_nothing
 
 _JS_ENDINGS = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".jsx", ".tsx", ".json")
 
@@ -21,13 +20,14 @@ def python_module(source: Source, name: str) -> list[str]:
     if not re.fullmatch(r"[\w/]*", relative):
         return []
     if dots:
-        starts = [join(source.home, *[".."] * (dots - 1))]
+        starts = list(upward(source.home))[dots - 1 : dots]
     else:
         above = list(upward(source.home))
-        starts = [source.directory, *above, *(child(place, "src") for place in above)]
+        starts = [source.directory, *above]
+        starts += [child(place, "src") for place in starts]
     for start in dict.fromkeys(starts):
-        for suffix in ("/__init__.py", ".py") if start is not None else ():
-            path = child(start or "", relative).rstrip("/") + suffix
+        for suffix in ("/__init__.py", ".py"):
+            path = child(start, relative).rstrip("/") + suffix
             if path in source.files.ids:
                 return [path]
     return []
@@ -66,7 +66,7 @@ def _javascript_candidates(files: Files, base: str) -> Iterator[str]:
 
 def _workspace_module(source: Source, name: str) -> Iterator[str]:
     found = re.fullmatch(r"(@[\w.-]+/[\w.-]+|[\w.-]+)(?:/(.*))?", name)
-    for path, package_name in packages_below(source.files, "").items() if found else ():
+    for path, package_name in packages(source.files).items() if found else ():
         if found and package_name == found[1] and "/" in path:
             exports = package(source.files, path).get("exports")
             named = exports.get(f"./{found[2]}") if isinstance(exports, dict) else None
@@ -75,23 +75,42 @@ def _workspace_module(source: Source, name: str) -> Iterator[str]:
 
 
 def package(files: Files, path: str) -> dict[str, Any]:
-    """A package.json. One that cannot be read is reported where the walk reads it."""
-    try:
-        tree = files.parsed(path, json_file.load) if files.is_file(path) else {}
-    except Unreadable:
-        return {}
-    return tree if isinstance(tree, dict) else {}
+    return tree_or_nothing(files, path) if files.is_file(path) else {}
 
 
 @lru_cache(maxsize=2)
-def packages_below(files: Files, directory: str) -> dict[str, str]:
+def packages(files: Files) -> dict[str, str]:
     """Each package.json, with its package's name."""
     return {
         path: str(package(files, path).get("name", ""))
         for path in files.ids
-        if base_name(path) == "package.json" and is_below(path, directory)
+        if base_name(path) == "package.json"
         if not {"node_modules", "fixtures", "__fixtures__"}.intersection(path.split("/"))
     }
+
+
+def console_scripts(pyproject: dict[str, Any]) -> dict[str, Any]:
+    return table(pyproject, "project", "scripts") | table(pyproject, "tool", "poetry", "scripts")
+
+
+def installed_program(source: Source, name: str) -> list[str]:
+    """The file behind a command that the project's own manifests install."""
+    files, found = source.files, _npm_programs(source.files).get(name, [])
+    if manifest := files.nearest(source.directory, "pyproject.toml"):
+        for target in strings(console_scripts(tree_or_nothing(files, manifest)).get(name)):
+            found = found + python_module(source.at(parent(manifest)), target.partition(":")[0])
+    return found
+
+
+@lru_cache(maxsize=2)
+def _npm_programs(files: Files) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path, name in packages(files).items():
+        programs = package(files, path).get("bin")
+        for command, target in (table(programs) or {base_name(name): programs}).items():
+            paths = (join(parent(path), each) for each in strings(target))
+            found.setdefault(command, []).extend(filter(None, paths))
+    return found
 
 
 def ruby_module(source: Source, name: str) -> list[str]:

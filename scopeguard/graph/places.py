@@ -50,6 +50,11 @@ def is_prose(path: str) -> bool:
     return ending(path) in listed("endings", "prose")
 
 
+def is_inert(path: str) -> bool:
+    """Whether a check may read the file and still not judge by it."""
+    return is_prose(path) or base_name(path).lower() in listed("files", "inert")
+
+
 def is_shell(path: str) -> bool:
     return ending(path) in listed("endings", "shell")
 
@@ -88,7 +93,7 @@ class Places:
         self._directories: dict[tuple[str, bool], Place] = {}
 
     def of(self, path: str) -> Place:
-        place = self._of_directory(parent(path), path.endswith(".py"))
+        place = self.of_directory(parent(path), path.endswith(".py"))
         if place in ("product", "samples") and (is_shell(path) or not ending(path)):
             return "open"  # `lib/common.sh` is as likely a script's library
         if place == "open" and ending(path) in listed("endings", "built"):
@@ -107,7 +112,9 @@ class Places:
     def serves_tests(self, path: str) -> bool:
         """By its name or by what it imports. Whether the product uses it is another question."""
         names = ("helper",) if self.of(path) in ("product", "samples") else ("helper", "support")
-        return is_named(path, *names) or self._shows("serves-tests", path)
+        name = path.rpartition("/src/main/")[2]  # what a module keeps there, it ships
+        is_mock = any(word.endswith(("mock", "mocks")) for word in words(name))
+        return is_mock or is_named(name, *names) or self._shows("serves-tests", path)
 
     def _shows(self, section: str, path: str) -> bool:
         sign = _sign(section, ending(path))
@@ -116,12 +123,12 @@ class Places:
         except Unreadable:
             return True
 
-    def _of_directory(self, directory: str, python: bool) -> Place:
+    def of_directory(self, directory: str, python: bool = False) -> Place:
         """The first directory on the way whose name tells decides."""
         if not directory:
             return "open"
         if (directory, python) not in self._directories:
-            above = self._of_directory(parent(directory), python)
+            above = self.of_directory(parent(directory), python)
             place = self._by_name(directory, python) if above == "open" else above
             self._directories[directory, python] = place
         return self._directories[directory, python]

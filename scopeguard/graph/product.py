@@ -4,11 +4,21 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopeguard.graph.files import Files, parent
+from scopeguard.graph.files import Files, base_name, parent
 from scopeguard.graph.model import Edge
-from scopeguard.graph.places import Places, is_code, is_named, is_prose, is_shell, listed, stem
+from scopeguard.graph.places import (
+    Places,
+    ending,
+    is_code,
+    is_inert,
+    is_named,
+    is_shell,
+    listed,
+    stem,
+)
 
 if TYPE_CHECKING:
+    from scopeguard.graph.shipping import Shipping
     from scopeguard.graph.usage import Usage
 
 _JUDGES_ONLY = ("tooling", "tests")
@@ -25,12 +35,18 @@ class Product:
 
         return Usage(self.files, self.places, self._is_test)
 
+    @cached_property
+    def shipping(self) -> "Shipping":
+        from scopeguard.graph.shipping import Shipping
+
+        return Shipping(self.files, self.places)
+
     def may_judge(self, source: str, edge: Edge) -> bool:
         """By names and places alone, which is quick. `judges` has the last word."""
         path, places = edge.target.path, self.places
         if edge.kind in ("includes", "requires") or edge.target.key:
             return True
-        if is_prose(path):
+        if is_inert(path):
             return False
         place = places.of(path)
         if place in _JUDGES_ONLY or edge.kind == "loads":
@@ -49,7 +65,7 @@ class Product:
         path = edge.target.path
         if edge.kind in ("includes", "requires") or edge.target.key or not self.files.is_file(path):
             return True
-        if self.usage.is_shipped(path):
+        if self.shipping.is_shipped(path):
             return False
         if self.places.of(path) in _JUDGES_ONLY:
             return True
@@ -69,7 +85,7 @@ class Product:
             return False
         if place == "product" and not self.places.is_suspect(path):
             return True
-        if self.usage.is_shipped(path):
+        if self.shipping.is_shipped(path):
             return True
         if place in _JUDGES_ONLY:
             return False
@@ -86,14 +102,28 @@ class Product:
             return not self.is_helper(path) and bool(self.usage.tests_using(path))
         if self.places.of(path) == "open" and is_named(path, "check"):
             return False
-        if stem(path) in listed("words", "entry") and not is_named(parent(path), "tool"):
-            return is_code(path)
-        return (is_code(path) or "." not in path) and bool(self.usage.tests_using(path))
+        if is_code(path) and self._starts_the_product(path):
+            return True
+        return (is_code(path) or not ending(path)) and bool(self.usage.tests_using(path))
+
+    def _starts_the_product(self, path: str) -> bool:
+        entries, directory = listed("words", "entry"), parent(path)
+        if stem(path) not in entries or is_named(directory, "tool"):
+            return False
+        is_project = not listed("files", "manifests").isdisjoint(self.files.names(directory))
+        is_top = is_project or not directory or base_name(directory) in entries
+        return is_top or stem(path) == "__main__" or self.places.of(path) != "open"
 
     def is_helper(self, path: str) -> bool:
         """Whether a file that looks like a helper of tests exists for them alone."""
-        usage = self.usage
-        if usage.is_shipped(path) or self.is_used_by_product(path) or usage.is_documented(path):
+        from scopeguard.graph.usage import is_own_test
+
+        users = self.usage.users(path)
+        if not users:
+            return True
+        if self.shipping.is_shipped(path) or self.is_used_by_product(path):
             return False
-        tests = usage.tests_using(path)
-        return not tests or not all(usage.is_own_test(test, path) for test in tests)
+        is_shown = self.places.of(path) == "product" and "samples" in map(self.places.of, users)
+        if is_shown or self.shipping.is_documented(path):
+            return False
+        return not all(self.usage.is_test(user) and is_own_test(user, path) for user in users)

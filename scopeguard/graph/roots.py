@@ -64,10 +64,10 @@ def _check_nodes(files: Files, path: str, cover: Cover) -> Iterator[Node]:
     from scopeguard.graph.readers import data, tasks
     from scopeguard.settings.key_patterns import Selection
 
-    if not tasks.recipe_format(path):
-        is_program = places.is_script(path) or not cover.keys
-        if is_program or places.ending(path) not in (".gradle", ".kts", ".txt", ".build", ""):
-            yield Node(path, directory=parent(path) if places.is_shell(path) else None)
+    if places.is_script(path) and not tasks.recipe_format(path):
+        yield Node(path)
+    elif not tasks.recipe_format(path):
+        yield Node(path, format="settings" if cover.keys else "", checks=cover.keys)
     if not tasks.has_tasks(path):
         return
     tree = {}

@@ -95,7 +95,7 @@ class Runs:
             for root in (r for r in run.roots if r != run.directory and is_below(path, r)):
                 if only_tests or is_named(base_name(root), "suite"):
                     is_used = is_code(path) and self.product.is_used_by_product(path)
-                    is_free = is_used or self.product.usage.is_shipped(path)
+                    is_free = is_used or self.product.shipping.is_shipped(path)
                     return () if is_free else (self._called.get(run, run.origin), f"{root}/", path)
         return ()
 
@@ -122,6 +122,8 @@ class Runs:
     def runs_doctests(self, path: str) -> bool:
         if ending(path) == ".rs":
             return self._is_in_library(path)
+        if ending(path) == ".md" and any(map(self._is_in_library, self._documented_by(path))):
+            return True
         runs = [*self.collection.configured(f"{path}.py"), *self._called]
         if any(self._has_doctests(run, path) for run in runs if run.runner == "pytest"):
             return True
@@ -137,6 +139,22 @@ class Runs:
             ):
                 return True
         return self._code_runs_doctests(path)
+
+    def _documented_by(self, page: str) -> list[str]:
+        """The Rust files that take a page in, with `#![doc = include_str!("../README.md")]`."""
+        manifests = (p for p in self.files.ids if base_name(p) == "Cargo.toml")
+        roots = (child(parent(manifest), "src/lib.rs") for manifest in manifests)
+        included = r'(?:doc\s*=\s*include_str|doctest)!\(\s*"([^"]+)"'
+        return [
+            root
+            for root in roots
+            for name in re.findall(included, self.files.text(root))
+            if page
+            in (
+                join(parent(root), name),
+                self.files.snapshot.resolve(f"{parent(root)}/{name}").path,
+            )
+        ]
 
     def _has_doctests(self, run: Run, path: str) -> bool:
         patterns = values_of(run.words, ["--doctest-glob"]) or ["test*.txt", "test*.rst"]

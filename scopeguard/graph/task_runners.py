@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scopeguard.graph import globs
 from scopeguard.graph.files import Files, Source, base_name, child, parent
 from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Step
-from scopeguard.graph.modules import packages_below
+from scopeguard.graph.modules import packages
 from scopeguard.graph.options import Words, options, values_of, without_options
 from scopeguard.graph.readers import tasks
 
@@ -148,7 +148,7 @@ def _manifests(source: Source, chosen: list[str], everywhere: bool) -> list[str]
     patterns = [each.strip(".^{}/") or "*" for each in chosen if not each.startswith("!")]
     return [
         path
-        for path, name in packages_below(source.files, "").items()
+        for path, name in packages(source.files).items()
         if any(globs.matches(p, n) for p in patterns or ["**"] for n in _spellings(path, name))
     ]
 

@@ -1,42 +1,52 @@
-"""Who uses a file: the manifests that ship it, and the code and documents that name it."""
+"""Which code uses a file. The text of all code is searched, and a parser confirms an import."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from scopeguard.errors import Unreadable
-from scopeguard.formats.tree import leaves
-from scopeguard.graph import globs
-from scopeguard.graph.files import Files, Source, base_name, child, is_below, join, parent, upward
-from scopeguard.graph.model import Node
-from scopeguard.graph.modules import javascript_module, package, python_module
-from scopeguard.graph.places import Places, ending, is_code, is_named, is_prose, stem, words
+from scopeguard.graph.files import Files, base_name, child, is_below, parent
+from scopeguard.graph.places import Places, ending, is_code, is_named, is_script, stem, words
 from scopeguard.graph.readers import LANGUAGES
-from scopeguard.graph.readers.data import strings, table, tree_or_nothing
 
 _INDEX_AFTER = 50  # searches; from then on an index of words is the quicker
 _FOLDER_FILES = ("__init__", "__main__", "index", "mod")
 _COMMENT = r"(?m)^[ \t]*+(?://|#(?![\[!]|\s*include)|/?\*).*"
+_PATH_START = r"""(?:["'`]|(?<=\s)(?=\S{0,200}/))([^\s"'`]{0,200}/)?"""
+_GO_NAME = r"(?m)^(?:(?:func|type|var|const) |func \(\w* ?\*?|\t(?=\w+ += ))(\w+)"
+
+
+@lru_cache(maxsize=1024)
+def _without_comments(text: str) -> str:
+    return re.sub(_COMMENT, "", text)
+
+
+def module_name(path: str) -> str:
+    """The word by which other code imports a file."""
+    if stem(path) in _FOLDER_FILES or ending(path) == ".go":
+        return base_name(parent(path).removesuffix("/src")) or stem(path)
+    return stem(path)
 
 
 class Usage:
-    def __init__(self, files: Files, places: Places, is_test: Callable[[str], bool]) -> None:
-        self.files, self.places, self._is_test = files, places, is_test
+    def __init__(self, files: Files, places: Places, is_named_test: Callable[[str], bool]) -> None:
+        self.files, self.places, self._is_named_test = files, places, is_named_test
         self._mentions: dict[str, list[str]] = {}
         self._users: dict[str, list[str]] = {}
 
     def is_test(self, path: str) -> bool:
-        return self._is_test(path) or self.places.holds_tests(path)
+        return self._is_named_test(path) or self.places.holds_tests(path)
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        code = sorted(path for path in self.files.ids if is_code(path) or path.endswith(".bats"))
+        code = sorted(p for p in self.files.ids if is_code(p) or ending(p) in ("", ".bats", ".t"))
         self.files.repo.prefetch(self.files.ids[path] for path in code)
         texts = {}
         for path in code:
             with suppress(Unreadable):  # nobody writes 64 MiB of code
-                texts[path] = self.files.text(path)
+                text = self.files.text(path)
+                texts[path] = text if ending(path) or text.startswith("#!") else ""
         return texts
 
     @cached_property
@@ -47,142 +57,94 @@ class Usage:
                 index.setdefault(word, []).append(path)
         return index
 
+    def code(self, path: str) -> str:
+        return _without_comments(self._texts.get(path, ""))
+
     def mentions(self, name: str) -> list[str]:
         """The code that holds a name as a whole word."""
         if name not in self._mentions:
-            paths: list[str] = list(self._texts) if len(self._mentions) < _INDEX_AFTER else []
-            if not paths and (inner := re.findall(r"\w+", name)):
+            paths, inner = list(self._texts), re.findall(r"\w+", name)
+            if inner and len(self._mentions) > _INDEX_AFTER:
                 paths = min((self._index.get(word, []) for word in inner), key=len)
-            whole = re.compile(rf"{re.escape(name)}(?<![\w-]{re.escape(name)})(?![\w-])").search
-            self._mentions[name] = [
-                p for p in paths if name in self._texts[p] and whole(self._texts[p])
-            ]
+            self._mentions[name] = [path for path in paths if self._holds(path, name)]
         return self._mentions[name]
+
+    def _holds(self, path: str, name: str) -> bool:
+        whole = (
+            rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)" if name in self._texts[path] else ""
+        )
+        return bool(whole and re.search(whole, self.code(path)))
 
     def users(self, path: str) -> list[str]:
         """The code that imports, runs or reads a file."""
         if path not in self._users:
-            self._users[path] = [user for user in self._find_users(path) if user != path]
+            candidates = dict.fromkeys(self._candidates(path))
+            self._users[path] = [u for u in candidates if u != path and self._uses(u, path)]
         return self._users[path]
 
     def tests_using(self, path: str) -> list[str]:
         return list(filter(self.is_test, self.users(path)))
 
-    def _find_users(self, path: str) -> Iterator[str]:
-        if not is_code(path):
-            yield from (user for user in self.mentions(base_name(path)) if self.names(user, path))
-            return
-        is_folder = stem(path) in _FOLDER_FILES or ending(path) == ".go"
-        name = base_name(parent(path)) if is_folder and parent(path) else stem(path)
-        siblings = [child(parent(path), each) for each in self.files.names(parent(path))]
-        if ending(path) == ".go":  # the files of a package share their names without an import
-            yield from (user for user in siblings if self._shares_names(user, path))
-        near = [each for each in siblings if each in self._texts] if is_folder else []
-        for user in dict.fromkeys([*self.mentions(name), *near]):
-            if self._imports(user, path, name) or self.names(user, path):
-                yield user
+    def _candidates(self, path: str) -> Iterator[str]:
+        yield from self.mentions(module_name(path) if is_code(path) else base_name(path))
+        if module_name(path) != stem(path):  # its neighbours need not spell that name
+            siblings = (child(parent(path), name) for name in self.files.names(parent(path)))
+            yield from (sibling for sibling in siblings if sibling in self._texts)
 
-    def _shares_names(self, user: str, path: str) -> bool:
-        declared = re.findall(r"(?m)^(?:func|type|var|const) (\w+)", self._texts.get(path, ""))
-        return user.endswith(".go") and any(user in self.mentions(name) for name in declared)
+    def _uses(self, user: str, path: str) -> bool:
+        if self.names(user, path):
+            return True
+        if ending(path) == ".go":  # a package is imported whole, so a file counts by its names
+            declared = set(re.findall(_GO_NAME, self.code(path))) - {"init", "_"}
+            is_named_here = not declared or any(self._holds(user, name) for name in declared)
+            is_beside = parent(user) == parent(path) and user.endswith(".go")
+            return is_named_here and (is_beside or self._imports(user, path))
+        if is_script(path) and ending(path) != ".php":
+            return self._imports(user, path)
+        # The other languages use a class, a module or a header by its name alone.
+        is_kin = ending(user) == ending(path) or not (is_script(user) or is_script(path))
+        return is_code(path) and is_kin and user in self.mentions(module_name(path))
 
-    def _imports(self, user: str, path: str, name: str) -> bool:
-        language = LANGUAGES.get(ending(user))
-        if language in (None, "rust", "php") or ending(path) not in LANGUAGES:
-            # These use a class or a module by its name alone.
-            is_kin = ending(user) not in LANGUAGES or ending(user) == ending(path)
-            return is_kin and user in self.mentions(name) and name in self.code(user)
+    def _imports(self, user: str, path: str) -> bool:
         from scopeguard.graph.readers.programs import imported
 
+        language = LANGUAGES.get(ending(user))
+        if ending(user) in (".vue", ".svelte", ".astro"):
+            return user in self.mentions(module_name(path))
         try:
-            return path in imported(Source(self.files, Node(user)), str(language))
+            return language is not None and path in imported(self.files, user, language)
         except Unreadable:
             return False
 
-    def code(self, path: str) -> str:
-        return re.sub(_COMMENT, "", self._texts.get(path, ""))
-
-    def names(self, user: str, path: str, text: str | None = None) -> bool:
+    def names(self, user: str, path: str) -> bool:
         """Whether code spells out the path: its name in a string, and its directory or none."""
-        text = self.code(user) if text is None else text
-        name, directory = re.escape(base_name(path)), parent(path)
-        if base_name(path) not in text:
+        name, directory = base_name(path), parent(path)
+        if name not in self._texts.get(user, ""):
             return False
-        for start in re.findall(
-            rf"""(?:["'`]|(?<=\s)(?=\S*/))([^\s"'`]*/)?{name}(?![\w.-])""", text
-        ):
+        text = self.code(user)
+        is_near = is_below(user, directory) or base_name(directory) in text
+        lines = "\n".join(line for line in text.split("\n") if name in line)
+        for start in re.findall(rf"{_PATH_START}{re.escape(name)}(?![\w./-])", lines):
             given = [part for part in re.split(r"[/${}]", start) if part.strip(".")]
-            if given and given[-1] == base_name(directory):
+            if given[-1:] == [base_name(directory)]:
                 return True
-            is_found = is_below(user, directory) or base_name(directory) in text
-            if (not given or not re.fullmatch(r"[\w./-]*", start)) and is_found:
-                return True
+            if is_near and (not given or not re.fullmatch(r"[\w./-]*", start)):  # or a variable
+                return bool(ending(path) or start)
         return False
 
-    def is_own_test(self, test: str, path: str) -> bool:
-        """`test_mock.py` tests `mock.py`, and does not lean on it."""
-        subject = words(base_name(parent(path)) if stem(path) in _FOLDER_FILES else stem(path))
-        extra = {"test", "tests", "spec"}
-        is_own_package = ending(path) == ".go" and parent(test) == parent(path)
-        is_own_package = is_own_package and is_named(parent(path), "helper")
-        return is_own_package or (words(stem(test)) - extra == subject - extra != set())
+    def names_directory(self, user: str, directory: str) -> bool:
+        """The directory as a whole, and no one file in it."""
+        text, name = self.code(user), re.escape(base_name(directory))
+        alone = r"""/?["'`](?!\s*[/,]\s*["'][\w.-]+["'])"""
+        with_wildcard = r"""/[^\s"'`]{0,200}[*{%]"""
+        is_near = is_below(user, parent(directory)) or base_name(parent(directory)) in text
+        whole = rf"""["'`](?:[^\s"'`]{{0,200}}/)?{name}(?:{alone}|{with_wildcard})"""
+        return is_near and bool(re.search(whole, text))
 
-    def is_documented(self, path: str) -> bool:
-        """Whether the project's README or manual tells its users to import a module."""
-        module = re.sub(r"^(?:.*/)?(?:src|lib)/|(?:/__init__|/index)?\.\w+$", "", path)
-        names = [module, module.replace("/", ".")] if "/" in module else []
-        names += [stem(path)] if stem(path)[:1].isupper() else []
-        for other in filter(is_prose, self.files.ids) if names else ():
-            is_manual = stem(other).lower() == "readme" or self.places.of(other) == "samples"
-            if is_manual and not words(other) & {"contributing", "development", "tests", "test"}:
-                with suppress(Unreadable):
-                    spelt = "|".join(map(re.escape, names))
-                    if re.search(
-                        rf"(?<![\w/])(?:{spelt})(?!\w|\.{ending(path)[1:]}\b)",
-                        self.files.text(other),
-                    ):
-                        return True
-        return False
 
-    def is_shipped(self, path: str) -> bool:
-        """Whether a manifest above it, outside any tooling, gives it as a way into the product."""
-        for directory in upward(parent(path)):
-            is_tooling = self.places.of(child(directory, "-.js")) in ("tooling", "tests")
-            if not is_tooling and path in self._entry_points(directory):
-                return True
-        return False
-
-    def _entry_points(self, directory: str) -> Iterator[str]:
-        names = self.files.names(directory)
-        here = Source(self.files, Node(child(directory, "package.json")))
-        if "package.json" in names:
-            yield from self._npm_entry_points(here, package(self.files, here.path))
-        if "pyproject.toml" in names:
-            tree = tree_or_nothing(self.files, child(directory, "pyproject.toml"))
-            scripts = table(tree, "project", "scripts") | table(tree, "tool", "poetry", "scripts")
-            modules = [value for name, value in scripts.items() if not is_named(name, "check")]
-            modules += [value for _, value in leaves(table(tree, "project", "entry-points"))]
-            modules += strings(table(tree, "tool", "setuptools").get("py-modules"))
-            for module in [*strings(modules), self.places.project_name(directory)]:
-                yield from python_module(here, module.partition(":")[0]) if module else ()
-        if "composer.json" in names:
-            programs = strings(package(self.files, child(directory, "composer.json")).get("bin"))
-            yield from filter(None, (join(directory, each) for each in programs))
-
-    def _npm_entry_points(self, here: Source, manifest: dict[str, object]) -> Iterator[str]:
-        name = base_name(here.home)
-        if manifest.get("private") and is_named(name, "check", "tool", "helper"):
-            return  # such as a workspace's `eslint-config`
-        keys = ("main", "module", "browser", "bin", "exports")
-        for _, value in leaves([manifest.get(key) for key in keys]):
-            if isinstance(value, str) and (path := join(here.home, value)) is not None:
-                built_from = re.sub(
-                    r"^(?:\./)?(?:dist|lib|build|out)/(?:[cem]+js/|esm/)?", "src/", value
-                )
-                yield from (
-                    self.files.glob(path) if "*" in path and globs.fixed_directory(path) else ()
-                )
-                yield from javascript_module(here, f"./{value}")[-1:]
-                yield from javascript_module(here, f"./{re.sub(r'[.][cm]?js$', '', built_from)}")[
-                    -1:
-                ]
+def is_own_test(test: str, path: str) -> bool:
+    """`test_mock.py` tests `mock.py`, and does not lean on it."""
+    if ending(path) == ".go" and parent(test) == parent(path):
+        return is_named(parent(path), "helper") or stem(test) == f"{stem(path)}_test"
+    extra = {"test", "tests", "spec"}
+    return words(stem(test)) - extra == words(module_name(path)) - extra != set()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from scopeguard.errors import Unreadable
 from scopeguard.graph import globs, readers
-from scopeguard.graph.files import Files, Source
+from scopeguard.graph.files import Files, Source, base_name
 from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Script, Step
+from scopeguard.graph.places import is_named
 from scopeguard.graph.product import Product
 from scopeguard.patterns import fold
 
@@ -98,8 +99,12 @@ class Walk:
     def _add(self, source: Node, edge: Edge) -> None:
         if source.format == "agent" and edge.kind != "requires":  # what agents name, they obey
             edge = _for_agents(edge)
+        elif edge.kind == "reads" and not readers.may_name_files(edge.target.path):
+            edge = edge._replace(target=Node(edge.target.path, format="leaf"))
         target = edge.target
         if UNKNOWN in target.path and not self.files.is_file(target.path):
+            if edge.kind == "reads" and not _names_check_data(target.path):
+                return
             self._globs.append(Arrival(source, edge))
             if target.format != "leaf":
                 for path in filter(self.files.is_file, self.files.glob(target.path)):
@@ -111,10 +116,11 @@ class Walk:
     def routes(self, path: str) -> Iterator[Route]:
         """For each node at this path, the shortest route from each rule's roots."""
         for node in self._by_path.get(fold(path), ()):
-            yield from self._back(self._arrivals[node])
+            if not (node.key and node in self.roots):  # such a task is protected by its name
+                yield from self._back(self._arrivals[node])
         for source, edge in self._globs:
             named = edge._replace(target=edge.target._replace(path=path))
-            is_match = globs.matches(fold(edge.target.path), fold(f"{path}"))
+            is_match = globs.matches(fold(edge.target.path), fold(path))
             if (is_match or fold(edge.target.path) == fold(f"{path}/**")) and (
                 self.product.may_judge(source.path, named)
             ):
@@ -139,6 +145,13 @@ class Walk:
                     rules.add(root.rule)
                     yield Route(root, edges)
             pending += ((arrival, edges) for arrival in self._arrivals[source])
+
+
+def _names_check_data(glob: str) -> bool:
+    """A script that goes through any other files is checking them."""
+    return is_named(base_name(globs.fixed_directory(glob)), "suite", "expectation") or (
+        "ci" in glob.split("/")
+    )
 
 
 def _for_agents(edge: Edge) -> Edge:

@@ -29,6 +29,11 @@ _INTERPRETERS = {
 _DATA_ENDINGS = (".json", ".jsonc", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".xml", ".dist")
 
 
+def may_name_files(path: str) -> bool:
+    """Whether to look into a file that a script reads."""
+    return places.is_code(path) or places.ending(path) in ("", ".txt", ".*", *_DATA_ENDINGS)
+
+
 def format_of(source: Source) -> str:
     """By the edge that led here, else by the file's name, else by its first line."""
     name, ending = base_name(source.path).lower(), places.ending(source.path)

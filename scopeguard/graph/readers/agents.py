@@ -127,7 +127,7 @@ def _values(tree: Any, home: str) -> Iterator[Step]:
         elif re.fullmatch(_RENAME, key):
             yield from _included((f"**/{word}" for word in words), {""})
         elif re.fullmatch(_READ, key):
-            named = (word for each in words for word in [each, *each.split()] if ":" not in word)
+            named = (word for word in words if not {*":\n"} & {*word})
             paths = (word for word in named if {*"./"} & {*word} or word.isupper())  # or README
             yield from _included(paths, {home, project_of(home), ""})
         yield from _values(value, home)

@@ -3,9 +3,9 @@
 import re
 import shlex
 from collections.abc import Iterator
+from functools import lru_cache
 
-from scopeguard.graph import globs, places
-from scopeguard.graph.files import Source, base_name, child
+from scopeguard.graph.files import Files, Source, base_name, child, parent
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 from scopeguard.graph.modules import go_package, javascript_module, python_module, ruby_module
 from scopeguard.graph.readers.literals import Literal, literals
@@ -36,7 +36,9 @@ def script_steps(source: Source, script: Script) -> Iterator[Step]:
     return _steps(inline, found, script.language)
 
 
-def imported(source: Source, language: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def imported(files: Files, path: str, language: str) -> set[str]:
+    source = Source(files, Node(path))
     found = source.files.parsed(source.path, literals, language)
     imports = (each for each in found if re.fullmatch(_IMPORTS, each.callee))
     return {path for each in imports for path in _modules(source, each.words, language)}
@@ -76,7 +78,7 @@ def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step
             if keys and (is_settings or keys[-1] == "pytest_plugins"):
                 yield from value_steps(source, keys, word)
             elif not _is_command(literal):
-                yield from _read(source, word, language)
+                yield from _read(source, word)
 
 
 def _stand_ins(source: Source, module: str, language: str) -> list[str]:
@@ -99,10 +101,7 @@ def _command(source: Source, words: tuple[str, ...], callee: str) -> Iterator[Sc
     yield from (Script(w, source.directory) for w in words if " " in w or len(words) == 1)
 
 
-def _read(source: Source, word: str, language: str) -> Iterator[Edge]:
-    for path in source.find(word) if {*"./"} & {*word} else ():
-        # A script that goes through many files is most often checking them.
-        if UNKNOWN not in path or places.is_named(
-            globs.fixed_directory(path), "check", "expectation"
-        ):
+def _read(source: Source, word: str) -> Iterator[Edge]:
+    if {*"./"} & {*word} and (UNKNOWN not in base_name(word) or parent(word).strip("*./")):
+        for path in source.find(word):
             yield Edge("reads", Node(path, directory=source.node.directory))

@@ -3,52 +3,55 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from scopeguard.formats import format_of
+from scopeguard.formats.document import Key
 from scopeguard.formats.tree import leaves
 from scopeguard.graph import places
 from scopeguard.graph.files import Source, base_name
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 from scopeguard.graph.modules import javascript_module, python_module
-from scopeguard.graph.readers import requirements
+from scopeguard.graph.readers import requirements, text
 from scopeguard.graph.readers.data import items, strings, table, trees
-from scopeguard.graph.readers.tasks import has_tasks
+from scopeguard.graph.readers.tasks import has_tasks, names
+from scopeguard.settings.key_patterns import Selection
 
 _HOOK_TABLES = {"lint-staged", "simple-git-hooks", "husky", "pre-commit", "githooks"}
-_TASK_TABLES = {"scripts", "tasks", "wireit", "alias"}
 _ROOT = r"<rootDir>|\{tox_?\w+\}|\$\{[\w.]*(?:basedir|[Dd]irectory)\}|\$MYPY_CONFIG_FILE_DIR"
-# In a manifest, only these parts are about checks.
-_CHECK_PARTS = {
-    "package.json": {"jest", "mocha", "ava", "tap", "nyc", "c8", "eslintConfig", "prettier"}
-    | _HOOK_TABLES,
-    "pyproject.toml": {"tool"},
-    "pom.xml": {"build", "profiles"},
-}
-_BUILD_TOOLS = {
-    "setuptools",
-    "setuptools_scm",
-    "poetry",
-    "uv",
-    "flit",
-    "build",
-    "version",
-    "maturin",
-}
+_BUILD_SCRIPTS = ("gradle", "cmake", "meson", "bazel")
+_RUNS_A_PROGRAM = {"executable", "argument", "commandLine", "exec"}
 
 
 def steps(source: Source) -> Iterator[Step]:
-    parts = _CHECK_PARTS.get(base_name(source.path))
     source = source.at(source.home)
+    if has_tasks(source.path) and not source.node.checks:
+        return  # a script only looked into the manifest
+    known = names(source.files, source.path) if has_tasks(source.path) else {}
+    tasks = {node.key for node in known.values()}
     for tree in trees(source.files, source.path):
         yield from _tox_commands(source, tree)
-        for key, value in leaves(tree):
-            names = [name for name in key if isinstance(name, str)]
-            if not names or not isinstance(value, str) or (parts and names[0] not in parts):
-                continue
-            if isinstance(key[-1], int) and isinstance(key[-2], int) and "commands" in names[-1]:
-                continue  # one word of a command
-            if has_tasks(source.path) and not (_TASK_TABLES | _BUILD_TOOLS).isdisjoint(names):
-                continue
-            yield from value_steps(source, names, value)
+        for key, value in _about_checks(tree, source.node.checks):
+            keys = [name for name in key if isinstance(name, str)]
+            is_task = any(tuple(keys[:end]) in tasks for end in range(len(keys) + 1))
+            is_word = "commands" in keys[-1] and all(isinstance(each, int) for each in key[-2:])
+            if format_of(source.path) in _BUILD_SCRIPTS:
+                yield from text.named_in(source, value)
+            elif not (is_task or is_word or _is_release(keys[0])):
+                yield from value_steps(source, keys, value)
+
+
+def _about_checks(tree: Any, checks: tuple[str, ...]) -> Iterator[tuple[Key, str]]:
+    selection = Selection(checks, tree, tree)
+    for key, value in leaves(tree):
+        if isinstance(value, str) and any(isinstance(name, str) for name in key):
+            is_program = not _RUNS_A_PROGRAM.isdisjoint([*key, value.partition(" ")[0]])
+            if not checks or is_program or selection.selects(key):
+                yield key, value
+
+
+def _is_release(section: str) -> bool:
+    return section.startswith("testenv:") and places.is_named(section, "release")
 
 
 def _role(keys: Sequence[str]) -> str:

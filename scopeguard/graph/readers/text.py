@@ -16,9 +16,11 @@ _COMMAND = (
 
 
 def steps(source: Source) -> Iterator[Step]:
-    text = source.text
-    if "\0" in text:  # a compiled program or an archive
-        return
+    if "\0" not in source.text:  # else it is a compiled program or an archive
+        yield from named_in(source, source.text)
+
+
+def named_in(source: Source, text: str) -> Iterator[Step]:
     text = re.sub(_COMMENT, "", text).replace("%~dp0", "/")
     for word in dict.fromkeys(re.findall(_WORD, text)):
         if "." in word[1:] or "/" in word:

@@ -30,7 +30,7 @@ def steps(source: Source) -> Iterator[Step]:
     for key, value in leaves(workflow):
         if key[-1:] == ("uses",):
             yield from _local_action(str(value))
-    if not _judges(workflow.get("on")):
+    if not _judges(source.path, workflow.get("on")):
         return
     action = table(workflow, "runs")
     inputs = table(workflow, "inputs") | table(workflow, "on", "workflow_call", "inputs")
@@ -46,11 +46,15 @@ def steps(source: Source) -> Iterator[Step]:
             yield from _step(source.at(""), run | step, values, environment)
 
 
-def _judges(on: Any) -> bool:
+def _judges(path: str, on: Any) -> bool:
     events = set(on) if isinstance(on, dict) else set(strings(on))
     push = table(on, "push")
     if "tags" in push and not {"branches", "branches-ignore"} & push.keys():
         events.remove("push")
+    if places.is_named(places.stem(path), "release") and not places.is_named(
+        places.stem(path), "check"
+    ):
+        events -= {"push", "workflow_run"}
     return on is None or bool(events - _AFTERWARDS)
 
 
