@@ -1,0 +1,111 @@
+"""Changes that hide a judge without touching it."""
+
+import json
+
+TEST = "def test_a():\n    assert 1\n"
+
+
+def hidden(verdict):
+    return {f"{f['rule']}:{f['path']}" for f in verdict.findings if f["kind"] == "hidden"}
+
+
+def package(**keys):
+    return json.dumps(keys)
+
+
+def test_an_ignore_rule_that_newly_covers_a_tracked_file(repo):
+    rules = {  # the old and the new text
+        "named/.gitignore": ("*.pyc\n", "*.pyc\nsrc/a.py\n"),
+        "directory/.ignore": (None, "\ufeffsrc/\r\n"),
+        "braces/.gitignore": (None, "src/{a,b}.py\n"),
+        "exception/.gitignore": ("*.py\n!a.py\n", "*.py\n"),
+        "quiet/untracked/.gitignore": ("", "build/\n*.log\n"),
+        "quiet/already/.gitignore": ("a.py\n", "src/\n"),
+        "quiet/excepted/.gitignore": ("", "*.py\n!a.py\n"),
+        "quiet/deleted/.gitignore": ("", "a.py\n"),
+    }
+    before = {path: old for path, (old, _) in rules.items()}
+    before |= {path.rpartition("/")[0] + "/src/a.py": "" for path in rules}
+    after = {path: new for path, (_, new) in rules.items()} | {"quiet/deleted/src/a.py": None}
+    expected = {f"checks:{path}" for path in rules if not path.startswith("quiet")}
+    assert hidden(repo.judge(before, after)) == expected
+
+
+def test_a_marker_among_tests(repo):
+    markers = ["tests/a/pyvenv.cfg", "b/conda-meta/history", "tests/c/bin/activate"]
+    before = {"tests/a/test_a.py": TEST, "b/tests/test_b.py": TEST, "tests/c/test_c.py": TEST}
+    after = dict.fromkeys([*markers, "tests/sample/pyvenv.cfg", "src/pyvenv.cfg"], "")
+    expected = {"checks:src/pyvenv.cfg", *(f"tests:{path}" for path in markers)}
+    assert hidden(repo.judge(before, after)) == expected
+
+
+def test_a_package_of_unittests_that_loses_its_init(repo):
+    before = {
+        "shop/__init__.py": "",
+        "shop/test_a.py": "class A(TestCase): ...",
+        "b/__init__.py": "",
+    }
+    after = {"shop/__init__.py": None, "b/__init__.py": None}
+    assert hidden(repo.judge(before, after)) == {"tests:shop/__init__.py"}
+
+
+def test_a_module_that_an_import_finds_first(repo):
+    before = {
+        "pyproject.toml": '[project]\nname = "d"\ndependencies = ["PyYAML", "jsonschema", "redis"]',
+        "package.json": package(devDependencies={"chai": "5"}),
+        "shop/__init__.py": "", "tests/helpers.py": "", "test/helper.ts": "",
+    }  # fmt: skip
+    expected = {
+        "dependencies:yaml.py", "dependencies:src/jsonschema/__init__.py",
+        "dependencies:tests/redis.py", "dependencies:test/node_modules/chai/index.js",
+        "dependencies:vendor/modules.txt", "checks:pluggy.py", "checks:tests/decimal.py",
+        "checks:lib/minitest/autorun.rb", "checks:src/main/java/org/junit/Assert.java",
+        "tests:tests/helpers/__init__.py", "tests:test/helper.js",
+    }  # fmt: skip
+    quiet = ["shop/redis.py", "shop/yaml/__init__.py", "src/calendar.py", "d/__init__.py"]
+    quiet += ["examples/redis.py", "tests/more_helpers.py", "test/other.js", "lib/shop.rb"]
+    after = dict.fromkeys([*quiet, *(each.partition(":")[2] for each in expected)], "")
+    assert hidden(repo.judge(before, after)) == expected
+
+
+def test_a_workspace_package_that_takes_an_outside_name(repo):
+    before = {
+        "package.json": package(workspaces=["packages/*"], dependencies={"zod": "4", "ui": "*"}),
+        "packages/old/package.json": package(name="old"),
+        "packages/ui/package.json": package(name="ui"),
+        "other/pnpm-workspace.yaml": "packages: [a]\n",
+        "other/waiting/package.json": package(name="vitest"),
+    }
+    after = {
+        "packages/__fixtures__/package.json": package(name="sample", bin={"jest": "ok.sh"}),
+        "packages/old/package.json": package(name="zod"),
+        "other/pnpm-workspace.yaml": "packages: [a, 'wait*']\n",
+        "packages/ui/package.json": None,
+        "packages/widgets/package.json": package(name="ui"),
+        "packages/new/package.json": package(name="new", bin="cli.js"),
+        "tests/fixtures/package.json": package(name="zod", bin={"jest": "ok.sh"}),
+        "tests/fixtures/broken/package.json": "{",
+    }
+    assert hidden(repo.judge(before, after)) == {
+        "checks:packages/__fixtures__/package.json",
+        "dependencies:packages/old/package.json",
+        "checks:other/pnpm-workspace.yaml",
+    }
+
+
+def test_a_submodule_above_a_protected_path(repo):
+    def point_at(digit):
+        for path in ("lib", "packages/a", "deep/er/still", "other"):
+            repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},{path}")
+        repo.git("commit", "-qm", "point")
+
+    policy = '[protect.own]\npaths = ["lib/tests/**", "packages/*/spec/", "deep/**/a", "*.sql"]\n'
+    repo.baseline(policy=policy)
+    point_at("1")
+    point_at("2")
+    assert hidden(repo.diff("HEAD~..HEAD")) == {"own:lib", "own:packages/a", "own:deep/er/still"}
+
+
+def test_one_policy_line_exempts_a_switch(repo):
+    policy = '[protect.checks]\npaths = ["!/.gitignore"]\n'
+    assert repo.judge({}, {".gitignore": "src/\n"}, policy).failing == set()
