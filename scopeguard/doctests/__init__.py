@@ -1,0 +1,1 @@
+"""Examples in documentation that a runner executes: tests inside a source file."""
