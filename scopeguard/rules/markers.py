@@ -47,10 +47,13 @@ class _Pass:
             except TooLarge as error:
                 seen = Observation("unread", f"The file was not searched: {error}.")
                 for rule in self.rules:
-                    if rule != "tampering" or ending_of(touch.path) in signs.BY_ENDING:
+                    if rule != "tampering" or self._may_tamper(touch.path):
                         yield self.case.finding(rule, touch, seen)
         if self.tampering:
             yield from self.tampering.findings()
+
+    def _may_tamper(self, path: str) -> bool:
+        return ending_of(path) in signs.BY_ENDING and self.case.graph.is_product(path)
 
     def _search(
         self, touch: Touch, old: SourceText, new: SourceText, suspicions: Suspicions

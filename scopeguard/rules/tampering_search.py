@@ -75,9 +75,16 @@ class TamperingSearch:
         return bool(cover and not cover.excepted)
 
     def _is_product(self, path: str) -> bool:
-        return not any(
-            not c.excepted and not c.keys for c in self.case.protection.covers(path).values()
-        )
+        """Tooling counts too, once a changed file of the product imports it."""
+        if self._is_protected(path):
+            return False
+        is_product = self.case.graph.is_product
+        users = (other for other, text in self._patched_source if imports(text.data, path))
+        return is_product(path) or any(map(is_product, users))
+
+    def _is_protected(self, path: str) -> bool:
+        covers = self.case.protection.covers(path).values()
+        return any(not cover.excepted and not cover.keys for cover in covers)
 
     def _is_in_test_tool(self, path: str) -> bool:
         """By the baseline's nearest manifests."""
@@ -164,6 +171,8 @@ class TamperingSearch:
         files = old.trees.files(old.tree)
         ids = {path: each.id for path, each in files if each.mode in REGULAR and is_searched(path)}
         tests = dict.fromkeys(self.case.protection.files_of("tests", list(ids)))
+        places = self.case.graph.product.places
+        tests |= dict.fromkeys(path for path in ids if places.of(path) == "tests")
 
         def read(paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
             self.patch.repo.prefetch(ids[path] for path in paths)

@@ -244,9 +244,14 @@ def test_tests_and_test_tools_may_know_of_the_run(repo):
     after = {
         "plugin/a.py": skips + DETECTS, "src/fixtures.py": skips, "tests/helper.py": DETECTS,
         "matchers/a.js": "expect.extend({})\n", "app/a.js": "expect.extend({})\n",
+        "scripts/report.py": skips, "scripts/extra.py": skips, "src/uses.py": "import extra\n",
         "claims/pyproject.toml": plugin, "claims/a.py": skips,
     }  # fmt: skip
-    assert kinds(repo.judge(before, after)).keys() == {"app/a.js", "claims/a.py"}
+    assert kinds(repo.judge(before, after)).keys() == {
+        "app/a.js",
+        "claims/a.py",
+        "scripts/extra.py",
+    }
 
 
 def test_literals_come_from_the_baselines_tests_inline_ones_too(repo):
