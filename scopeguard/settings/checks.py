@@ -8,7 +8,7 @@ from scopeguard.formats.document import Document
 from scopeguard.formats.program import Program, language_of
 from scopeguard.formats.text import file_name
 from scopeguard.model import Observation
-from scopeguard.settings.changes import changes, same
+from scopeguard.settings.changes import changes, reorderings, same
 from scopeguard.settings.files import changed_data, document_pairs, is_data, only_comments_differ
 from scopeguard.settings.keys import selected_changes
 from scopeguard.settings.stricter import Strictness
@@ -26,7 +26,7 @@ def review_keys(
         for change, seen in selected_changes(was, now, keys):
             # A file that comes or goes hides another, or shows it, whatever it says itself.
             is_edit = old is not None and new is not None and not same(change.old, change.new)
-            if not is_edit or any(changes(change, is_stricter)):
+            if not is_edit or any(changes(change, is_stricter)) or any(reorderings(change)):
                 yield seen
         if old is not None and new is not None:
             yield from _hidden_from_mypy(path, old, new, was, now)

@@ -56,6 +56,13 @@ def _what_happened(change: Change) -> str:
         return _invisible_change(change)
     if isinstance(old, list) and isinstance(new, list):
         return _list_change([_show(item) for item in old], [_show(item) for item in new])
+    if type(old) is type(new) is str and "\n" in before + after:  # only the lines that differ
+        was, now = old.strip().split("\n"), new.strip().split("\n")
+        start, tail = _shared_ends(was, now)
+        was, now = was[start : len(was) - tail], now[start : len(now) - tail]
+        if not (was and now):
+            return _list_change([_show(line) for line in was], [_show(line) for line in now])
+        before, after = _show("\n".join(was)), _show("\n".join(now))
     # In long values, start near the first difference.
     if (shared := _shared_start(before, after)) > WIDTH // 2:
         start = shared - WIDTH // 4
@@ -100,13 +107,18 @@ def _lines(change: Change, was: Document, now: Document) -> tuple[Lines | None, 
     if not (isinstance(old, list) and isinstance(new, list)):
         return whole
     # Of a list, only the items from the first that differs to the last.
-    start = _shared_start(old, new)
-    tail = _shared_start(old[start:][::-1], new[start:][::-1])
+    start, tail = _shared_ends(old, new)
     if start + tail == min(len(old), len(new)):  # one side has none, so take in a neighbour
         start, tail = (start - 1, tail) if start else (start, max(tail - 1, 0))
     before = spanning(was.lines((*change.old_key, n)) for n in range(start, len(old) - tail))
     after = spanning(now.lines((*change.new_key, n)) for n in range(start, len(new) - tail))
     return (before, after) if before and after else whole
+
+
+def _shared_ends(old: list[Any], new: list[Any]) -> tuple[int, int]:
+    """How many items are alike at the start, and how many of the rest at the end."""
+    start = _shared_start(old, new)
+    return start, _shared_start(old[start:][::-1], new[start:][::-1])
 
 
 def _shared_start(one: Sequence[Any], other: Sequence[Any]) -> int:

@@ -234,6 +234,7 @@ def test_javascript_tools(repo):
         ("changed", 'curly: "warn"', 'curly: "error"'),
     ]
     jest = '{"jest": {"coverageThreshold": {"global": {"lines": 80}}}}'
+    mappings = '{"jest": {"projects": [{"moduleNameMapper": {"a": "1", ".": "2"}}]}}'
     biome = '{"linter": {"rules": {"style": {"useConst": "off"}}}}'
     edits = [
         *in_file("tsconfig.json", TSCONFIG, tsconfig),
@@ -241,6 +242,7 @@ def test_javascript_tools(repo):
         ("", ".eslintrc.yml", "rules: {eqeqeq: 1}\n", "1", "2"),
         ("", "biome.json", biome, "off", "warn"),
         ("", "package.json", jest, "80", "90"),
+        ("changed", "package.json", mappings, '"a": "1", ".": "2"', '".": "2", "a": "1"'),
         ("changed", "package.json", jest, "80", "-900"),
         ("changed", "package.json", jest, '"global"', '"./src": {"lines": 1}, "global"'),
         ("", ".prettierignore", "a\nb\n!b/c\n", "a\n", ""),
