@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scopeguard.dependencies import readers
-from scopeguard.dependencies.compare_locks import changed_hashes, compare_locks, outside_ranges
+from scopeguard.dependencies.compare_locks import changed_hashes, compare_locks
 from scopeguard.dependencies.compare_manifests import compare_manifests
 from scopeguard.dependencies.model import Lock, Manifest, Requirement
 from scopeguard.dependencies.project import Project
@@ -91,8 +91,7 @@ def _lock(edit: Edit, form: LockFormat, project: Project) -> Iterator[Observatio
         return
     new = _read_lock(form, edit.path, edit.new)
     old = Lock() if edit.old is None else _read_lock(form, edit.old_path, edit.old)
-    yield from compare_locks(old, new)
-    yield from outside_ranges(old, new, _asked(edit.path, form.manifests, project), form.dialect)
+    yield from compare_locks(old, new, _asked(edit.path, form.manifests, project), form.dialect)
 
 
 @lru_cache(maxsize=4)  # `audit` meets each version twice: as a new side, and as an old one
@@ -134,8 +133,7 @@ def _compiled(edit: Edit, old: Manifest, new: Manifest, project: Project) -> Ite
 
     additions = direct_additions(old, new, edit.new or b"") if b"# via" in (edit.old or b"") else ()
     direct = {seen.subject: seen for seen in additions}
-    before, after = as_lock(old), as_lock(new)
-    for seen in compare_locks(before, after):
-        yield direct.get(seen.subject, seen) if seen.kind == "locked" else seen
     source = posixpath.splitext(posixpath.basename(edit.path))[0] + ".in"
-    yield from outside_ranges(before, after, _asked(edit.path, (source,), project), "python")
+    asked = _asked(edit.path, (source,), project)
+    for seen in compare_locks(as_lock(old), as_lock(new), asked, "python"):
+        yield direct.get(seen.subject, seen) if seen.kind == "locked" else seen

@@ -97,8 +97,8 @@ def _edit(
                     yield seen._replace(old=old_lines, new=statement.lines)
         only_new = only_new and brings_new
     if not only_new:
-        verb = "changed" if was and now else "was added" if now else "was removed"
-        message = f"More than a version {verb}{subject and ' at '}{subject}."
+        verb = "changed" if was and now else "added" if now else "removed"
+        message = f"Build instructions{subject and ' for '}{subject} were {verb}."
         yield Observation("build", message, subject, old_lines, new_lines)
 
 
@@ -114,13 +114,12 @@ def _version_change(was: VersionLiteral, now: VersionLiteral) -> Observation | N
     before, after = versions([was]), versions([now])
     change = f"{now.name} from {before} to {after}"
     if role != "dependency":
-        return Observation(
-            "build", f"Changed {change}, which may be more than a version.", now.name
-        )
+        doubt = " It is not used as a dependency's version alone." if exact(now.version) else ""
+        return Observation("build", f"Changed {change}.{doubt}", now.name)
     kind = _range_step(was.span, now.span) if was.span and now.span else _exact_step(was, now)
     if kind in ("floating", "build"):
         also = () if was.version.split(".")[0] == now.version.split(".")[0] else ("major",)
-        return Observation(kind, f"Not both fixed versions: {change}.", now.name, also=also)
+        return Observation(kind, f"Changed {change}, and one of those is no fixed version.", now.name, also=also)
     return Observation(kind, step(kind, now.name, before, after), now.name)
 
 

@@ -12,29 +12,34 @@ from scopeguard.dependencies.wording import show, sources, step, versions
 from scopeguard.model import Observation
 
 
-def compare_locks(old: Lock, new: Lock) -> Iterator[Observation]:
+def compare_locks(
+    old: Lock, new: Lock, asked: Sequence[Requirement], dialect: Dialect
+) -> Iterator[Observation]:
+    """`asked` is what the manifests beside the lock file require."""
+
     @cache
     def known_sources() -> set[str]:
         return {pin.source for name in old.entries for pin in old.pins(name)}
 
     yield from compare_settings(old.settings, new.settings)
-    for name in _differing(old, new):
+    changed = {name for name, entry in new.entries.items() if old.entries.get(name) != entry}
+    for name in sorted(changed | (old.entries.keys() - new.entries.keys())):
         was, now = old.pins(name), new.pins(name)
         yield from _sources(name, was, now, known_sources)
         yield from changed_hashes(name, was, now)
         yield from _versions(name, was, now)
+    yield from _outside_ranges(old, new, changed, asked, dialect)
 
 
-def outside_ranges(
-    old: Lock, new: Lock, asked: Sequence[Requirement], dialect: Dialect
+def _outside_ranges(
+    old: Lock, new: Lock, changed: set[str], asked: Sequence[Requirement], dialect: Dialect
 ) -> Iterator[Observation]:
     """New choices that break a range: one that the lock file records, or one that is `asked`."""
     rows = grouped((row.name, row) for row in asked if not row.override)
     overrides = grouped((_overridden(row.name), row.version) for row in asked if row.override)
     choices = set(new.choices).difference(old.choices)
-    for name in _differing(old, new):
-        if name in rows:
-            choices.update(_choices_for(rows[name], old, new, dialect))
+    for name in changed.intersection(rows):
+        choices.update(_choices_for(rows[name], old, new, dialect))
     for name, wanted, version in sorted(choices):
         # An override may reach only some users of the package, so either range will do.
         if all(is_outside(version, each, dialect) for each in (wanted, *overrides.get(name, ()))):
@@ -52,11 +57,6 @@ def changed_hashes(name: str, was: set[Pin], now: set[Pin]) -> Iterator[Observat
             yield Observation(
                 "hash", f"{message} {name} {version}.", name, before=lost, after=gained_text
             )
-
-
-def _differing(old: Lock, new: Lock) -> list[str]:
-    changed = (name for name, entry in new.entries.items() if old.entries.get(name) != entry)
-    return sorted({*changed, *(old.entries.keys() - new.entries.keys())})
 
 
 def _sources(

@@ -28,7 +28,8 @@ def catalog(path: str, data: bytes, project: Project) -> list[Statement]:
     def shared_role(name: str) -> Role:
         entries = [*table(tree, "libraries").values(), *table(tree, "plugins").values()]
         named = any(value_at(entry, ("version", "ref")) == name for entry in entries)
-        in_scripts = uses(f"versions.{name}", project)
+        namesakes = [f"versions.{each}" for each in tree["versions"] if each.startswith(name)]
+        in_scripts = uses(f"versions.{name}", project, namesakes=namesakes)
         return combined([*in_scripts, "dependency"] if named else in_scripts)
 
     statements = []

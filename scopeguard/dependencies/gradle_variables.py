@@ -1,7 +1,7 @@
 """Whether Gradle scripts use a variable as a version and as nothing else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scopeguard.dependencies.model import Role, combined
 from scopeguard.dependencies.project import Project
@@ -11,7 +11,7 @@ SCRIPTS = r"\.gradle(?:\.kts)?$|(?:^|/)(?:buildSrc|build-logic)/.*\.(?:kt|groovy
 FORMATTERS = "ktlint|ktfmt|googleJavaFormat|palantirJavaFormat"
 MAX_CODE = 2000  # characters of a statement that are searched for a use
 # What stands around a variable's name when it is read: `libs.versions.NAME.get()`, `extra[NAME]`.
-OPENING = r"(?:\w++\.|(?:extra|ext|properties)\[|(?:\w*[pP]roperty|findVersion|get)\()*"
+OPENING = r"(?:\w++\.|(?:extra|ext|properties)\[|(?:\w*[pP]roperty|get)\()*"
 CLOSING = r"(?:[\])]|\.(?:get|toString)\(\)|\.requiredVersion|!!| ?as String)*+"
 TAKES_VERSION = rf"\b(?:version|toolVersion|useVersion|strictly|require|prefer|{FORMATTERS})"
 AS_VERSION = rf"{TAKES_VERSION}(?:[=: ]|(?:\.set)?\(){OPENING}$"
@@ -35,25 +35,34 @@ def variable_role(name: str, project: Project) -> Role:
     return combined(uses(name, project))
 
 
-def uses(name: str, project: Project, seen: frozenset[str] = frozenset()) -> Iterator[Role]:
-    """One role for each place that reads it, in any script: subprojects inherit variables."""
+def uses(
+    name: str, project: Project, seen: frozenset[str] = frozenset(), namesakes: Iterable[str] = ()
+) -> Iterator[Role]:
+    """One role for each place that reads it, in any script: subprojects inherit variables.
+
+    `namesakes` are other variables whose names may begin with this one's.
+    """
     if name in seen:
         yield "other"
         return
-    # A catalog's `a-b` is `a.b` in a script.
     words = re.split(r"[-_.]", name)
-    mention = re.compile(
-        r"(?<!\w)" + r"(?:[-_.]|\[|\.findVersion\()".join(map(re.escape, words)) + r"(?!\w)"
-    )
+    longer = "".join(f"(?!{_spellings(other)})" for other in namesakes if len(other) > len(name))
+    mention = re.compile(rf"(?<!\w){longer}{_spellings(name)}")
     for _, data in project.new.matching(SCRIPTS, holding=words[-1]):
         for piece in pieces(data):
             if not any(words[-1] in token for token in piece.tokens):
                 continue
             code = code_of([_unquoted(token, name) for token in piece.tokens])
+            code = code.replace("findVersion(", "versions[")  # as a convention plugin asks
             for match in mention.finditer(code):
                 before, after = code[: match.start()], code[match.end() :]
                 if not re.match(DEFINITION, f"{before}@{after}"):
                     yield _use(before[-MAX_CODE:], after, project, seen | {name})
+
+
+def _spellings(name: str) -> str:
+    """A catalog's `a-b` is `a.b` in a script."""
+    return r"(?:[-_.]|\[)".join(map(re.escape, re.split(r"[-_.]", name))) + r"(?!\w)"
 
 
 def _use(before: str, after: str, project: Project, seen: frozenset[str]) -> Role:
@@ -71,12 +80,12 @@ def _unquoted(token: str, name: str) -> str:
     if token[0] not in "\"'":
         return token
     text = token.strip("\"'")
-    if text in (name, name.rpartition(".")[2]):
+    if text in (name, name.partition(".")[2]):
         return text
     inside = [re.sub("[\"']", "", a or b) for a, b in re.findall(INTERPOLATION, text)]
     shape = re.sub(INTERPOLATION, "$", text)
-    if shape == "$":
-        return inside[0]
+    if inside and shape == "$":
+        return inside[0] or '""'
     calls = [f"text({code})" for code in inside]
     if inside and re.fullmatch(r"[\w.$-]++:[\w.$-]++:\$(?::[\w-]++)?(?:@\w++)?", shape):
         calls[-1] = f"version({inside[-1]})"

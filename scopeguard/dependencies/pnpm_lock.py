@@ -10,6 +10,7 @@ from scopeguard.dependencies.npm import INSTALLED, split_name
 from scopeguard.dependencies.npm_locks import LOCAL, elsewhere, pins
 from scopeguard.dependencies.values import describe, grouped, string, table
 from scopeguard.formats import large_yaml
+from scopeguard.formats.text import parsing
 
 # `name@1.0.0` now; `/name@1.0.0(peer@2)` and `/name/1.0.0_peer@2` in earlier formats.
 EARLY_KEY = re.compile(r"/((?:@[^/]+/)?[^/@]+)[/@](\d[^_(]*).*")
@@ -19,7 +20,11 @@ PLAIN_VERSION = re.compile(r"\d+\.\d+\.\d[^@/]*(?:_[^/]*)?")
 def lock(path: str, data: bytes) -> Lock:
     trees = [table(tree) for tree in large_yaml.load_all(data)]
     entries = chain.from_iterable(chain(_packages(tree), _redirects(tree)) for tree in trees)
-    choices = {choice for tree in trees for choice in _choices(tree)}
+    choices = {
+        Choice(name, wanted, re.split("[(_]", version)[0])
+        for tree in trees
+        for name, wanted, version in _direct(tree)
+    }
     return Lock(grouped(entries), _pins, choices)
 
 
@@ -47,25 +52,24 @@ def _pins(name: str, entry: Pin | tuple[str, Any]) -> Iterator[Pin]:
 
 def _redirects(tree: dict[str, Any]) -> Iterator[tuple[str, Pin]]:
     """Dependencies that resolve to something other than a version of the package of that name."""
-    users = (table(tree, name).values() for name in ("importers", "packages", "snapshots"))
-    targets = {
-        (name, value if type(value) is str else string(table(value).get("version"))): None
-        for user in map(table, chain([tree], *users))
-        for section in INSTALLED
-        if section in user
-        for name, value in table(user[section]).items()
-    }
-    for name, written in targets:
+    users = [*table(tree, "packages").values(), *table(tree, "snapshots").values()]
+    with parsing("pnpm's lock file", TypeError):
+        sections = [user[name] for name in INSTALLED for user in users if user and name in user]
+        sections += [{name: version} for name, _, version in _direct(tree)]
+        # Far fewer versions than dependencies are distinct, so the versions are sifted first.
+        versions = set(chain.from_iterable(map(dict.values, sections)))
+        odd = {each for each in versions if not PLAIN_VERSION.fullmatch(string(each).partition("(")[0])}
+    for name, written in sorted({pair for each in sections for pair in each.items() if pair[1] in odd}):
         target = written.partition("(")[0]
         if target.startswith("link:"):
             yield name, elsewhere(name, target)._replace(source="a link")
-        elif not PLAIN_VERSION.fullmatch(target):
+        else:
             package = target if target.startswith(LOCAL) else split_name(target.lstrip("/"))[0]
             yield name, elsewhere(name, package if ":" in package else f"npm:{package}")
 
 
-def _choices(tree: dict[str, Any]) -> Iterator[Choice]:
-    """Only the project's own ranges are recorded."""
+def _direct(tree: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """The project's own dependencies, each with its range and version. No others have a range."""
     for importer in map(table, [tree, *table(tree, "importers").values()]):
         for section in INSTALLED:
             for name, value in table(importer, section).items():
@@ -74,4 +78,4 @@ def _choices(tree: dict[str, Any]) -> Iterator[Choice]:
                 if wanted.startswith("catalog:"):
                     catalog = wanted.removeprefix("catalog:") or "default"
                     wanted = string(table(tree, "catalogs", catalog, name).get("specifier"))
-                yield Choice(name, wanted, re.split("[(_]", string(entry.get("version")))[0])
+                yield name, wanted, string(entry.get("version"))

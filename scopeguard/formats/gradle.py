@@ -72,7 +72,7 @@ def pieces(data: bytes) -> Iterator[Piece]:
     first = 1
     for token, line in _tokens(decode(data, MAX_BYTES)):
         first = first if tokens else line
-        if token == "\n" and (not tokens or tokens[-1] in (",", "(", "=")):
+        if token == "\n" and (not tokens or tokens[-1] in (",", "(", "=", "[")):
             continue
         if token not in ("{", "}", ";", "\n"):
             tokens.append(token)
@@ -103,7 +103,7 @@ def _tokens(text: str) -> Iterator[tuple[str, int]]:
         token = match[0]
         if token[0] == "\n":
             in_doubt = False
-            if not text.startswith((".", "{"), match.end()):
+            if not text.startswith((".", "{", "?", "&&", "||"), match.end()):
                 yield "\n", line
         elif in_doubt or not _is_plain_comment(token):
             in_doubt = in_doubt or token == "/" or "${" in token.rpartition("}")[2]

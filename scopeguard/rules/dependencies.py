@@ -47,7 +47,11 @@ def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
 @lru_cache(maxsize=1)
 def moved(case: Case) -> dict[str, str]:
     """Old path to new path, for the manifests that moved and are reached as they were before."""
-    return {old: new for old, new in _moves(case).items() if _applies_alike(case, old, new)}
+    return {
+        old: new
+        for old, new in _moves(case).items()
+        if _moves_with_its_directory(case, old, new) and case.reaches_alike(old, new)
+    }
 
 
 @lru_cache(maxsize=1)
@@ -55,10 +59,10 @@ def _moves(case: Case) -> dict[str, str]:
     """Renames of files that are read inside. An unguarded old self was never reviewed."""
     guarded = {
         touch.path
-        for touch, _ in case.covered(_RULE)
-        if touch.op in ("add", "delete") and touch.is_file
+        for touch, cover in case.covered_by_name(_RULE)
+        if touch.op in ("add", "delete") and touch.is_file and not (cover.always or cover.keys)
     }
-    if len(guarded) < 2:
+    if len(guarded) < 2 or case.policy.groups[_RULE].permit & {"add", "delete"}:
         return {}
     from scopeguard.dependencies.readers import are_read_alike
 
@@ -69,8 +73,8 @@ def _moves(case: Case) -> dict[str, str]:
     }
 
 
-def _applies_alike(case: Case, old: str, new: str) -> bool:
-    """Most manifests apply to the directory that they are in, so it has to move with them."""
+def _moves_with_its_directory(case: Case, old: str, new: str) -> bool:
+    """Most manifests apply to the directory that they are in, and requirements files to none."""
     from scopeguard.dependencies.readers import is_requirements
 
     if is_requirements(old):

@@ -117,6 +117,7 @@ CATALOG = """\
 clock§ = "1.4.0"
 switch§ = "2.1"
 tool§ = "3.1"
+tool§-label = "a"
 limit§ = "0.80"
 [libraries]
 clock = { module = "org.example:clock", version.ref = "clock§" }
@@ -173,6 +174,10 @@ def test_gradle_catalogs_and_wrappers(judge_kinds):
     script = """\
         jacoco { toolVersion = libs.versions.tool§.get() }
         tasks.test { enabled = libs.versions.switch§.get() == "2.1" }
+        val time§ = System.getenv("CLOCK")
+            ?: libs.versions.clock§.get()
+        dependencies { api("org.example:clock-extras:$time§") }
+        println(libs.versions.tool§.label.get())
         rule { minimum = libs.versions.limit§.get() }
     """
     catalog = [
