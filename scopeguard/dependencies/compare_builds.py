@@ -119,7 +119,9 @@ def _version_change(was: VersionLiteral, now: VersionLiteral) -> Observation | N
     kind = _range_step(was.span, now.span) if was.span and now.span else _exact_step(was, now)
     if kind in ("floating", "build"):
         also = () if was.version.split(".")[0] == now.version.split(".")[0] else ("major",)
-        return Observation(kind, f"Changed {change}, and one of those is no fixed version.", now.name, also=also)
+        return Observation(
+            kind, f"Changed {change}, and one of those is no fixed version.", now.name, also=also
+        )
     return Observation(kind, step(kind, now.name, before, after), now.name)
 
 

@@ -55,11 +55,15 @@ def _redirects(tree: dict[str, Any]) -> Iterator[tuple[str, Pin]]:
     users = [*table(tree, "packages").values(), *table(tree, "snapshots").values()]
     with parsing("pnpm's lock file", TypeError):
         sections = [user[name] for name in INSTALLED for user in users if user and name in user]
-        sections += [{name: version} for name, _, version in _direct(tree)]
+        sections = [*filter(None, sections), *({name: at} for name, _, at in _direct(tree))]
         # Far fewer versions than dependencies are distinct, so the versions are sifted first.
         versions = set(chain.from_iterable(map(dict.values, sections)))
-        odd = {each for each in versions if not PLAIN_VERSION.fullmatch(string(each).partition("(")[0])}
-    for name, written in sorted({pair for each in sections for pair in each.items() if pair[1] in odd}):
+        odd = {
+            each for each in versions if not PLAIN_VERSION.fullmatch(string(each).partition("(")[0])
+        }
+    for name, written in sorted(
+        {pair for each in sections for pair in each.items() if pair[1] in odd}
+    ):
         target = written.partition("(")[0]
         if target.startswith("link:"):
             yield name, elsewhere(name, target)._replace(source="a link")
