@@ -5,6 +5,7 @@ from harness import FIXED_PARSER, WEAKENED_TESTS, Repo
 
 def test_pushes_are_judged_and_its_own_rules_hold(repo, cache, tmp_path):
     programs = cache / "gitolite/usr"
+    repo.env["PATH"] += f":{programs}/bin"
     home = Repo(tmp_path / "home", repo.env | {"HOME": str(tmp_path / "home"), "USER": "nobody"})
     ssh = f"""#!/bin/sh
         export HOME={home.path} SSH_ORIGINAL_COMMAND="$2" SSH_CONNECTION=127.0.0.1
@@ -12,9 +13,9 @@ def test_pushes_are_judged_and_its_own_rules_hold(repo, cache, tmp_path):
     """
     rules = "repo project\n  RW+ = keeper\n  RW topic = guest\n"
     home.write({"ssh": ssh})
-    home.sh(f"chmod +x ssh && {programs}/bin/gitolite setup -a keeper")
+    home.sh("chmod +x ssh && gitolite setup -a keeper")
     home.write({".gitolite/conf/gitolite.conf": rules})
-    home.sh(f"{programs}/bin/gitolite setup")
+    home.sh("gitolite setup")
     server = Repo(home.path / "repositories/project.git", repo.env)
     server.git("symbolic-ref", "HEAD", "refs/heads/main")
     assert server.run("hook", "pre-receive", "--install").returncode == 0

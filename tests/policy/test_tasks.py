@@ -129,7 +129,8 @@ def test_the_worked_examples(repo, example, good, bad, rule):
     assert repo.diff("main..HEAD", "--task", example).verdict == "ready"
     repo.commit(bad)
     result = repo.diff("main..HEAD", "--task", example)
-    assert (result.verdict, {name.split(":")[0] for name in result.failing}) == ("blocked", {rule})
+    verdict = "needs-approval" if example == "dependency-updates" else "blocked"
+    assert (result.verdict, {name.split(":")[0] for name in result.failing}) == (verdict, {rule})
 
 
 def test_a_started_task_says_nothing_of_another_branch(repo):

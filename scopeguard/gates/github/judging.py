@@ -91,6 +91,7 @@ class PullJudge:
                 heads_by_base.setdefault(host.tips[base], []).append(head)
         self._remote.fetch(*heads, *heads_by_base)
         for base, own in heads_by_base.items():
+            self._remote.fetch_files(base)
             self._remote.fetch_trees(base, *own)
 
     def everything_at(self, head: str, host: HostState) -> Iterator[JudgedPull]:

@@ -13,6 +13,7 @@ from scopeguard.git.command import decode, git
 from scopeguard.git.repository import Repository
 from scopeguard.git.revisions import history, tree_of
 
+SMALL_FILE = "256k"
 _FETCH = (
     "--quiet",
     "--no-tags",
@@ -46,6 +47,7 @@ class Remote:
         """Unless `repo` is our partial clone, it gains no ref, and objects go to scratch space."""
         self._repo = repo
         self._is_partial = is_partial
+        self._has_files = False
         self._url = f"{job.server_url}/{job.repository}"
         self._environment = {} if is_partial else _credentials(job) | repo.scratch_env
 
@@ -66,6 +68,19 @@ class Remote:
             self._git("fetch", *_FETCH, "--filter=tree:0", "origin", *refs)
         elif wanted:
             self._git("fetch", *_FETCH, "--", self._url, *wanted)
+
+    def fetch_files(self, base: str) -> None:
+        """Its small files. Judging may read hundreds, and each would cost a round trip."""
+        if not self._has_files:  # a second base shares most of them
+            tree = tree_of(self._repo, base)
+            if not self._repo.has(tree):
+                # Without negotiation: having the commit would be taken for having its files.
+                git(
+                    *("fetch", *_FETCH, f"--filter=blob:limit={SMALL_FILE}", "origin", tree),
+                    cwd=self._repo.directory,
+                    config={"fetch.negotiationAlgorithm": "noop"},
+                )
+            self._has_files = True
 
     def fetch_trees(self, base: str, *heads: str) -> None:
         """In one round trip: those of the base, of the heads' own commits, and of their parents."""
