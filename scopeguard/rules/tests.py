@@ -1,95 +1,210 @@
 """`tests`: an existing test may change only in ways that provably leave it as it was."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property, partial
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from scopeguard import suites
 from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
+from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import REGULAR, Finding, Kind, Observation, Rule, Touch
+from scopeguard.policy.protection import Cover
 from scopeguard.policy.terms import GROUP_KINDS
 from scopeguard.rules import doctests
 from scopeguard.rules.case import Case
-from scopeguard.rules.groups import check_group, findings, unreadable
+from scopeguard.rules.groups import by_path, check_group, findings, unreadable
+from scopeguard.suites.paths import INLINE_SUFFIXES, is_data, is_program, is_prose, is_readable
+from scopeguard.suites.rust_modules import holds_tests
 
+if TYPE_CHECKING:
+    from scopeguard.suites.project import Project, Version
+    from scopeguard.suites.review import Reading
 
-class _Baseline(Mapping[str, bytes]):
-    """Gives any file of the baseline on demand, and lists its test files."""
-
-    def __init__(self, case: Case) -> None:
-        self._case = case
-        self._contents: dict[str, bytes | None] = {}
-
-    def __getitem__(self, path: str) -> bytes:
-        if path not in self._contents:
-            self._contents[path] = self._case.patch.old.read(path)
-        content = self._contents[path]
-        if content is None:
-            raise KeyError(path)
-        return content
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._test_files)
-
-    def __len__(self) -> int:
-        return len(self._test_files)
-
-    @cached_property
-    def _test_files(self) -> list[str]:
-        old = self._case.patch.old
-        paths = [path for path, entry in old.trees.files(old.tree) if entry.mode in REGULAR]
-        return list(self._case.protection.files_of("tests", paths))
-
-
-class _Written(Mapping[str, bytes]):
-    """Gives the files that the patch adds or changes, on demand."""
-
-    def __init__(self, case: Case) -> None:
-        self._patch = case.patch
-
-    def __getitem__(self, path: str) -> bytes:
-        touch = self._patch.by_path[path]
-        return self._patch.read(touch.new) if touch.new_mode in REGULAR else b""
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._patch.by_path)
-
-    def __len__(self) -> int:
-        return len(self._patch.by_path)
+_NOUN = "A test file"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    baseline = _Baseline(case)
-    yield from check_group(case, "tests", "A test file", partial(_read_test_file, baseline))
-    yield from _check_inline_tests(baseline, case)
+    reader = _Reader(case)
+    found = [*check_group(case, "tests", _NOUN, reader.observe), *reader.check_others()]
+    yield from map(reader.bind, (each for each in found if not reader.is_settled(each)))
     yield from doctests.check(case)
 
 
-def _read_test_file(baseline: _Baseline, case: Case, touch: Touch) -> list[Observation] | None:
-    permit = case.policy.groups["tests"].permit
-    if "add" not in permit:  # where new tests need review, so do additions to old ones
-        return None
-    if touch.op == "add" and touch.is_file:
-        return suites.review_new(touch.path, case.patch.read(touch.new), baseline)
-    if touch.ops == {"modify"} and touch.is_file and "modify" not in permit:
-        old, new = case.patch.read(touch.old), case.patch.read(touch.new)
-        return suites.review_edit(touch.path, old, new, baseline, _Written(case))
-    return None
+class _Reader:
+    """Reads all the test files of a patch at once, when the first is asked about."""
 
+    def __init__(self, case: Case) -> None:
+        self.case, self.patch = case, case.patch
+        self.permit = case.policy.groups["tests"].permit
 
-def _check_inline_tests(baseline: _Baseline, case: Case) -> Iterator[Finding]:
-    """Tests that live inside source files, which no path pattern can name."""
-    for touch in case.patch.touches:
-        if not touch.path.endswith(suites.INLINE_SUFFIXES) or touch.old_mode not in REGULAR:
-            continue
-        if touch.op in ("mode", "link") or not case.extends_to("tests", touch):
-            continue
+    def observe(self, _case: Case, touch: Touch) -> list[Observation] | None:
+        """None leaves a touch to its path and op."""
+        if "add" not in self.permit:  # where new tests need review, so do additions to old ones
+            return None
+        if touch in self.code:
+            return self._of_code(touch)
+        if touch.op == "add" or touch.ops <= self.permit:
+            return None
+        if touch.op == "modify" and touch.is_file and is_prose(touch.path):
+            return []
+        if touch.ops == {"modify"} and touch.is_file and touch.path.endswith((".snap", ".ambr")):
+            from scopeguard.suites.proofs.snapshot_entry import review_snapshots
+
+            if (seen := review_snapshots(touch.path, self.project)) is not None:
+                return seen
+        return _of_other_file(touch)
+
+    def _of_code(self, touch: Touch) -> list[Observation]:
+        if error := self.reading.unreadable.get(touch.path):
+            raise error
+        if touch.op != "add" and touch.ops <= self.permit:
+            return []
+        return self.reading.observations.get(touch.path, [])
+
+    def check_others(self) -> Iterator[Finding]:
+        """Tests inside source files, which no pattern can name, and shared fixture files."""
+        others = [(touch, "Tests inside a source file are protected") for touch in self.sources]
+        for touch, cover in self.fixture_files.items():
+            others.append(
+                (touch, f"Protected by {self.case.policy.cite(cover.pattern, touch.path)}")
+            )
+        for touch, basis in others:
+            noun = _NOUN if touch in self.fixture_files else "A source file with tests in it"
+            try:
+                seen = self._of_code(touch) if touch.is_file else by_path(noun, touch)
+            except Unreadable as error:
+                seen = unreadable(noun, touch, error)
+            yield from findings(self.case, "tests", touch, seen, basis)
+
+    def is_settled(self, finding: Finding) -> bool:
+        """A fixture file is protected by its path, unless its edit could be read."""
+        paths = [touch.path for touch in self.fixture_files]
+        return finding.kind == "changed" and finding.path in paths
+
+    def bind(self, finding: Finding) -> Finding:
+        """What is said of a moved file is about both of its names, and so is its approval."""
+        target = self.reading.moved_to.get(finding.path or "") if self.code else None
+        if target is None:
+            return finding
+        if finding.new:  # those lines are in the other file
+            lines = self.patch.read(self.patch.by_path[target].new).splitlines()
+            was = self.patch.read(self.patch.by_path[finding.path or ""].old).splitlines()
+            before = was[finding.old.first - 1 : finding.old.last] if finding.old else []
+            after = lines[finding.new.first - 1 : finding.new.last]
+            texts = [b"\n".join(side).decode(errors="replace") for side in (before, after)]
+            finding = finding._replace(
+                before=finding.before or texts[0], after=finding.after or texts[1], new=None
+            )
+        return finding._replace(causes=(*finding.causes, self.patch.by_path[target]))
+
+    @cached_property
+    def code(self) -> set[Touch]:
+        """The test files that are read as code."""
+        return {
+            touch
+            for touch, cover in self.case.covered("tests")
+            if not (cover.always or cover.keys) and _is_code(touch)
+        }
+
+    @cached_property
+    def fixture_files(self) -> dict[Touch, Cover]:
+        return {
+            touch: cover
+            for touch, cover in self.case.covered("tests")
+            if cover.always and cover.pattern.source.startswith("built-in") and "add" in self.permit
+            if posixpath.basename(touch.path) == "conftest.py"
+            if touch.op == "modify" and _is_code(touch) and "modify" not in self.permit
+        }
+
+    @cached_property
+    def sources(self) -> list[Touch]:
+        found = []
+        for touch in self.patch.touches:
+            if not touch.path.endswith(INLINE_SUFFIXES) or touch.old_mode not in REGULAR:
+                continue
+            if touch.op in ("mode", "link") or touch in self.code:
+                continue
+            if self.case.extends_to("tests", touch) and self._holds_tests(touch):
+                found.append(touch)
+        return found
+
+    def _holds_tests(self, touch: Touch) -> bool:
         try:
-            new = case.patch.read(touch.new) if touch.new_mode in REGULAR else b""
-            seen = suites.review_inline(touch.path, case.patch.read(touch.old), new, baseline)
-        except (Unreadable, TooLarge) as error:
-            seen = unreadable("A source file with tests in it", touch, error)
-        yield from findings(case, "tests", touch, seen, "Tests inside a source file are protected")
+            return holds_tests(touch.path, self.patch.read(touch.old), self.patch.old.read)
+        except TooLarge:
+            return True
+
+    @cached_property
+    def reading(self) -> "Reading":
+        from scopeguard.suites.review import review
+
+        sources = [touch.path for touch in self.sources if touch.is_file]
+        tests = {touch.path for touch in (*self.code, *self.fixture_files)}
+        if sources:  # a test may move to a new source file
+            added = (t.path for t in self.patch.direct if t.op == "add" and t.is_file)
+            sources += (p for p in added if p.endswith(INLINE_SUFFIXES) and p not in tests)
+        return review(sorted(tests), sources, self.project)
+
+    @cached_property
+    def project(self) -> "Project":
+        from scopeguard.suites.project import Project
+
+        touches = self.patch.direct
+        return Project(
+            old=self._version(self.patch.old),
+            new=self._version(self.patch.new),
+            written=frozenset(touch.path for touch in touches if touch.new_mode in REGULAR),
+            gone=frozenset(touch.path for touch in touches if touch.op == "delete"),
+            renames=lambda: self.patch.renames,
+            runner=self._runner,
+            stops_running=self._stops_running,
+        )
+
+    def _version(self, snapshot: Snapshot) -> "Version":
+        from scopeguard.suites.project import Version
+
+        def read(path: str) -> bytes | None:
+            try:
+                return snapshot.read(path)
+            except TooLarge as error:
+                raise Unreadable(str(error)) from error
+
+        def test_paths() -> Iterator[str]:
+            files = snapshot.trees.files(snapshot.tree)
+            paths = [path for path, entry in files if entry.mode in REGULAR]
+            return self.case.protection.files_of("tests", paths)
+
+        def has(path: str) -> bool:
+            entry = snapshot.entry(path)
+            return bool(entry.mode) and snapshot.resolve(path).entry.mode in REGULAR
+
+        return Version(has, read, snapshot.names_in, test_paths)
+
+    def _runner(self, path: str) -> str | None:
+        return None
+
+    def _stops_running(self, old: str, new: str) -> str | None:
+        if posixpath.dirname(old) != posixpath.dirname(new) or old != new:
+            return "It may not be collected there."
+        return None
+
+
+def _is_code(touch: Touch) -> bool:
+    is_package = touch.op == "add" and touch.path.endswith("__init__.py")
+    is_plain = touch.is_file and len(touch.ops) == 1 and touch.op in ("add", "modify", "delete")
+    return is_plain and is_readable(touch.path) and (is_package or not is_data(touch.path))
+
+
+def _of_other_file(touch: Touch) -> list[Observation]:
+    """Data, snapshots, and code that cannot be read."""
+    if touch.op != "modify":
+        return by_path(_NOUN, touch)
+    if is_data(touch.path) or not is_program(touch.path):
+        return [each._replace(kind="expectation") for each in by_path("Test data", touch)]
+    why = "Tests in its language cannot be compared."
+    also = ("removed", "disabled", "expectation", "setup")
+    return [each._replace(kind="unread", also=also) for each in by_path(_NOUN, touch, why)]
 
 
 RULE = Rule(
@@ -104,6 +219,7 @@ RULE = Rule(
         "setup": Kind("Other code that old tests run changed."),
         "interference": Kind("New code changes what old tests share."),
         "moved": Kind("A test moved or was renamed, and still runs as it did.", "note"),
+        "followed": Kind("An import follows a definition that moved.", "note"),
     },
     check=check,
 )

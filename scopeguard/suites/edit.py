@@ -1,108 +1,88 @@
-"""A file with additions, and the questions that the checks ask about it."""
+"""One file's two versions and its changes: what a proof is given."""
 
-import re
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import cached_property
-from pathlib import PurePosixPath
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from functools import cache, cached_property
 
-from scopeguard.suites import NO_FILES
-from scopeguard.suites.language import Language
+from scopeguard.suites.changes import Added, Change, Inserted
+from scopeguard.suites.flow import Flow
+from scopeguard.suites.match import match_files, removal
 from scopeguard.suites.names import Names
-from scopeguard.suites.tree import Node, call_taking
-
-T = TypeVar("T")
+from scopeguard.suites.project import Project
+from scopeguard.suites.steps import checks
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
+from scopeguard.suites.units import SuiteFile, Unit
 
 
 class Edit:
-    """`root` is the new tree. What is not in `added` is the old file, unchanged."""
+    """A new file is an edit from nothing, and a deleted one an edit to nothing."""
 
-    def __init__(
-        self,
-        path: str,
-        root: Node,
-        additions: list[Node],
-        language: Language,
-        baseline: Mapping[str, bytes],
-        written: Mapping[str, bytes] = NO_FILES,
-    ) -> None:
-        self.path = PurePosixPath(path)
-        self.root = root
-        self.language = language
-        self.baseline = baseline
-        self.written = written
-        self.modules: dict[str, Edit | None] = {}  # those that new imports load, by path
-        self.added = {node for addition in additions for node in addition.walk()}
-        self.names = Names(root, language, self.added)
-        self._answers: dict[Hashable, Any] = {}
-
-    def once(self, question: Callable[[Node, "Edit"], T], node: Node) -> T:
-        """Remember an answer: a thousand additions to one block must not each search it."""
-        if (question, node) not in self._answers:
-            self._answers[question, node] = question(node, self)
-        answer: T = self._answers[question, node]
-        return answer
-
-    def old(self, node: Node, holding: bytes = b"") -> Iterator[Node]:
-        """The old code at and below a node, less the unread bodies without `holding`."""
-
-        def enter(part: Node) -> bool:
-            return part not in self.added and (
-                not part.unread or bool(re.search(holding, part.unread))
-            )
-
-        return (part for part in node.walk(enter) if part not in self.added)
-
-    def old_children(self, node: Node) -> list[Node]:
-        return [child for child in node.children if child not in self.added]
-
-    def comes_last(self, node: Node) -> bool:
-        """Whether no old code follows in the same block."""
-        return node.parent is not None and node in self.once(_tail, node.parent)
+    def __init__(self, old: SuiteFile, new: SuiteFile, project: Project) -> None:
+        self.old, self.new, self.project = old, new, project
+        self.language = new.language
+        self.is_new, self.is_gone = old.is_absent, new.is_absent
+        # Each of these is asked once for every new unit of a block, so the answers are kept.
+        self.old_titles = cache(self._old_titles)
+        self.checks_in = cache(self._checks_in)
+        self.old_roles = cache(self._old_roles)
+        self.ends_with_new_check = cache(self._ends_with_new_check)
 
     @cached_property
-    def old_words(self) -> set[str]:
-        """Every word of the old code, in strings too."""
-        leaves = (node.text for node in self.old(self.root) if not node.children)
-        return set(re.findall(r"\w+", " ".join(leaves)))
-
-    def is_used(self, name: str) -> bool:
-        return any(node.role == "name" for node in self.names.occurrences(name))
-
-    def is_defined_elsewhere(self, name: str) -> bool:
-        """Whether another test file of this language defines a function of that name."""
-        return name in self._functions_elsewhere
+    def changes(self) -> list[Change]:
+        if self.is_new:
+            return [Added(unit) for unit in self.new.top]
+        if self.is_gone:
+            return [change for unit in self.old.top for change in removal(unit)]
+        return match_files(self.old, self.new)
 
     @cached_property
-    def _functions_elsewhere(self) -> set[str]:
-        pattern = re.compile(rb"\b(?:def|class|void) +(\w+)")
-        sources = self.other_tests().values()
-        return {name.decode() for source in sources for name in pattern.findall(source)}
+    def new_units(self) -> list[Unit]:
+        return [change.new for change in self.changes if isinstance(change, Added | Inserted)]
 
-    def other_tests(self) -> Mapping[str, bytes]:
-        return self.once(_other_tests, self.root)
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.new, None if self.is_new else self.new_units)
 
-    def test_of(self, function: Node | None) -> Node | None:
-        """The test whose body this function is."""
-        test = function and (call_taking(function) or function)
-        return test if test and self.language.test_title(test) is not None else None
+    @cached_property
+    def old_names(self) -> Names:
+        return Names(self.old)
 
-    def holds_assertion(self, node: Node) -> bool:
-        return any(self.language.is_assertion(part) for part in node.walk())
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.names)
 
+    @cached_property
+    def is_alone(self) -> bool:
+        """Whether the file's runner gives it modules and globals of its own."""
+        runners = [runner for runner in self.language.runners if runner.isolates]
+        if not runners:
+            return False
+        if name := self.project.runner(self.new.path):
+            return any(runner.name == name for runner in runners)
+        return any(sign in runner.signs for sign in self._signs() for runner in runners)
 
-def _tail(block: Node, edit: Edit) -> set[Node]:
-    tail = set()
-    for node in reversed(block.children):
-        tail.add(node)
-        if node not in edit.added:
-            break
-    return tail
+    def _signs(self) -> Iterator[str]:
+        """Where no settings name a runner, the file's code may."""
+        yield from (unit.imported.module for unit in self.new.top if unit.imported)
+        for word in self.language.tests.signs.last_words & self.new.tree.words:
+            for code in self.names.mentions(word, self.new.root):
+                if code.role == "name" and not self.names.lookup(code):
+                    yield word
 
+    def _kept(self, block: Code) -> list[Unit]:
+        return [unit for unit in self.new.units(block) if not self.names.is_new(unit.code)]
 
-def _other_tests(_root: Node, edit: Edit) -> Mapping[str, bytes]:
-    return {
-        path: edit.baseline[path]
-        for path in edit.baseline
-        if path.endswith(edit.path.suffix) and path != str(edit.path)
-    }
+    def _old_titles(self, block: Code) -> set[str]:
+        return {unit.name for unit in self._kept(block) if unit.role == "test"}
+
+    def _old_roles(self, block: Code) -> set[str]:
+        return {unit.core.role for unit in self._kept(block)}
+
+    def _ends_with_new_check(self, block: Code) -> bool:
+        end = max((unit.end for unit in self._kept(block) if not unit.is_closing), default=0)
+        return any(checks(unit) for unit in self.new.units(block) if unit.start >= end)
+
+    def _checks_in(self, block: Code) -> dict[Fingerprint, Code]:
+        """The assertions in a block's new steps."""
+        units = (unit for unit in self.new.units(block) if self.names.is_new(unit.code))
+        return {fingerprint([code]): code for unit in units for code in checks(unit)}

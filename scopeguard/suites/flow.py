@@ -1,152 +1,213 @@
-"""Follows a value back through variables, containers, loops and the file's own functions."""
+"""Follows a value back through variables, containers, helpers, rows and fixtures, to learn
+whether old tests can see it too."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator
 
-from scopeguard.suites.edit import Edit
-from scopeguard.suites.language import Source, words
-from scopeguard.suites.names import value_of
-from scopeguard.suites.tree import Node, call_taking
+from scopeguard.suites.names import Binding, Names
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.expressions import (
+    UNKNOWN,
+    arguments,
+    call_of,
+    call_taking,
+    key_of,
+    last_word,
+    outside_functions,
+    receiver,
+    spelt,
+    targets,
+    unwrapped,
+    whole_pattern,
+)
+from scopeguard.suites.units import Unit
 
-MAX_LEVELS = 4
-CONTAINERS = words("list tuple set dictionary array object")
-CHOICES = words("conditional_expression ternary_expression boolean_operator binary_expression")
-LAST_PART = words("named_expression sequence_expression type_assertion pair keyword_argument")
-SPREADS = words("list_splat dictionary_splat spread_element")
+Keys = tuple[str, ...]  # the members or items that are yet to be taken from a value
+Value = tuple[Code, Keys]
 
-
-def origins(value: Node, edit: Edit) -> Iterator[Node]:
-    """Each expression on the way by which a value may have come, the value itself first."""
-    pending = [Source(value, 0)]
-    seen = set(pending)
-    yield value
-    while pending:
-        for source in _step_back(*pending.pop(), edit):
-            if source not in seen and source.levels <= MAX_LEVELS:
-                seen.add(source)
-                pending.append(source)
-                yield source.node
-
-
-def function_named(name: Node, edit: Edit) -> Node | None:
-    """The function of this file that a name stands for."""
-    bindings = edit.names.resolve(name).bindings if name.role == "name" else []
-    definition = (value_of(bindings[0]) or bindings[0].parent) if len(bindings) == 1 else None
-    return definition if definition and definition.role == "function" else None
+_MAX_KEYS = 6
 
 
-def results(function: Node) -> Iterator[Node]:
-    """What a function returns or yields."""
-    body = function.child("body")
-    if body and body.role != "block":
-        yield body
-    for node in body.walk_outside_functions() if body else []:
-        if node.kind in ("return_statement", "yield"):
-            yield from node.children
+class Flow:
+    def __init__(self, names: Names) -> None:
+        self.names, self.file, self.language = names, names.file, names.language
+        self._own: set[Value] = set()
+
+    def shared_origin(self, code: Code) -> Code | None:
+        """The place where the object that this stands for comes from old tests' reach, if any."""
+        pending: list[Value] = [(code, ())]
+        seen: set[Value] = set()
+        while pending:
+            value = pending.pop()
+            if value in seen or value in self._own:
+                continue
+            seen.add(value)
+            code, keys = unwrapped(value[0]), value[1][:_MAX_KEYS]
+            if self._is_shared(code):
+                return code
+            pending += self._sources(code, keys)
+        self._own |= seen
+        return None
+
+    def _is_shared(self, code: Code) -> bool:
+        hazards = self.language.hazards
+        if code.role in ("member", "call") and spelt(code) in hazards.shared:
+            return True
+        if code.role == "call":
+            # The class of a test's own object is that of the old tests beside it.
+            given = arguments(code)[:1] if spelt(code) in hazards.views else []
+            return any(each.text in self.language.selves for each in given)
+        if code.role != "name" or code.text in self.language.selves:
+            return False
+        bindings = self.names.lookup(code)
+        if code.text in hazards.shared:
+            return True
+        if not bindings:
+            return code.text not in hazards.private
+        return any(self.is_shared_binding(binding, code) for binding in bindings)
+
+    def is_shared_binding(self, binding: Binding, use: Code) -> bool:
+        if binding.imported:
+            return True
+        if binding.binder.role == "parameters":
+            return self._is_lasting_fixture(binding)
+        if self.names.is_new(binding.code):
+            return False
+        unit = self.file.unit_at(binding.code)
+        if unit is None or unit.routine is None:
+            is_field = self.language.instance_fields and binding.binder.role == "variable"
+            return not (unit and is_field and not re.search(rb"\bstatic\b", unit.raw))
+        # An old local is shared with the old subtests and callbacks that use it.
+        home = binding.code.enclosing("function")
+        users = self.names.uses(binding, new=False)
+        return any(
+            code.enclosing("function") is not home or code.start > use.start for code in users
+        )
+
+    def _sources(self, code: Code, keys: Keys) -> Iterator[Value]:
+        if code.role == "name":
+            for binding in self.names.lookup(code):
+                yield from self._given(binding, keys)
+        elif code.role in ("member", "index"):
+            yield from ((inner, (key_of(code), *keys)) for inner in code.parts("object"))
+        elif code.role in ("wrapper", "choice") or (code.role == "copy" and keys):
+            yield from ((inner, keys) for inner in code.parts("inner"))
+        elif code.role in ("variable", "assign"):
+            yield from ((inner, keys) for inner in code.parts("value"))
+        elif code.role in ("list", "map") and keys:
+            yield from _items(code, keys)
+        elif code.role == "call":
+            yield from self._results(code, keys)
+
+    def _results(self, call: Code, keys: Keys) -> Iterator[Value]:
+        if spelt(call) in self.language.hazards.views:
+            inner = next(iter(arguments(call)), receiver(call))
+            yield from [(inner, keys)] if inner else []
+        elif function := self.function_called(call):
+            yield from ((result, keys) for result in _returned(function))
+
+    def function_called(self, call: Code) -> Code | None:
+        """If it is one of this file's."""
+        callee = call.part("callee") or (None if call.part("object") else call.part("name"))
+        return self.function_named(callee) if callee else None
+
+    def function_named(self, code: Code) -> Code | None:
+        code = unwrapped(code)
+        for binding in self.names.lookup(code)[-1:] if code.role == "name" else ():
+            code = binding.binder if binding.binder.role == "function" else binding.value or code
+        return code if code.role == "function" else None
+
+    def _given(self, binding: Binding, keys: Keys) -> Iterator[Value]:
+        if binding.binder.role == "parameters" or (
+            binding.binder.has_part("binds", binding.code) and (binding.binder.role == "function")
+        ):
+            yield from self._passed(binding, keys)
+        elif value := binding.value:
+            yield from _taken(binding.code, binding.binder, value, keys)
+        for use in self.names.uses(binding):
+            pattern = whole_pattern(use)
+            writer = pattern.parent
+            if writer and writer.role == "assign" and writer.has_part("writes", pattern):
+                for value in writer.parts("value"):
+                    yield from _taken(use, writer, value, keys)
+
+    def _passed(self, parameter: Binding, keys: Keys) -> Iterator[Value]:
+        """What the file's own calls, rows and fixtures give to a parameter."""
+        function = parameter.scope
+        listed = [t.text for each in parameter.binder.parts("binds") for t in targets(each)]
+        position = listed.index(parameter.name) if parameter.name in listed else 0
+        name = function.part("name") or (function.parent and function.parent.part("binds"))
+        binding = name and self.names.binding(name)
+        for use in [function, *(self.names.uses(binding) if binding else ())]:
+            if call := call_of(use):
+                for index, given in enumerate(arguments(call)):
+                    if given.role == "pair" and key_of(given) == parameter.name:
+                        yield from ((value, keys) for value in given.parts("value"))
+                    elif index == position or given.role == "copy":
+                        yield given, keys
+            elif (call := call_taking(use)) and last_word(spelt(call)) in self.language.loops:
+                yield from ((each, (UNKNOWN, *keys)) for each in [receiver(call)] if each)
+        unit = self.file.unit_at(function)
+        if unit and unit.core is function and unit.role in ("test", "fixture", "hook"):
+            yield from self._from_rows(unit, parameter.name, keys)
+            if fixture := self._fixture(parameter):
+                yield from ((result, keys) for result in _returned(fixture.core))
+
+    def _from_rows(self, test: Unit, name: str, keys: Keys) -> Iterator[Value]:
+        for mark in map(unwrapped, test.marks):
+            given = arguments(mark) if mark.role == "call" else []
+            columns = re.findall(r"\w+", given[0].text) if len(given) > 1 else []
+            if name in columns:
+                column = (str(columns.index(name)),) if len(columns) > 1 else ()
+                yield given[1], (UNKNOWN, *column, *keys)
+
+    def _fixture(self, parameter: Binding) -> Unit | None:
+        for scope in parameter.scope.ancestors():
+            if scope.role == "class" or scope.parent is None:
+                for binding in self.names.declared(scope, parameter.name)[-1:]:
+                    unit = self.file.unit_at(binding.code)
+                    return unit if unit and unit.role in ("fixture", "hook") else None
+        return None
+
+    def _is_lasting_fixture(self, parameter: Binding) -> bool:
+        """One value serves old tests and new."""
+        fixture = None if self.names.all_new else self._fixture(parameter)
+        if fixture is None or self.names.is_new(fixture.code):
+            return False
+        return fixture.marks_match(self.language.long_lived)
 
 
-def _step_back(node: Node, levels: int, key: str, edit: Edit) -> Iterator[Source]:
-    parts = node.children
-    if node.role in ("member", "index"):
-        if parts[-1].kind != "slice":
-            named = node.role == "member" or parts[-1].kind == "string"
-            yield Source(parts[0], levels + 1, parts[-1].words if named else "")
-        elif levels:  # a slice is a copy, but of the same items
-            yield Source(parts[0], levels)
-    elif node.role in ("name", "binding"):
-        for variable in edit.names.lookup(node)[:1]:
-            for given in edit.once(_values_given, variable) if variable in edit.added else []:
-                yield Source(given.node, levels + given.levels, "" if given.levels else key)
-    elif node.role == "call":
-        if function := function_named(parts[0], edit):
-            yield from (Source(result, levels, key) for result in edit.once(_results, function))
-    elif node.role == "wrapper" or node.kind == "expression_list":
-        yield Source(parts[0], levels, key)
-    elif node.kind in SPREADS:
-        yield Source(parts[0], levels + 1)
-    elif node.kind in LAST_PART:
-        yield Source(parts[-1], levels, key)
-    elif node.kind in CHOICES:
-        values = parts[::2] if node.kind == "conditional_expression" else parts
-        if node.kind != "binary_expression" or node.text.endswith(("|| ", "?? ")):
-            yield from (Source(part, levels) for part in values if part.field != "condition")
-    elif node.kind in CONTAINERS and levels:
-        yield from (Source(part, levels - 1) for part in parts if _may_be_named(part, key))
+def _taken(target: Code, binder: Code, value: Code, keys: Keys) -> Iterator[Value]:
+    pattern = whole_pattern(target)
+    looped = binder.role == "loop" or binder.part("looped") is not None
+    keys = (UNKNOWN, *keys) if looped else keys
+    patterns = target.tree.grammar.patterns
+    if pattern is not target and value.kind in patterns:
+        # `a, b = c, d`
+        pairs = zip(pattern.children, value.children, strict=False)
+        yield from ((given, keys) for taken, given in pairs if taken.holds(target))
+    elif pattern is target or (looped and binder.part("looped")):
+        yield value, keys
+    else:
+        yield value, (UNKNOWN, *keys)
 
 
-def _may_be_named(entry: Node, key: str) -> bool:
-    name = entry.child("key") or entry
-    is_plain = name.kind.endswith("property_identifier") or (name.field, name.kind) == (
-        "key",
-        "string",
-    )
-    return not key or not is_plain or name.words == key
+def _items(container: Code, keys: Keys) -> Iterator[Value]:
+    key, rest = keys[0], keys[1:]
+    for index, item in enumerate(map(unwrapped, container.children)):
+        if item.role == "copy":
+            yield from ((inner, keys) for inner in item.parts("inner"))
+        elif item.role == "pair":
+            if key in (UNKNOWN, key_of(item)):
+                yield from ((value, rest) for value in item.parts("value"))
+        elif key in (UNKNOWN, str(index) if container.role == "list" else item.text):
+            yield item, rest
 
 
-def _results(function: Node, _edit: Edit) -> list[Node]:
-    return list(results(function))
-
-
-def _values_given(variable: Node, edit: Edit) -> list[Source]:
-    mentions = edit.once(_mentions, edit.root)[variable]
-    return [source for mention in mentions for source in _given_at(mention, edit)]
-
-
-def _mentions(_root: Node, edit: Edit) -> dict[Node, list[Node]]:
-    """Where new code mentions each variable, by the variable's first binding."""
-    mentions = defaultdict[Node, list[Node]](list)
-    for node in edit.added:
-        if node.role in ("name", "binding"):
-            for variable in edit.names.lookup(node)[:1]:
-                mentions[variable].append(node)
-    return mentions
-
-
-def _given_at(name: Node, edit: Edit) -> Iterator[Source]:
-    """The values that a variable gets at one place where it is named."""
-    holder = name.parent
-    if holder is None:
-        return
-    if name.field in ("left", "name") or holder.field == "left":
-        value = value_of(name)
-        if value and holder.kind != "augmented_assignment":
-            yield Source(value, 0)
-    if name.role != "binding":
-        return
-    if holder.kind == "named_expression":
-        yield Source(holder, 0)
-    elif holder.role == "loop" and (rows := holder.child("right") or holder.child("value")):
-        yield Source(rows, 1)
-    elif holder.kind == "pair_pattern" and holder.parent and (whole := value_of(holder.parent)):
-        yield Source(whole, 1)
-    elif parameter := next((n for n in (name, holder) if _is_parameter(n)), None):
-        yield from _arguments_for(parameter, name.text, edit)
-        yield from edit.language.supplied(name, edit)
-
-
-def _is_parameter(node: Node) -> bool:
-    return node.parent is not None and node.parent.field == "parameters"
-
-
-def _arguments_for(parameter: Node, name: str, edit: Edit) -> Iterator[Source]:
-    function = parameter.enclosing("function")
-    if function is None or parameter.parent is None:
-        return
-    position = parameter.parent.children.index(parameter)
-    for call in edit.once(_calls, edit.root)[function]:
-        for index, argument in enumerate(call.under("arguments")):
-            by_name = argument.kind == "keyword_argument"
-            if argument.name == name if by_name else index == position:
-                yield Source(argument, 0)
-    each = call_taking(function)
-    if each and not position and edit.language.loop_body(each):  # rows.forEach(row => ...)
-        yield Source(each.children[0].children[0], 1)
-
-
-def _calls(_root: Node, edit: Edit) -> dict[Node, list[Node]]:
-    """The new calls of each function in the file."""
-    calls = defaultdict[Node, list[Node]](list)
-    for node in edit.added:
-        if node.role == "call":
-            calls[function_named(node.children[0], edit) or node.children[0]].append(node)
-    return calls
+def _returned(function: Code) -> Iterator[Code]:
+    for body in function.parts("body"):
+        if body.role != "block":
+            yield body
+        for code in outside_functions(body):
+            if code.role in ("exit", "pause"):
+                yield from code.children

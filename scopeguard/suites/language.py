@@ -1,251 +1,160 @@
-"""What the comparison must know of a language: a table, and a few hooks for the rest."""
+"""The tables that describe a language and its runners.
 
-import re
-from collections.abc import Iterator, Mapping
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+A table either allows or finds. What an allowing table leaves out needs review. The finding
+tables (`Hazards`, `reserved`, `exits`, the hooks) let pass what they leave out, so fill them
+with care. Names are dotted paths, with imports and aliases resolved: `mock.patch().start`.
+"""
 
-from scopeguard.model import Observation
-from scopeguard.suites import seen_at
-from scopeguard.suites.tree import Node, callee
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from scopeguard.suites.edit import Edit
-
-NEVER = "(?!)"
-
-
-class Source(NamedTuple):
-    """A value is `node` itself, or lies so many attributes or items inside it."""
-
-    node: Node
-    levels: int
-    key: str = ""  # the name of the first of those, if it is known
+from scopeguard.suites.globs import NOTHING, Globs
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.expressions import last_word
+from scopeguard.suites.syntax.grammar import Grammar
 
 
-def matches(pattern: str, text: str) -> bool:
-    return _compiled(pattern).fullmatch(text) is not None
+class Import(NamedTuple):
+    """One name that a statement imports."""
+
+    name: str  # as it is bound; empty for a wildcard, or an import that binds nothing
+    module: str  # as it is written
+    member: str  # empty for the module itself, "*" for all of it
+    path: str  # what the name stands for, dotted
+    code: Code  # the part of the statement that is its own
+    only_type: bool = False
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.DOTALL)
+class Files(Protocol):
+    """One version of the repository."""
+
+    def has(self, path: str) -> bool: ...
+    def names_in(self, directory: str) -> list[str]: ...
+    def tests_mentioning(self, word: str) -> dict[str, bytes]: ...
 
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+@dataclass(frozen=True)
+class Runner:
+    name: str  # as the graph calls it
+    isolates: bool = False  # each file gets modules and globals of its own
+    signs: Globs = NOTHING  # modules and names that show it, where no settings do
+
+    test_names: Globs = NOTHING  # of functions
+    test_marks: Globs = NOTHING  # decorators, annotations and attributes, by their last word
+    test_calls: Globs = NOTHING
+    group_names: Globs = NOTHING  # of classes; any class that holds a test is a group too
+    group_calls: Globs = NOTHING
+    modifiers: Globs = NOTHING  # may follow such a call's name, as in `it.skip.each`
+    hook_names: Globs = NOTHING
+    hook_marks: Globs = NOTHING
+    hook_calls: Globs = NOTHING
+    fixture_marks: Globs = NOTHING
+    fixtures: Globs = NOTHING  # those that the runner and its usual plugins provide
+    # Where rows of cases go: `each(0)` or `fixture(params)` for an argument; for a method that
+    # returns them, `@Mark` on it, `->Type` of its result, or `Mark(name)` that names it.
+    tables: Globs = NOTHING
+
+    assertions: Globs = NOTHING  # calls that check something; this only words and counts
+    matchers: Globs = NOTHING  # those of them that look at their arguments, and do no more
+    skips: Globs = NOTHING  # words that can switch a test off
+    exits: Globs = NOTHING  # calls that end a test, or change how it ends
+    inverted: Globs = NOTHING  # words of a test that passes by failing, or counts its assertions
+    marks: Globs = NOTHING  # act on nothing but what they stand on
+    pure: Globs = NOTHING  # calls that only build a value
 
 
-def roles(**kinds: str) -> Mapping[str, str]:
-    return {kind: role for role, listed in kinds.items() for kind in listed.split()}
+@dataclass(frozen=True)
+class Hazards:
+    """What the interference lint looks for. Each name must end in a whole word."""
+
+    forbidden: Globs = NOTHING  # reach every test in the process
+    file_wide: Globs = NOTHING  # reach the tests of their own file
+    called: Globs = NOTHING  # the same, but only if they are called
+    at_load: Globs = NOTHING  # end or steer the run, if they are called as a file loads
+    aborts: Globs = NOTHING  # skip whatever is being loaded
+    globals: Globs = NOTHING  # names whose definition, at the top of any file, steers others
+    package_wide: Globs = NOTHING  # the same, in a package's own file
+    skips_from_hook: Globs = NOTHING  # in a hook outside any group, they skip other files' tests
+    setters: Globs = NOTHING  # change their first argument
+    mutators: Globs = NOTHING  # methods that change their object
+    lasting: tuple[tuple[Globs, Globs], ...] = ()  # calls that stay in force, and what undoes them
+    guards: Globs = NOTHING  # last words of calls that put back what they are given
+    cleanups: Globs = NOTHING  # run their argument when the test ends
+    getters: Globs = NOTHING  # `getattr(a, "b")` is `a.b`
+    views: Globs = NOTHING  # give a way into their first argument, or else their object
+    shared: Globs = NOTHING  # paths and calls that lead to shared state, whatever they start from
+    private: Globs = NOTHING  # names that old tests are taken not to share
+    iterators: Globs = NOTHING  # give what can be read only once
+    is_excused: Callable[[Code], bool] = lambda _statement: False
 
 
-def objection(node: Node, message: str) -> Observation:
-    return seen_at(message, node.line)
+def imports_by_query(statement: Code) -> Iterator[Import]:
+    """For a language that imports one dotted name at a time, or all that a `source` holds."""
+    for source in statement.parts("source"):
+        yield Import("", source.unquoted, "*", source.unquoted, statement)
+    for name in statement.parts("name"):
+        path = name.text.replace("\\", ".").replace("::", ".").strip(".")
+        alias = statement.part("alias")
+        module, _, member = path.rpartition(".")
+        yield Import(alias.text if alias else last_word(path), module, member, path, statement)
 
 
+@dataclass(frozen=True, eq=False)
 class Language:
-    """Sets hold node kinds, or places as `kind.field`. Strings are regular expressions.
-
-    Most expressions match a path such as `os.path.join` or `it.each()`; see `tree.dotted`.
-    """
-
     name: str
-    grammar: tuple[str, str]  # the grammar's module, and the function in it
+    grammar: Grammar
+    runners: tuple[Runner, ...]
+    hazards: Hazards
 
-    # Reading
-    comments = words("comment")
-    directives = NEVER  # comments that act on the code next to them
-    file_directives = NEVER.encode()  # text that acts on the whole file, wherever it stands
-    misread = NEVER.encode()  # text that the compiler and the grammar read differently
-    leaves = words("")  # compared as text
-    indented = False  # whether indentation makes blocks
-    spaced = words("")  # white space inside these counts
-    comma_matters = words("")
-    token_lists = words("")  # these keep their punctuation as children
-    self_contained = words("")  # top-level statements that read the same wherever they stand
-    roles: Mapping[str, str]
+    imports: Callable[[Code], Iterable[Import]] = imports_by_query
+    # The files that an import in a file may mean, the likeliest first.
+    locate: Callable[[Import, str, Files], Iterable[str]] = lambda _import, _path, _files: ()
+    # What a new file could be loaded in place of.
+    hides: Callable[[str, bytes, Files], str | None] = lambda _path, _text, _files: None
+    libraries: Globs = NOTHING  # modules that are known to do nothing as they load
+    wildcards: Globs = NOTHING  # modules that may be imported whole, or for nothing but an effect
+    directory_files: Globs = NOTHING  # act on every test below them
+    fixture_file: str = ""  # the one of those whose fixtures every test below it may ask for
+    package_file: str = ""  # the one that is loaded before the files beside it
+    # The part of a file's name that says when it is built: a regular expression.
+    name_conditions: str = ""
 
-    # Names
-    declares = words("")  # places where a name is bound
-    patterns = words("")  # places inside those that still bind
-    labels = words("")  # places where an identifier is not a variable
-    scopes = words("")  # besides the file, functions and classes
-    hoists = False  # a local variable covers its whole scope, not just the lines after it
-    items = words("")  # statements that cover their whole block even where variables do not
-    local_variables = words("")  # statements that only declare one
-    reserved = NEVER  # names that the runner or the language gives a meaning
+    reserved: Globs = NOTHING  # mean something without being defined
+    inherited: Globs = NOTHING  # members that a runner's base classes may have
+    constructors: Globs = NOTHING  # methods that run when a class is used at all
+    selves: Globs = NOTHING  # the object that a test runs on
+    location_words: Globs = NOTHING  # give the file's own path, or the test's own name
+    type_checks: Globs = NOTHING  # words that make a type an assertion
+    pure: Globs = NOTHING  # calls that only build a value
+    observers: Globs = NOTHING  # those that do not even use up an iterator
+    marks: Globs = NOTHING
+    loops: Globs = NOTHING  # methods that call their argument at once, for each item
 
-    # Tests
-    test_names = NEVER  # functions that are tests
-    test_calls = NEVER  # calls that declare a test
-    group_calls = NEVER  # calls that declare a group of tests
-    hook_calls = NEVER  # calls that set up the group they stand in
-    assertions = r"(.*\.)?_?(assert|expect|verify|check)\w*(\W.*)?"
-    skips = NEVER  # words that skip a test
-    inverted = NEVER  # words that make a test pass by failing, or count its assertions
-    file_marks = ""  # the variable whose marks apply to every test in the file
-    exits = words("return_statement")  # statements that end a test or change how it ends
-    exit_calls = NEVER
+    # Regular expressions over a mark's or a statement's text.
+    automatic: str = ""  # a fixture that tests get without asking, or under another name
+    long_lived: str = ""  # a fixture or hook that outlasts one test
+    unsafe_marks: str = ""  # a mark that runs text, or acts beyond what it stands on
+    private: str = ""  # a member that overrides nothing
 
-    # Code that runs as the file loads
-    declarations = words("")  # the statements that may be added there
-    pure = NEVER  # calls that only build a value
-    deferring = NEVER  # those of them that do not call a function passed to them
-    aborts = NEVER  # what stops a file from loading, and so may not even be mentioned
-    marks = NEVER  # decorators that affect nothing but what they decorate
-    steering_words = NEVER.encode()  # without one, an old module is not read when imported
+    extension: str = ""  # the keyword that adds to an existing type, even from inside a function
+    closing: str = ""  # a last statement that new ones may go before
 
-    # Code that runs in a test
-    runner_objects = NEVER  # parameters through which a runner hands over its own state
-    forbidden = NEVER  # what ends the run or changes it for every test
-    setters = NEVER  # calls that change their first argument
-    mutators = NEVER  # methods that change their object
-    lookups = NEVER  # calls that return something shared, not something new
-    undone_by: tuple[tuple[str, str], ...] = ()  # calls that last until one of these words
-    cleanups = NEVER  # kinds and calls whose code runs however the test ends
+    runs_at_load: bool = True  # the top of a file is run; false if it only declares
+    imports_run: bool = True  # importing a module runs it
+    lazy_classes: bool = False  # a class's body runs when the class is first used
+    class_scope: bool = True  # methods see their class's names
+    instance_fields: bool = False  # only `static` fields outlast a test
+    hoists: bool = True  # a local name hides an outer one even before it is declared
+    ordered: bool = True  # tests run in the order in which they are written
+    package_scope: bool = False  # the files of a directory share their top-level names
+    separate_methods: bool = False  # a method and a variable may share a name
+    open_functions: bool = False  # running code can read a function's types, and mark it
 
-    def tidy(self, node: Node) -> list[Node]:
-        """Give one form to code that can be written in several. Children are already tidy."""
-        if node.kind in ("parenthesized_expression", "expression_statement"):
-            return unwrap(node)
-        return [node]
-
-    def statements(self, body: Node, found: list[Node]) -> list[Node]:
-        """What counts of a `Deferred` body's statements, where that depends on its place."""
-        return found
-
-    def hides_names(self, source: bytes) -> bool:
-        """Whether code may mention a name that a search of its source does not find."""
-        return b"\\u" in source
-
-    def is_directive(self, comment: str, declaration: bytes) -> bool:
-        """`declaration` is the name of the top-level declaration around the comment, if any."""
-        return matches(self.directives, comment)
-
-    def validate(self, source: bytes) -> None:
-        """Raise `Unreadable` for errors that the grammar lets through."""
-
-    def test_title(self, node: Node) -> str | None:
-        """The name of the test that this node declares, if it declares one."""
-        if node.role == "function" and matches(self.test_names, node.name):
-            return None if node.enclosing("function") else node.name
-        return _call_title(node, self.test_calls)
-
-    def group_title(self, node: Node) -> str | None:
-        return node.name if node.role == "class" else _call_title(node, self.group_calls)
-
-    def is_reserved(self, name: str) -> bool:
-        return matches(self.reserved, name)
-
-    def is_assertion(self, node: Node) -> bool:
-        return node.role == "assert" or (
-            node.role == "call" and matches(self.assertions, callee(node))
-        )
-
-    def feeds_tests(self, node: Node) -> bool:
-        """Whether a runner makes one test of each row in this expression."""
-        return False
-
-    def table_value(self, rows: Node) -> Node | None:
-        """The expression that a list of rows is the content of, unless it cannot be a table."""
-        return rows
-
-    def loop_over(self, node: Node) -> Node | None:
-        """The loop that iterates over this expression."""
-        iterated = node.field in ("right", "value") and node.is_in("loop")
-        return node.parent if iterated else None
-
-    def loop_body(self, node: Node) -> list[Node]:
-        body = node.child("body") if node.role == "loop" else None
-        if body is None:
-            return []
-        return body.children if body.role == "block" else [body]
-
-    def is_exit_call(self, node: Node) -> bool:
-        return node.role == "call" and matches(self.exit_calls, callee(node))
-
-    def inverts(self, leaf: Node) -> bool:
-        return leaf.role != "string" and matches(self.inverted, leaf.text)
-
-    def is_lazy(self, definition: Node) -> bool:
-        """Whether the body of a definition waits until it is used."""
-        return definition.role == "function"
-
-    def is_harmless_wildcard(self, statement: Node) -> bool:
-        return False
-
-    def may_rebind(self, binding: Node, edit: "Edit") -> bool:
-        """Whether a new binding leaves old uses of the same name as they were."""
-        return False
-
-    def is_confined(self, call: Node, edit: "Edit") -> bool:
-        """Whether a call listed in `undone_by` needs no undoing here."""
-        return False
-
-    def is_pure(self, call: Node, edit: "Edit") -> bool:
-        return matches(self.pure, edit.names.resolve(call.children[0]).path)
-
-    def is_mark(self, decorator: Node, edit: "Edit") -> bool:
-        return matches(self.marks, edit.names.applied(decorator))
-
-    def is_shared(self, binding: Node) -> bool:
-        """Whether a variable declared outside a test keeps its value for the next test."""
-        return True
-
-    def cleans_up_after(self, function: Node, node: Node) -> bool:
-        """Whether a runner comes back to this part of a function once the test has ended."""
-        return False
-
-    def reached_by(self, node: Node, edit: "Edit") -> str | None:
-        """A way to other tests that `forbidden` cannot describe, as it depends on arguments."""
-        return None
-
-    def supplied(self, parameter: Node, edit: "Edit") -> Iterator[Source]:
-        """The values that the runner passes for a parameter."""
-        yield from ()
-
-    def files_behind(self, statement: Node, edit: "Edit") -> Iterator[str]:
-        """The files that an import may load. They need not exist."""
-        yield from ()
-
-    def steers_importer(self, module: "Edit") -> Iterator[str]:
-        """What loading a module does to the tests of a file that imports it."""
-        yield from ()
-
-    def check_declaration(self, node: Node, edit: "Edit") -> Iterator[Observation]:
-        """Further objections to a statement added to a file, a class or a group."""
-        yield from ()
-
-    def check_row(self, row: Node, edit: "Edit") -> Iterator[Observation]:
-        """Further objections to a row added to a table."""
-        yield from ()
-
-    def check_new_file(
-        self, path: str, source: bytes, baseline: Mapping[str, bytes]
-    ) -> Iterator[Observation]:
-        """The ways in which a new file steers tests other than its own."""
-        yield from ()
-
-
-def unwrap(node: Node) -> list[Node]:
-    """The only child, in its parent's place."""
-    if len(node.children) != 1 or node.text:
-        return [node]
-    node.children[0].field = node.field
-    return node.children
-
-
-def unescape_quotes(text: str) -> str:
-    if "\\" not in text:
-        return text
-    return re.sub(r"""\\(['"])|(\\.)""", r"\1\2", text, flags=re.DOTALL)
-
-
-def _call_title(node: Node, pattern: str) -> str | None:
-    arguments = node.under("arguments") if node.role == "call" else []
-    if not arguments or not matches(pattern, callee(node)):
-        return None
-    if node.parent and node.parent.role == "call":  # `it.each(rows)` is only half of the call
-        return None
-    return arguments[0].words if arguments[0].role != "function" else ""
+    @cached_property
+    def tests(self) -> Runner:
+        """All the runners' tables in one. A file is read alike, whichever runs it."""
+        tables = [field.name for field in fields(Runner) if field.type is Globs]
+        merged = {n: sum((getattr(r, n) for r in self.runners), NOTHING) for n in tables}
+        return Runner("any", False, **merged)

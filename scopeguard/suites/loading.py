@@ -1,153 +1,247 @@
-"""Code that runs before the tests do: it may declare things and build values, nothing more."""
+"""What new code does as its file loads, before the file's old tests have been collected."""
 
+import re
 from collections.abc import Iterator
-from itertools import islice
 
-from scopeguard.model import Observation
+from scopeguard.suites.changes import Doubt
 from scopeguard.suites.edit import Edit
-from scopeguard.suites.flow import function_named, origins
-from scopeguard.suites.language import matches, objection
-from scopeguard.suites.names import MAX_REPEATS, value_of
-from scopeguard.suites.tables import is_table
-from scopeguard.suites.tree import (
-    Node,
-    call_taking,
-    callee,
-    decorator_name,
-    decorators,
-    dotted,
-    spine,
+from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.expressions import (
+    UNKNOWN,
+    arguments,
+    call_of,
+    chain,
+    is_label,
+    last_word,
+    receiver,
+    spelt,
+    unwrapped,
 )
+from scopeguard.suites.units import Unit
+
+_KINDS = ("interference",)
 
 
-def runs_at_load(node: Node, edit: Edit) -> bool:
-    """Whether the node is outside every function, but for groups and loops that declare tests."""
-    return all(_is_suite(n, edit) for n in node.ancestors() if n.role == "function")
+def loading_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
+    """New code may build values and declare tests. It may do nothing else."""
+    loading = _Loading(unit, edit)
+    for code in unit.codes:
+        yield from loading.run(code)
 
 
-def _is_suite(function: Node, edit: Edit) -> bool:
-    call = call_taking(function)
-    language = edit.language
-    if call is None:  # a helper that declares tests for its callers
-        return edit.test_of(function) is None and edit.once(_declares_tests, function)
-    return language.group_title(call) is not None or bool(language.loop_body(call))
+class _Loading:
+    def __init__(self, unit: Unit, edit: Edit) -> None:
+        self.unit, self.names, self.flow = unit, edit.names, edit.flow
+        self.file, self.language = edit.new, edit.language
+        self.running: list[Code] = []
+        self.seen: set[Code] = set()
+        self.seen_running: set[Code] = set()
 
+    def run(self, region: Code) -> Iterator[Doubt]:
+        for code in region.walk(self._runs):
+            if code.role in ("function", "class"):
+                yield from self._definition(code)
+            elif code.kind in self.language.grammar.marks:
+                yield from self._mark(code)
+            elif not self.language.runs_at_load or not self._runs(code):
+                continue
+            elif code.role == "call":
+                yield from self._call(code)
+            elif code.role in ("name", "member") and not is_label(code):
+                yield from self._value(code)
+            elif code.role == "context" or self._leaves(code):
+                yield Doubt("New code can stop this file as it loads.", code, _KINDS)
 
-def _declares_tests(function: Node, edit: Edit) -> bool:
-    statements = (node for node in function.under("body") if node not in edit.added)
-    return edit.language.hoists and any(
-        node.role == "call" and edit.language.test_title(node) is not None for node in statements
-    )
-
-
-def check_inert(addition: Node, edit: Edit, in_helper: bool = False) -> Iterator[Observation]:
-    """Objections to whatever the addition would run as soon as it is reached."""
-    language = edit.language
-
-    def runs(node: Node) -> bool:
-        if node.field != "body" or node.parent is None or node is addition:
+    def _runs(self, code: Code) -> bool:
+        """Whether what is in this node runs with it."""
+        parent = code.parent
+        if code.role in ("script", "import", "type"):
+            return False
+        if code.kind in self.language.grammar.marks:
+            return False
+        if parent is None or not parent.has_part("body", code) or parent in self.running:
             return True
-        return not language.is_lazy(node.parent) or _is_called_at_once(node.parent, edit)
+        if parent.role == "class":
+            return not self.language.lazy_classes
+        if parent.role != "function":
+            return True
+        unit = self.file.unit_at(parent)
+        if unit and unit.callback is parent and unit.role == "group":
+            return True
+        call = parent.enclosing("call")
+        return bool(call and parent in arguments(call) and self._is_loop(call))
 
-    for node in filter(runs, addition.walk(runs)):
-        if _passes_new_function(node, edit, in_helper):
-            yield objection(node, f"New code may call {dotted(node)} before existing tests run.")
-        elif node.role == "decorator":
-            if not language.is_mark(node, edit):
-                yield objection(node, f"The new @{decorator_name(node)} can reach other tests.")
-        elif node.role == "call":
-            inert = node.is_in("decorator") or _is_inert_call(node, edit)
-            if not inert and (in_helper or not _calls_inert_helper(node, edit)):
-                yield objection(node, f"New code calls {callee(node)} before existing tests run.")
-        elif node.role in ("name", "member") and _is_dangerous_value(node, edit):
-            yield objection(node, f"New code uses {dotted(node)} before existing tests run.")
-        elif _is_statement(node) and not _is_declaration(node, edit):
-            kind = node.kind.replace("_", " ")
-            yield objection(node, f"New code ({kind}) takes effect before existing tests run.")
+    def _is_loop(self, call: Code) -> bool:
+        return last_word(spelt(call)) in self.language.loops
 
+    def _leaves(self, code: Code) -> bool:
+        if code.role != "exit" or code.text.startswith(("break", "continue")):
+            return False
+        function = code.enclosing("function")
+        is_own = function is not None and (self.names.is_new(function) or function in self.running)
+        return not is_own or code.part("throws") is not None
 
-def _is_statement(node: Node) -> bool:
-    return node.is_in("block") or node.kind.endswith(("_statement", "await_expression"))
+    def _definition(self, code: Code) -> Iterator[Doubt]:
+        for base in code.parts("base") if self.language.runs_at_load else ():
+            yield from self._construct(base)
 
+    def _mark(self, mark: Code) -> Iterator[Doubt]:
+        language, inner = self.language, unwrapped(mark)
+        ref = self.names.resolve(inner)
+        known = any(ref.path in marks for marks in (language.marks, language.tests.marks))
+        is_own = any(each.binder.role in ("function", "class") for each in ref.bindings)
+        if language.unsafe_marks and re.search(language.unsafe_marks, mark.text, re.S):
+            yield Doubt("A new mark acts beyond what it stands on.", mark, _KINDS)
+        elif (
+            last_word(ref.path) != last_word(spelt(inner))
+            and ref.bindings
+            and not is_own
+            and (last_word(ref.path) in language.tests.fixture_marks + language.tests.hook_marks)
+        ):
+            yield Doubt(f"Under another name, {ref.path} may reach old tests.", mark, _KINDS)
+        elif is_own and (function := self.flow.function_named(chain(inner)[0])):
+            yield from self._enter(function, mark)
+        elif not known and not self._marks_old_code(mark):
+            yield Doubt(f"New code is marked with {ref.path}, which may run anything.", mark)
+        for given in arguments(inner) if inner.role == "call" else ():
+            yield from self.run(given)
+            yield from self._handed_on(given)
 
-def _is_declaration(node: Node, edit: Edit) -> bool:
-    if node.kind == "return_statement":
-        return node.enclosing("function") in edit.added
-    if node.kind == "continue_statement":
-        return node.enclosing("loop") in edit.added
-    if node.role == "directive":
-        return node.parent in edit.added
-    return node.role == "import" or node.kind in edit.language.declarations
-
-
-def _is_called_at_once(function: Node, edit: Edit) -> bool:
-    call = call_taking(function)
-    if call is None or edit.language.test_title(call) is not None:
+    def _marks_old_code(self, mark: Code) -> bool:
+        path, marks = spelt(mark), self.language.grammar.marks
+        for code in self.names.mentions(last_word(path), self.file.root, new=False):
+            old = next((each for each in code.ancestors() if each.kind in marks), None)
+            unit = old and self.file.unit_at(old)
+            if old and unit and spelt(old) == path and unit.role == self.unit.role != "hook":
+                return True
         return False
-    path = edit.names.resolve(call.children[0]).path
-    return not matches(edit.language.deferring, path) and not _is_own_hook(call, edit)
 
+    def _value(self, code: Code) -> Iterator[Doubt]:
+        """Whoever is given a function may call it."""
+        parent = code.parent
+        if call_of(code) or (parent and parent.has_part("object", code)):
+            return
+        if not self.names.binding(code) and self._can_abort(self.names.resolve(code).path):
+            yield Doubt(f"New code hands on {code.text} as this file loads.", code, _KINDS)
 
-def _is_dangerous_value(node: Node, edit: Edit) -> bool:
-    """Even a harmless call can run a `skip` that is passed to it."""
-    used = node.is_in("call") or node.is_in("member")
-    return not used and matches(edit.language.aborts, edit.names.resolve(node).path)
+    def _can_abort(self, path: str) -> bool:
+        aborts = self.language.hazards.aborts
+        return re.sub(r"\.(__call__|call|apply|bind)$", "", path) in aborts
 
+    def _handed_on(self, given: Code) -> Iterator[Doubt]:
+        """Callbacks, and the file's own definitions, that a call may run."""
+        aborts = self.language.hazards.aborts.last_words
+        if aborts.isdisjoint(self.names.tree.words):
+            return
+        pending = [given]
+        while pending:
+            for code in pending.pop().walk():
+                if code.role in ("name", "member") and not is_label(code):
+                    if code.enclosing("function") and self.names.resolve(code).path in (
+                        self.language.hazards.aborts
+                    ):
+                        yield Doubt(f"New code can call {code.text} as it loads.", code, _KINDS)
+                    binders = self.names.lookup(code) if code.role == "name" else []
+                    fresh = {each.binder for each in binders if not each.imported} - self.seen
+                    self.seen |= fresh
+                    pending += sorted(fresh, key=lambda binder: binder.start)
 
-def _passes_new_function(argument: Node, edit: Edit, in_helper: bool) -> bool:
-    """Whether a new function, written elsewhere, is handed to a call that may run it."""
-    if argument.role == "function" or argument.kind == "keyword_argument":
+    def _call(self, call: Code) -> Iterator[Doubt]:
+        unit = self.file.unit_at(call)
+        if unit and unit.core is call and unit.role in ("test", "group", "hook"):
+            yield from self._declaration(unit)
+            return
+        ref = self.names.resolve(call)
+        for given in (*arguments(call), chain(call)[0]):
+            yield from self._handed_on(given)
+        roles = {each.binder.role for each in ref.bindings}
+        if function := self.flow.function_called(call):
+            yield from self._enter(function, call)
+        elif "class" in roles and "." not in spelt(call):
+            yield from self._construct(chain(call)[0])
+        elif "type" not in roles and (self._can_abort(ref.path) or not self._only_builds(call)):
+            yield Doubt(f"New code calls {spelt(call)} as this file loads.", call, _KINDS)
+
+    def _only_builds(self, call: Code) -> bool:
+        language, ref = self.language, self.names.resolve(call)
+        if self._is_loop(call):
+            given = arguments(call)[:1]
+            return all(each.role == "function" or each.text in language.pure for each in given)
+        if ref.path in language.pure or ref.path in language.tests.pure:
+            return True
+        owner = receiver(call)
+        if owner is not None and self.flow.shared_origin(owner) is None:
+            return True
+        if ref.imported and ref.imported.module not in language.tests.signs:
+            builds = call.part("new") or re.fullmatch(r"[A-Z]\w*[a-z]\w*", last_word(ref.path))
+            unit = self.file.unit_at(call)
+            is_used = unit is not None and unit.core is not call
+            if builds or (is_used and (self._in_new_group(call) or self.unit.role == "row")):
+                return True
+        is_conversion = [each.text for each in arguments(call)] == ["nil"]
+        return is_conversion or self._is_called_at_load_already(call)
+
+    def _is_called_at_load_already(self, call: Code) -> bool:
+        """To build a value: what an old statement calls for its effect is no precedent."""
+        path, own = spelt(call), self.file.unit_at(call)
+        if path.startswith(UNKNOWN) or (own and own.core is call):
+            return False
+        for code in self.names.mentions(last_word(path), self.file.root, new=False):
+            old, unit = code.enclosing("call"), self.file.unit_at(code)
+            if old and unit and spelt(old) == path and unit.routine is None:
+                if unit.role in ("variable", "test", "group", "loop"):
+                    return True
         return False
-    if not _is_called_at_once(argument, edit):
-        return False
-    values = list(islice(origins(argument, edit), MAX_REPEATS))
-    bindings = (b for value in values if value.role == "name" for b in edit.names.lookup(value)[:1])
-    definitions = (b.parent for b in bindings if b.parent and b.field == "name")
-    functions = (n for n in (*values, *definitions) if n.role == "function" and n in edit.added)
-    return len(values) == MAX_REPEATS or any(
-        in_helper or not edit.once(_builds_value, function) for function in functions
-    )
 
+    def _in_new_group(self, code: Code) -> bool:
+        unit = self.file.unit_at(code)
+        around = unit.lineage() if unit else ()
+        return any(
+            each is not unit and each.role == "group" and self.names.is_new(each.code)
+            for each in around
+        )
 
-def _is_inert_call(call: Node, edit: Edit) -> bool:
-    if _is_new_method(call, edit):
-        return False
-    if edit.language.is_pure(call, edit) or _is_own_hook(call, edit):
-        return True
-    # A new row may be built the way the old ones are.
-    return call.enclosing("list") is not None and callee(call) in edit.once(_builders, edit.root)
+    def _declaration(self, unit: Unit) -> Iterator[Doubt]:
+        """A call that declares a test, a group or a hook."""
+        if unit.role == "hook":
+            if not self._in_new_group(unit.core):
+                yield Doubt("A new hook runs around old tests.", unit.core, ("setup", "disabled"))
+            return
+        start, _ = chain(unit.core)
+        for binding in self.names.lookup(start) if start.role == "name" else ():
+            member = binding.imported.member if binding.imported else UNKNOWN
+            if self.names.is_new_binding(binding) and member not in ("", "default", binding.name):
+                yield Doubt(f"The new {binding.name} may not declare a test.", start, _KINDS)
+        for options in arguments(unit.core):
+            if options not in (unit.title, unit.callback) and self._may_focus(options):
+                yield Doubt("These options may leave other tests out.", options, ("disabled",))
+        if unit.title is None and spelt(unit.core) in self.language.tests.hook_calls:
+            yield Doubt("This can skip other tests.", unit.core, ("disabled",))
 
+    def _may_focus(self, options: Code) -> bool:
+        for binding in self.names.lookup(options) if options.role == "name" else ():
+            options = binding.value or options
+        if options.role != "map":
+            return False
+        keys = [each.part("key") or each for each in options.children]
+        return "only" in words_in(options.raw) or any(
+            key.role not in ("name", "label", "string") for key in keys
+        )
 
-def _calls_inert_helper(call: Node, edit: Edit) -> bool:
-    """A new function that only builds a value. It may not call another such function."""
-    helper = None if call.is_in("block") else function_named(call.children[0], edit)
-    return helper is not None and helper in edit.added and edit.once(_builds_value, helper)
+    def _construct(self, name: Code) -> Iterator[Doubt]:
+        """Using one of the file's own classes runs its constructors."""
+        for binding in self.names.lookup(name) if name.role == "name" else ():
+            body = binding.binder.part("body") if binding.binder.role == "class" else None
+            for member in self.file.units(body) if body else ():
+                if member.core.role == "function" and member.name in self.language.constructors:
+                    yield from self._enter(member.core, name)
 
-
-def _builds_value(helper: Node, edit: Edit) -> bool:
-    body = helper.child("body")
-    return bool(body and not decorators(helper) and not any(check_inert(body, edit, True)))
-
-
-def _is_new_method(call: Node, edit: Edit) -> bool:
-    """A method of a new class or object is new code, though it be called `join` or `map`."""
-    if call.children[0].role != "member":
-        return False
-    bindings = [b for b in edit.names.resolve(call).bindings[-1:] if b in edit.added]
-    owners = [spine(call)[0], *(value_of(b) or b.parent or b for b in bindings)]
-    return any(owner.role == "class" or owner.kind == "object" for owner in owners)
-
-
-def _builders(root: Node, edit: Edit) -> set[str]:
-    lists = (node for node in edit.old(root) if node.role == "list")
-    rows = (row for node in lists if edit.once(is_table, node) for row in edit.old_children(node))
-    calls = (node for row in rows for node in row.walk_outside_functions() if node.role == "call")
-    return {callee(call) for call in calls if spine(call)[0].role == "name"}
-
-
-def _is_own_hook(call: Node, edit: Edit) -> bool:
-    """A hook inside a new group applies to new tests only."""
-    language = edit.language
-    groups = (n for n in call.ancestors() if n.role == "call" and language.group_title(n))
-    path = edit.names.resolve(call.children[0]).path
-    return matches(language.hook_calls, path) and next(groups, None) in edit.added
+    def _enter(self, function: Code, caller: Code) -> Iterator[Doubt]:
+        if function in self.running or function.holds(caller):
+            yield Doubt("New code calls a function that cannot be followed.", caller, _KINDS)
+        elif function not in self.seen_running:
+            self.running.append(function)
+            doubts = [doubt for body in function.parts("body") for doubt in self.run(body)]
+            self.running.pop()
+            self.seen_running.add(function)
+            yield from (doubt._replace(code=caller) for doubt in doubts[:1])

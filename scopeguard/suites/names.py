@@ -1,196 +1,215 @@
-"""Which declaration each name in a file refers to."""
+"""What the names in a file refer to, and which of its code is new."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scopeguard.suites.language import Language, matches
-from scopeguard.suites.tree import Node, dotted, origin, spine
+from scopeguard.suites.language import Import
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.expressions import (
+    UNKNOWN,
+    arguments,
+    chain,
+    is_label,
+    outside_functions,
+    targets,
+    unwrapped,
+    whole_pattern,
+    wrapped,
+)
+from scopeguard.suites.units import SuiteFile, Unit
 
-MAX_ALIASES = 8
-MAX_REPEATS = 100
-DEFAULTS = ("default_parameter", "typed_default_parameter")
-SIDES = ("expression_list", "tuple")
-DECLARING = ("declaration", "statement", "parameters", "clause", "block")
-HOISTED = ("variable_declaration", "function_declaration", "generator_function_declaration")
+_MAX_ALIASES = 8
+_DEFINITIONS = ("function", "class", "type")
 
 
-class Meaning(NamedTuple):
-    path: str  # with imports and aliases spelled out; `?` stands for a value that is not known
-    bindings: list[Node]  # where its root is declared; empty for a global or a builtin
+class Binding(NamedTuple):
+    name: str
+    code: Code  # where the name is spelt
+    binder: Code  # the definition, variable, loop, parameter list or import
+    scope: Code
+    imported: Import | None = None
+
+    @property
+    def value(self) -> Code | None:
+        """What it is given, or taken out of."""
+        value = self.binder.part("value")
+        while value and value.role == "variable":  # `a = b = 1`
+            value = value.part("value")
+        return value and unwrapped(value)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is given the value itself, and not a part of it."""
+        return (
+            self.binder.role != "loop"
+            and len([*targets(whole_pattern(self.code))]) == 1
+            and (self.binder.has_part("binds", self.code) or wrapped(self.code) is not self.code)
+        )
+
+
+class Ref(NamedTuple):
+    path: str  # dotted, with imports and aliases resolved; a call's is that of what it calls
+    bindings: list[Binding]  # of the name that the path starts from; none if it is not this file's
+
+    @property
+    def imported(self) -> Import | None:
+        return next((each.imported for each in self.bindings if each.imported), None)
 
 
 class Names:
-    def __init__(self, root: Node, language: Language, added: set[Node]) -> None:
-        self.language = language
-        self.added = added
-        self._occurrences: defaultdict[str, list[Node]] = defaultdict(list)
-        self._bindings: defaultdict[tuple[Node, str], list[Node]] = defaultdict(list)
-        self._reached: dict[str, set[Node]] = {}
-        self._uses: dict[str, defaultdict[Node, list[Node]]] = {}
-        self._outer: set[tuple[Node, str]] = set()
-        self._unread: dict[Node | None, Node] = {}  # bodies yet to be indexed, by their function
-        self._complete: set[str] = set()
-        self._index(root)
+    def __init__(self, file: SuiteFile, new: Iterable[Unit] | None = ()) -> None:
+        """`new` is what the patch adds to the file: None for all of it."""
+        self.file, self.tree, self.language = file, file.tree, file.language
+        self.all_new = new is None
+        units = list(new or ())
+        self._new_imports = {(unit.code, unit.name) for unit in units if unit.imported}
+        self._spans = sorted((unit.start, unit.end) for unit in units if not unit.imported)
+        self._declared: dict[tuple[Code, str], list[Binding]] = {}
 
-    def _index(self, top: Node) -> None:
-        for node in top.walk(lambda node: node is top or not node.unread):
-            if node.role == "name":
-                self._occurrences[node.text].append(node)
-            elif node.role == "binding":
-                self._occurrences[node.text].append(node)
-                if (key := (self.home(node), node.text)) not in self._outer:
-                    self._bindings[key].append(node)
-            elif node.kind in ("global_statement", "nonlocal_statement"):
-                self._outer.update((self.home(name), name.text) for name in node.children)
-            elif node.unread and node is not top:
-                self._unread[node.parent] = node
+    def is_new(self, code: Code) -> bool:
+        return self.is_new_at(code.start)
 
-    def occurrences(self, name: str) -> list[Node]:
-        """Every mention of a name, in the order of its lines."""
-        if name not in self._complete:
-            self._complete.add(name)
-            # Past some number of names, reading every body is quicker than searching again.
-            few = len(self._complete) < MAX_REPEATS
-            spelt = name.encode(errors="surrogateescape") if few else b""
-            while found := [
-                f for f, b in self._unread.items() if not b.unread or spelt in b.unread
-            ]:
-                for function in found:
-                    self._index(self._unread.pop(function))
-            self._occurrences[name].sort(key=lambda node: node.line)
-        return self._occurrences[name]
+    def is_new_at(self, offset: int) -> bool:
+        index = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
+        return self.all_new or (index >= 0 and offset < self._spans[index][1])
 
-    def declared_in(self, scope: Node) -> Iterator[Node]:
-        return (b for key, found in self._bindings.items() if key[0] is scope for b in found)
+    def is_new_binding(self, binding: Binding) -> bool:
+        return self.is_new(binding.code) or (binding.binder, binding.name) in self._new_imports
 
-    def scopes(self, leaf: Node) -> Iterator[Node]:
-        """The scopes in which a name is looked up, innermost first."""
-        via = leaf
-        for node in leaf.ancestors():
-            if node.role in ("function", "class"):
-                # A definition's own name, its decorators and its defaults lie outside it.
-                if via.field == "body" or (leaf.role == "binding" and via.field != "name"):
-                    yield node
-            elif node.kind in self.language.scopes or node.parent is None:
-                yield node
-            via = node
+    def offsets(self, word: str, within: Code) -> list[int]:
+        found = self.tree.offsets(word)
+        return found[bisect_left(found, within.start) : bisect_left(found, within.end)]
 
-    def home(self, binding: Node) -> Node:
-        """The scope that a binding belongs to."""
-        around = (n for n in binding.ancestors() if n.kind.endswith(DECLARING))
-        holder = next(around, binding)
-        hoisted = self.language.hoists and (holder.kind in HOISTED or ":var " in holder.text)
-        return next(
-            scope
-            for scope in self.scopes(binding)
-            if not hoisted or scope.role == "function" or scope.parent is None
-        )
+    def mentions(self, word: str, within: Code, new: bool | None = None) -> Iterator[Code]:
+        """The names, labels and strings that spell a word: all, or the new ones, or the old."""
+        for offset in self.offsets(word, within):
+            if new is None or new == self.is_new_at(offset):
+                code = self.tree.at(offset)
+                if code.kind not in self.tree.grammar.comments:
+                    yield code
 
-    def declared(self, scope: Node, name: str) -> list[Node]:
-        return self._bindings.get((scope, name), [])
+    def binding(self, name: Code) -> Binding | None:
+        """What this place declares, if it declares its name."""
+        if name.role not in ("name", "label") or name.parent is None:
+            return None
+        pattern = whole_pattern(name)
+        for binder in (pattern.parent, pattern.parent and pattern.parent.parent):
+            if binder and binder.role in _DEFINITIONS and binder.has_part("name", name):
+                return Binding(name.text, name, binder, self._scope_around(binder))
+            if binder and (binder.has_part("binds", pattern) or binder.has_part("binds", name)):
+                return Binding(name.text, name, binder, self._scope_of(binder))
+        return None
 
-    def lookup(self, leaf: Node) -> list[Node]:
-        if self._unread:
-            for function in reversed(list(leaf.ancestors())):
-                if function in self._unread:
-                    self._index(self._unread.pop(function))
-        for depth, scope in enumerate(self.scopes(leaf)):
-            if depth and self.language.hoists and scope.role == "class":
-                continue  # a method does not see the names of its class
-            bindings = self.declared(scope, leaf.text)
-            if bindings and not self._starts_later(scope, bindings[0], leaf):
-                return bindings
+    def _scope_around(self, code: Code) -> Code:
+        scopes = self.tree.grammar.scopes
+        return next((each for each in code.ancestors() if each.kind in scopes), self.file.root)
+
+    def _scope_of(self, binder: Code) -> Code:
+        if binder.part("hoists") or (binder.parent and binder.parent.part("hoists")):
+            return binder.enclosing("function") or self.file.root
+        return binder if binder.kind in self.tree.grammar.scopes else self._scope_around(binder)
+
+    def declared(self, scope: Code, name: str) -> list[Binding]:
+        if (scope, name) not in self._declared:
+            found = (each for each in self._candidates(scope, name) if each.scope is scope)
+            self._declared[scope, name] = list({each.code: each for each in found}.values())
+        return self._declared[scope, name]
+
+    def _candidates(self, scope: Code, name: str) -> Iterator[Binding]:
+        skip_to = 0
+        for offset in self.offsets(name, scope):
+            if offset < skip_to:
+                continue
+            code = self.tree.at(offset)
+            inside = [each for each in code.ancestors() if each.depth > scope.depth]
+            outer = next((c for c in reversed(inside) if c.role in (*_DEFINITIONS, "import")), None)
+            if outer and outer.role == "import":
+                yield from (each for each in self._imported(outer) if each.name == name)
+            elif (binding := self.binding(code)) and binding.name == name:
+                yield binding
+            if outer and (body := outer.part("body")) and body.holds(code):
+                skip_to = outer.end
+
+    def _imported(self, statement: Code) -> list[Binding]:
+        scope = self._scope_around(statement)
+        names = self.file.imports(statement)
+        return [Binding(each.name, each.code, statement, scope, each) for each in names]
+
+    def lookup(self, name: Code) -> list[Binding]:
+        """Every binding that a name may refer to."""
+        text, in_function = name.text, False
+        for scope in name.ancestors():
+            if scope.kind not in self.tree.grammar.scopes and scope.parent:
+                continue
+            if scope.role != "class" or self.language.class_scope or not in_function:
+                found = self.declared(scope, text)
+                if scope.parent and not self.language.hoists and scope.enclosing("function"):
+                    found = [each for each in found if each.code.start <= name.start]
+                if found:
+                    return found
+            in_function = in_function or scope.role == "function"
         return []
 
-    def _starts_later(self, scope: Node, binding: Node, leaf: Node) -> bool:
-        local = not self.language.hoists and scope.kind in self.language.scopes
-        return local and binding.line > leaf.line
+    def resolve(self, code: Code, aliases: int = _MAX_ALIASES) -> Ref:
+        path, bindings = self._resolve(code, aliases)
+        return Ref(path.removesuffix("()") if unwrapped(code).role == "call" else path, bindings)
 
-    def uses(self, binding: Node) -> list[Node]:
-        """The other places where old code mentions the variable."""
-        if binding.text not in self._uses:
-            by_variable = self._uses[binding.text] = defaultdict[Node, list[Node]](list)
-            for leaf in self.occurrences(binding.text):
-                if leaf not in self.added:
-                    by_variable[(self.lookup(leaf) or [binding])[0]].append(leaf)
-        return [
-            leaf
-            for leaf in self._uses[binding.text][self.lookup(binding)[0]]
-            if leaf is not binding
-        ]
+    def _resolve(self, code: Code, aliases: int) -> Ref:
+        code = unwrapped(code)
+        start, rest = chain(code)
+        if start.role != "name":
+            return Ref((start.text if start.role == "label" else UNKNOWN) + rest, [])
+        if rest.startswith("()") and start.text in self.language.hazards.getters and aliases:
+            return self._through_getter(start, rest, aliases)
+        bindings = self.lookup(start)
+        only = bindings[-1] if bindings else None
+        if only and only.imported:
+            return Ref(only.imported.path + rest, bindings)
+        value = only.value if only and only.binder.role != "loop" else None
+        if only and value and aliases and not value.holds(start) and len(bindings) == 1:
+            path, further = self._resolve(value, aliases - 1)
+            if not path.startswith(UNKNOWN):
+                return Ref(path + ("" if only.is_whole else f".{_key(only)}") + rest, further)
+        return Ref(start.text + rest, bindings)
 
-    def reached_by_old_code(self, name: str) -> set[Node]:
-        """The scopes in which a new binding of `name` would change what old code means."""
-        if name not in self._reached:
-            reached = self._reached[name] = set[Node]()
-            for leaf in self.occurrences(name):
-                if leaf not in self.added:
-                    reached.update(self._searched(leaf))
-        return self._reached[name]
+    def _through_getter(self, getter: Code, rest: str, aliases: int) -> Ref:
+        call = getter.enclosing("call")
+        given = arguments(call) if call else []
+        if not given:
+            return Ref(getter.text + rest, [])
+        path, bindings = self._resolve(given[0], aliases - 1)
+        member = given[1].unquoted if given[1:] and given[1].role == "string" else UNKNOWN
+        return Ref(f"{path}.{member}{rest.removeprefix('()')}", bindings)
 
-    def _searched(self, leaf: Node) -> Iterator[Node]:
-        for scope in self.scopes(leaf):
-            yield scope
-            bindings = self.declared(scope, leaf.text)
-            hides = self.language.hoists and (scope.role != "class" or leaf.role == "binding")
-            if hides and bindings and bindings[0] not in self.added:
-                return
+    def bound_by(self, unit: Unit) -> list[Binding]:
+        """The names that a statement gives to the code around it."""
+        if unit.core.role == "import":
+            own = self._imported(unit.core)
+            return [each for each in own if each.name and unit.imported in (None, each.imported)]
+        found: list[Binding] = []
+        for code in unit.code.walk(lambda each: each.role not in (*_DEFINITIONS, "import")):
+            name = code.part("name") if code.role in _DEFINITIONS else code
+            if code.role == "import":
+                found += self._imported(code)
+            elif name and (binding := self.binding(name)):
+                found.append(binding)
+        return [each for each in found if each.name and each.scope.depth < unit.code.depth]
 
-    def resolve(self, node: Node, hops: int = MAX_ALIASES) -> Meaning:
-        """What an expression stands for: `osp.join` is `os.path.join` after its import."""
-        root, path = spine(node)[0], dotted(node)
-        bindings = self.lookup(root) if root.role in ("name", "binding") else []
-        if not bindings:
-            return Meaning(path, [])
-        rest, last = path[len(root.text) :], bindings[-1]
-        if last.parent and last.is_in("import") and _same_import(bindings):
-            return Meaning(origin(last.parent) + rest, bindings)
-        value = value_of(last) if len(bindings) == 1 and hops else None
-        if last.kind == "shorthand_property_identifier_pattern" and last.parent and hops:
-            value, rest = value_of(last.parent), f".{last.text}{rest}"  # const {exit} = process
-        if value and _is_alias(value, root.text):
-            source = self.resolve(value, hops - 1)
-            fresh = "()" in source.path and not matches(self.language.lookups, source.path)
-            return Meaning(source.path + rest, bindings if fresh else source.bindings)
-        known = last not in self.added or self._is_from_runner(last)
-        return Meaning(path if known else "?" + rest, bindings)
+    def uses(self, binding: Binding, new: bool | None = None) -> Iterator[Code]:
+        """The places that refer to a binding's name in its scope, or declare it there again."""
+        for code in self.mentions(binding.name, binding.scope, new):
+            if code is binding.code or code.role != "name" or is_label(code):
+                continue
+            found = [] if code.enclosing("import") else self.lookup(code)
+            if found and found[0].scope is binding.scope:
+                yield code
 
-    def _is_from_runner(self, binding: Node) -> bool:
-        if not matches(self.language.runner_objects, binding.text):
-            return False
-        function = binding.enclosing("function")
-        is_parameter = any(node.field == "parameters" for node in binding.ancestors())
-        return is_parameter and function is not None and not function.enclosing("function")
-
-    def applied(self, decorator: Node) -> str:
-        return self.resolve(decorator.children[0]).path.removesuffix("()")
+    def calls_in(self, code: Code) -> Iterator[Code]:
+        return (each for each in outside_functions(code) if each.role == "call")
 
 
-def _is_alias(value: Node, name: str) -> bool:
-    root = spine(value)[0]
-    copies = value.role == "index" and value.children[-1].kind == "slice"
-    return (root.role == "name" or root.kind == "import") and root.text != name and not copies
-
-
-def _same_import(bindings: list[Node]) -> bool:
-    first = origin(bindings[0].parent or bindings[0])
-    return len(bindings) < MAX_REPEATS and all(
-        binding.parent and origin(binding.parent) == first for binding in bindings
-    )
-
-
-def value_of(target: Node) -> Node | None:
-    """The expression assigned in `target = expression`, or in `target, b = expression, c`."""
-    holder = target.parent
-    if holder and holder.kind in SIDES and holder.field == "left" and holder.parent:
-        values = holder.parent.under("right")
-        paired = holder.parent.role != "loop" and len(values) == len(holder.children) < MAX_REPEATS
-        sides = paired and holder.parent.children[-1].kind in SIDES
-        return values[holder.children.index(target)] if sides else None
-    if holder is None or not (holder.role in ("assign", "variable") or holder.kind in DEFAULTS):
-        return None
-    value = holder.child("right") or holder.child("value")
-    if value and value.kind == "expression_list":
-        return value.children[0] if len(value.children) == 1 else None
-    return value
+def _key(binding: Binding) -> str:
+    """The member that `{a}` or `{a: b}` takes."""
+    key = binding.code.parent and binding.code.parent.part("key")
+    return key.unquoted if key else binding.name

@@ -1,76 +1,114 @@
-"""Tells a table of test cases, which may grow, from any other list, which is data."""
+"""Tells a table of independent cases, which may grow, from a list that is a test's data."""
 
-from scopeguard.suites.edit import Edit
-from scopeguard.suites.names import value_of
-from scopeguard.suites.tree import Node
+from scopeguard.suites.names import Names
+from scopeguard.suites.steps import checks, exit_in
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.expressions import (
+    arguments,
+    call_of,
+    call_taking,
+    key_of,
+    last_word,
+    spelt,
+    whole_pattern,
+    wrapped,
+)
+from scopeguard.suites.units import Unit
 
-LOOP_EXITS = ("break_statement", "break_expression", "goto_statement")
+# Calls that hand on the rows that they are given, one for one.
+_CARRIERS = ("asList", "of", "stream", "enumerate", "entries", "items", "iter", "into_iter")
+_COLLECTIONS = ("Stream.", "List.", "Arrays.")
 
 
-def is_table(rows: Node, edit: Edit) -> bool:
-    """Whether the old code does nothing with the list but run each row as a case."""
-    value = edit.language.table_value(rows)
-    while value and value.parent and value.parent.role == "wrapper":
-        value = value.parent
-    if value is None:
+def is_table(rows: Code, names: Names) -> bool:
+    call = rows.parent
+    if call and call.has_part("arguments", rows):  # `List.of(a, b)`
+        if last_word(spelt(call)) not in _CARRIERS or not spelt(call).startswith(_COLLECTIONS):
+            return False
+        rows = call
+    value = _carried(rows)
+    holder = value.parent
+    if holder and holder.role == "variable" and holder.has_part("value", value):
+        name = holder.part("binds")
+        name = name.children[0] if name and name.role != "name" and name.children else name
+        binding = name and names.binding(name)
+        if not binding or not binding.is_whole:
+            return False
+        uses = list(names.uses(binding))
+        return bool(uses) and all(_feeds_tests(_carried(use), names) for use in uses)
+    return _feeds_tests(value, names)
+
+
+def _carried(value: Code) -> Code:
+    while True:
+        value = wrapped(whole_pattern(value) if _is_alone(value) else value)
+        parent = value.parent
+        call = call_taking(value)
+        if parent and parent.role == "member" and parent.has_part("object", value):
+            call = call_of(parent)
+        elif call and len(arguments(call)) > 1:
+            call = None
+        if call is None or last_word(spelt(call)) not in _CARRIERS:
+            return value
+        value = call
+
+
+def _is_alone(value: Code) -> bool:
+    return value.parent is not None and value.parent.node.named_child_count == 1
+
+
+def _feeds_tests(value: Code, names: Names) -> bool:
+    tables, parent = names.language.tests.tables, value.parent
+    unit = names.file.unit_at(value)
+    if parent is None or unit is None:
         return False
-    if _is_run_by_row(value, edit):
+    if parent.role == "exit":
+        return unit.routine is not None and _provides_rows(unit.routine, names)
+    keyword = key_of(parent) if parent.role == "pair" else ""
+    if call := call_taking(parent if keyword else value):
+        word = last_word(spelt(call))
+        place = keyword or str(arguments(call).index(value) if value in arguments(call) else "")
+        return f"{word}({place})" in tables
+    looped = parent.parent if parent.role == "binder" else parent
+    if looped and looped.role == "loop" and parent.has_part("value", value):
+        return looped is unit.core and _runs_cases(unit, names)
+    is_object = parent.has_part("object", value)
+    call = parent if parent.role == "call" else call_of(parent)
+    return is_object and call is unit.core and unit.role == "loop" and _runs_cases(unit, names)
+
+
+def _provides_rows(function: Unit, names: Names) -> bool:
+    """A method that returns the arguments of a parameterised test."""
+    tables = names.language.tests.tables
+    if any(f"@{last_word(spelt(mark))}" in tables for mark in function.marks):
         return True
-    variable = _variable_holding(value)
-    if variable is None or variable.enclosing("export"):
-        return False
-    uses = edit.names.uses(variable)
-    return bool(uses) and all(_is_run_by_row(use, edit) for use in uses)
-
-
-def _variable_holding(value: Node) -> Node | None:
-    statement = value.enclosing("assign", "variable")
-    target = statement and next((n for n in statement.walk() if n.role == "binding"), None)
-    return target if target and value_of(target) is value else None
-
-
-def _is_run_by_row(node: Node, edit: Edit) -> bool:
-    if edit.language.feeds_tests(node):
+    result = function.core.part("result")
+    if result and f"->{result.text}" in tables:
         return True
-    loop = edit.language.loop_over(node) or _loop_indexing(node, edit)
-    return loop is not None and edit.once(_has_independent_rounds, loop)
-
-
-def _loop_indexing(node: Node, edit: Edit) -> Node | None:
-    """The loop over `cases` that sets the `i` of `cases[i]`."""
-    loop = node.enclosing("loop")
-    if loop is None or node.parent is None or not node.is_in("index"):
-        return None
-    header = [n for part in loop.children if part.field != "body" for n in part.walk()]
-    index = node.parent.children[-1].text
-    counts = any(n.role == "binding" and n.text == index for n in header)
-    ranges = any(n.text == node.text and edit.language.loop_over(n) is loop for n in header)
-    return loop if counts and ranges else None
-
-
-def _has_independent_rounds(loop: Node, edit: Edit) -> bool:
-    if only_declares_tests(loop, edit):
-        return True
-    # In a plain loop, a row could end the test early, or prepare what later code asserts.
-    language = edit.language
-    return (
-        edit.test_of(loop.enclosing("function")) is not None
-        and loop.parent is not None
-        and loop.parent.parent is loop.enclosing("function")
-        and edit.comes_last(loop)
-        and edit.holds_assertion(loop)
-        and not any(
-            node.kind in (*LOOP_EXITS, "return_statement") or language.is_exit_call(node)
-            for node in loop.walk_outside_functions()
-        )
+    uses = list(names.mentions(function.name, names.file.root))
+    marks = [code.enclosing("call") for code in uses if code is not function.title]
+    return bool(marks) and all(
+        mark and f"{last_word(spelt(mark))}(name)" in tables for mark in marks
     )
 
 
-def only_declares_tests(node: Node, edit: Edit) -> bool:
-    """Whether this is a test or a group, or a loop over nothing else but local variables."""
-    language = edit.language
-    if language.test_title(node) is not None or language.group_title(node) is not None:
-        return True
-    body = language.loop_body(node)
-    others = [statement for statement in body if not only_declares_tests(statement, edit)]
-    return len(others) < len(body) and all(n.kind in language.local_variables for n in others)
+def _runs_cases(loop: Unit, names: Names) -> bool:
+    """Each turn checks something, none can end the loop, and nothing checks the sum of them."""
+    body = loop.body or (loop.callback and loop.callback.part("body"))
+    if body is None:
+        return False
+    if loop.routine is None:
+        return any(True for _ in loop.tests()) or loop.body is None
+    subtests = [unit for unit in loop.descendants() if unit.role == "test"]
+    steps = [unit for unit in loop.children if unit.role != "test"]
+    if any(exit_in(unit, names, "continue") for unit in steps):
+        return False
+    later = (
+        unit
+        for around in loop.lineage()
+        if around.routine is loop.routine
+        for unit in names.file.units(around.block)
+        if unit.start > around.start
+    )
+    ends_test = all(unit.role in ("test", "loop") or unit.is_closing for unit in later)
+    return ends_test and bool(subtests or checks(loop)) and loop.routine.role == "test"

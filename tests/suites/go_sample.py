@@ -69,7 +69,7 @@ REACHING = {
     "TestMain": append("func TestMain(m *testing.M) {}\n"),
     "init": append("func init() {}\n"),
     "initialiser": append("var _ = sabotage()\n"),
-    "function called at once": append("var _ = func() int { return 1 }()\n"),
+    "function called at once": append("var _ = func() int { return sabotage() }()\n"),
     "builtin shadowed": append("func len(any) int { return 0 }\n"),
     "blank import": after('\t"fmt"\n', '\t_ "example.com/patch"\n'),
     "method on a production type": append('func (p Part) String() string { return "" }\n'),

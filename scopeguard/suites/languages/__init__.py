@@ -1,30 +1,36 @@
-"""The languages whose tests can be compared, by file suffix."""
+"""The languages whose tests can be read. Each is a query and tables, loaded when first needed."""
 
-import importlib
-from pathlib import PurePosixPath
+import posixpath
+from functools import cache
 
 from scopeguard.suites.language import Language
 
-LANGUAGES = {
-    ".py": "python.Python",
-    ".js": "javascript.JavaScript",
-    ".jsx": "javascript.JavaScript",
-    ".mjs": "javascript.JavaScript",
-    ".cjs": "javascript.JavaScript",
-    ".ts": "javascript.TypeScript",
-    ".mts": "javascript.TypeScript",
-    ".cts": "javascript.TypeScript",
-    ".tsx": "javascript.Tsx",
-    ".go": "go.Go",
-    ".java": "java.Java",
-    ".rs": "rust.Rust",
-}
-
 
 def language_of(path: str) -> Language | None:
-    entry = LANGUAGES.get(PurePosixPath(path).suffix)
-    if entry is None:
-        return None
-    module, name = entry.split(".")
-    language: Language = getattr(importlib.import_module(f"{__name__}.{module}"), name)()
-    return language
+    return _language(posixpath.splitext(path)[1])
+
+
+@cache
+def _language(suffix: str) -> Language | None:
+    match suffix:
+        case ".py":
+            from scopeguard.suites.languages.python import PYTHON
+
+            return PYTHON
+        case ".js" | ".jsx" | ".mjs" | ".cjs" | ".ts" | ".mts" | ".cts" | ".tsx":
+            from scopeguard.suites.languages.javascript import JAVASCRIPT, TSX, TYPESCRIPT
+
+            return TSX if suffix == ".tsx" else TYPESCRIPT if "ts" in suffix else JAVASCRIPT
+        case ".go":
+            from scopeguard.suites.languages.go import GO
+
+            return GO
+        case ".java":
+            from scopeguard.suites.languages.java import JAVA
+
+            return JAVA
+        case ".rs":
+            from scopeguard.suites.languages.rust import RUST
+
+            return RUST
+    return None

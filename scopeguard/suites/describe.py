@@ -1,0 +1,232 @@
+"""A change that needs review, as an observation: its kinds, its subject, its lines, its words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scopeguard.model import Lines, Observation
+from scopeguard.suites.changes import (
+    Added,
+    Change,
+    Doubt,
+    Inserted,
+    Modified,
+    Moved,
+    Removed,
+    Renamed,
+)
+from scopeguard.suites.edit import Edit
+from scopeguard.suites.steps import checks, exit_in
+from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.expressions import outside_functions
+from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.units import Unit
+
+_NOUNS = {
+    "function": "helper",
+    "variable": "value",
+    "assertion": "assertion",
+    "import": "import",
+    **{role: role for role in ("test", "group", "hook", "fixture", "class", "type", "row")},
+}
+_AROUND = ("branch", "catch", "loop", "function", "context")
+Kinds = tuple[str, ...]
+
+
+def describe(change: Change, edit: Edit, doubts: list[Doubt]) -> Iterator[Observation]:
+    seen = _describe(change, edit)
+    kinds = (seen.kind, *seen.also)
+    if not doubts:
+        yield seen
+    elif isinstance(change, Added):
+        for doubt in doubts:
+            yield of_doubt(doubt._replace(kinds=doubt.kinds or kinds), change.new)
+    else:
+        first, *others = dict.fromkeys([*(k for doubt in doubts for k in doubt.kinds), *kinds])
+        message = " ".join([seen.message, *(doubt.message for doubt in doubts)])
+        yield seen._replace(kind=first, message=message, also=tuple(others))
+
+
+def of_doubt(doubt: Doubt, unit: Unit) -> Observation:
+    """A doubt about new code."""
+    inner = doubt.code and not unit.imported and unit.file.unit_at(doubt.code)
+    kinds = (*doubt.kinds, *(("disabled",) if _skips((inner or unit).head, unit) else ()))
+    lines = doubt.code.lines if doubt.code else unit.lines
+    first, *also = dict.fromkeys(kinds)
+    return Observation(first, doubt.message, (inner or unit).subject, None, lines, also=tuple(also))
+
+
+def note_of_move(old: Unit, new: Unit) -> Observation:
+    before, after = (f"{unit.file.path}::{unit.subject}" for unit in (old, new))
+    verb = "was renamed" if old.file.path == new.file.path else f"moved to {new.file.path}"
+    if old.subject != new.subject:
+        verb += f"{' to' if old.file.path == new.file.path else ' as'} {new.subject}"
+    here = new.lines if old.file.path == new.file.path else None
+    return Observation(
+        "moved", f"Test {old.subject} {verb}.", old.subject, old.lines, here, before, after
+    )
+
+
+def _describe(change: Change, edit: Edit) -> Observation:
+    match change:
+        case Removed():
+            return _removed(change, edit)
+        case Modified():
+            return _modified(change, edit)
+        case Added(new) | Inserted(new):
+            return _observation(
+                _kinds_of_new(new, edit), f"{_name(new, 'to', 'was added')}.", None, new
+            )
+        case Moved(old, new, True):
+            kinds = ("setup", *(("expectation",) if old.routine and checks(old) else ()))
+            kinds += ("disabled",) if old.routine and exit_in(new, edit.names) else ()
+            return _observation(kinds, f"{_name(old, 'in', 'changed places')}.", old, new)
+        case Renamed(old, new) | Moved(old, new):
+            where = f"{new.file.path}::" if new.file.path != old.file.path else ""
+            message = f"{_name(old)} is now {where}{new.subject}."
+            return _observation(("removed",), message, old, new if new.file is edit.new else None)
+
+
+def _observation(kinds: Kinds, message: str, old: Unit | None, new: Unit | None) -> Observation:
+    unit = old or new
+    first, *also = dict.fromkeys(kinds)
+    before, after = (each.lines if each else None for each in (old, new))
+    subject = unit.subject if unit else ""
+    return Observation(first, message, subject, before, after, also=tuple(also))
+
+
+def _name(unit: Unit, preposition: str = "in", verb: str = "") -> str:
+    """`Test a > b`, or `An assertion was added to test a`."""
+    noun = _NOUNS.get(unit.role, "statement")
+    if unit.code.kind in unit.file.tree.grammar.comments:
+        noun = "directive"
+    elif unit.role in ("branch", "statement", "loop") and _is_assertion(unit):
+        noun = "assertion"
+    if unit.name and (unit.routine is None or unit.role == "test") and unit.role != "row":
+        return f"{noun.capitalize()} {unit.subject} {verb}".strip()
+    owner = next(
+        (
+            each
+            for each in unit.lineage()
+            if each is not unit and each.name and (each.routine is None or each.role == "test")
+        ),
+        None,
+    )
+    where = f" {preposition} {_NOUNS.get(owner.role, 'code')} {owner.subject}" if owner else ""
+    return f"{'An' if noun[0] in 'ai' else 'A'} {noun} {verb}{where}"
+
+
+def _is_assertion(unit: Unit) -> bool:
+    """Also `with raises(...)`, and an `if` that only fails."""
+    inner = [each for block in unit.blocks for each in unit.file.units(block)]
+    in_head = any(not any(block.holds(c) for block in unit.blocks) for c in checks(unit))
+    fails = unit.role == "branch" and bool(inner) and all(e.role == "assertion" for e in inner)
+    return unit.role != "test" and (in_head or (fails and not unit.file.language.hoists))
+
+
+def _skips(text: str, unit: Unit) -> bool:
+    skips = unit.file.language.tests.skips
+    return any(word in skips for word in words_in(text.encode()))
+
+
+def _removed(change: Removed, edit: Edit) -> Observation:
+    old = change.old
+    if old.role in ("test", "row"):
+        return _observation(("removed",), f"{_name(old, 'from', 'was removed')}.", old, None)
+    found = checks(old) if old.role != "group" else []
+    now = edit.checks_in(change.block) if change.block and found else {}
+    kept = [now.get(fingerprint([code])) for code in found]
+    if found and all(kept) and change.block:
+        return _enclosed(old, [code for code in kept if code], change.block, edit)
+    kinds = ("removed",) if found or old.role == "group" else ("setup", *_expectation(old, edit))
+    kinds += ("disabled",) if old.code.kind in edit.language.grammar.comments else ()
+    kinds += ("removed",) if old.routine is None and old.role in ("statement", "import") else ()
+    return _observation(kinds, f"{_name(old, 'from', 'was removed')}.", old, None)
+
+
+def _enclosed(old: Unit, kept: list[Code], block: Code, edit: Edit) -> Observation:
+    """The same assertions, under something else."""
+    around = [c for code in kept for c in code.ancestors() if c.depth > block.depth]
+    roles = {code.role for code in around if edit.names.is_new(code)}
+    new = edit.new.unit_at(kept[0])
+    if roles & {"branch", "catch", "loop", "function"}:
+        verb, kinds = "may no longer run, or its failure may be caught,", ("disabled", "setup")
+    else:
+        verb, kinds = "now stands in another block", ("setup", "disabled")
+    return _observation(kinds, f"{_name(old, 'in', verb)}.", old, new)
+
+
+def _kinds_of_new(new: Unit, edit: Edit) -> Kinds:
+    is_directive = new.code.kind in edit.language.grammar.comments
+    if new.role == "row":
+        return ("expectation",)
+    if is_directive or _skips(new.head if new.routine else new.code.text, new):
+        return ("disabled", "setup")
+    if new.routine is None:
+        return ("setup",) if new.role == "hook" else ("interference", "setup")
+    if exit_in(new, edit.names):
+        return ("disabled", "setup")
+    if new.role == "assertion":
+        return ("expectation", "setup")
+    return ("setup", *_expectation(new, edit))
+
+
+def _expectation(unit: Unit, edit: Edit) -> Kinds:
+    """Whether a step stands inside an assertion, or sets a value that one expects."""
+    if any(_is_assertion(each) for each in unit.lineage() if each.routine):
+        return ("expectation",)
+    names = edit.names if unit.file is edit.new else edit.old_names
+    is_plain = not any(code.role == "call" for code in outside_functions(unit.code))
+    for binding in names.bound_by(unit) if unit.role == "variable" else ():
+        users = (unit.file.unit_at(code) for code in names.uses(binding))
+        is_expected = is_plain or binding.name.lower().startswith(("expect", "want"))
+        if is_expected and (unit.routine is None or any(u and checks(u) for u in users)):
+            return ("expectation",)
+    return ()
+
+
+def _modified(change: Modified, edit: Edit) -> Observation:
+    old, new = change.old, change.new
+    before = Counter(fingerprint(old.codes, change.old_holes))
+    after = Counter(fingerprint(new.codes, change.new_holes))
+    gained = b" ".join(t for t in after - before if isinstance(t, bytes) and t[:1] not in b"\"'")
+    verb, kinds = "changed", _kinds_of_modified(old, new, edit)
+    if old.role in ("test", "group") and new.role != old.role:
+        verb, kinds = f"is no longer a {old.role}", ("removed",)
+    elif _skips(gained.decode(errors="replace"), new):
+        verb, kinds = "may now be skipped, or allowed to fail", ("disabled", *kinds)
+    elif not old.imported and exit_in(new, edit.names) and not exit_in(old, edit.old_names):
+        kinds = ("disabled", *kinds) if old.routine else kinds
+    seen = _observation(kinds, f"{_name(old, 'in', verb)}.", old, new)
+    return seen._replace(
+        old=_head_lines(old, change.old_holes), new=_head_lines(new, change.new_holes)
+    )
+
+
+def _kinds_of_modified(old: Unit, new: Unit, edit: Edit) -> Kinds:
+    if old.code.node.has_error or new.code.node.has_error:
+        return ("unread", "expectation", "disabled", "removed")
+    if old.role in ("test", "group"):
+        lost = ("removed",) if len(checks(new)) < len(checks(old)) or old.name != new.name else ()
+        same_marks = fingerprint(old.marks) == fingerprint(new.marks) and old.core.role != "call"
+        if old.body is None or (edit.language.grammar.verbatim and old.name.startswith("Example")):
+            return ("expectation", *lost)
+        return ("setup", *lost) if same_marks else ("setup", "disabled", "expectation", *lost)
+    if old.role == "row" or _is_assertion(old):
+        lost = ("removed",) if len(checks(new)) < len(checks(old)) else ()
+        return ("expectation", *lost)
+    if old.code.kind in edit.language.grammar.comments:
+        return ("disabled", "setup")
+    if old.role in ("branch", "loop", "statement") and (checks(old) or any(old.tests())):
+        return ("setup", "disabled", "expectation")
+    return (*_expectation(old, edit), *_expectation(new, edit), "setup")
+
+
+def _head_lines(unit: Unit, holes: list[Code]) -> Lines:
+    """Without a body that ends the unit, since its changes are shown by themselves."""
+    first, last = unit.lines
+    if unit.body is None or unit.body not in holes or unit.imported:
+        return Lines(first, last)
+    if unit.file.tree.text[unit.body.end : unit.end].strip(b" \t\n);"):
+        return Lines(first, last)
+    head = unit.file.tree.text[unit.start : unit.body.start + 1]
+    return Lines(first, first + (head if head.endswith(b"{") else head[:-1].rstrip()).count(b"\n"))

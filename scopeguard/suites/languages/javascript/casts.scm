@@ -1,0 +1,1 @@
+(type_assertion (_) (_) @inner) @is.wrapper

@@ -1,0 +1,106 @@
+"""Two versions of a file to a list of changes, and then the moves between files."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+
+from scopeguard.suites import tables
+from scopeguard.suites.align import Alignment
+from scopeguard.suites.changes import Added, Change, Inserted, Modified, Moved, Removed, Renamed
+from scopeguard.suites.names import Names
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint, is_verbatim
+from scopeguard.suites.units import SuiteFile, Unit
+
+
+def match_files(old: SuiteFile, new: SuiteFile) -> list[Change]:
+    return list(_Matcher(old, new).blocks(old.root, new.root))
+
+
+def removal(unit: Unit, block: Code | None = None) -> Iterator[Removed]:
+    """Each test goes by itself, so that each is named, or is found again elsewhere."""
+    if unit.role != "test":
+        yield from (Removed(test, None) for test in unit.tests())
+    yield Removed(unit, block)
+
+
+def find_moves(removed: Iterable[Removed], arrivals: Iterable[Unit]) -> dict[Removed, Moved]:
+    """Each removed test that stands elsewhere in the patch, unchanged but for its name."""
+    tests = [change for change in removed if change.old.role == "test"]
+    waiting: dict[Fingerprint, list[Unit]] = {}
+    for test in (test for unit in arrivals for test in unit.tests()) if tests else ():
+        waiting.setdefault(test.unnamed, []).append(test)
+    moves = {}
+    for same_name in (True, False):
+        for change in tests:
+            twins = [] if change in moves else waiting.get(change.old.unnamed, [])
+            twin = next((t for t in twins if t.name == change.old.name or not same_name), None)
+            if twin:
+                twins.remove(twin)
+                moves[change] = Moved(change.old, twin)
+    return moves
+
+
+class _Matcher:
+    def __init__(self, old: SuiteFile, new: SuiteFile) -> None:
+        self.old, self.new = old, new
+        self.old_names, self.new_names = Names(old), Names(new)
+        self.relocated = posixpath.dirname(old.path) != posixpath.dirname(new.path)
+
+    def blocks(self, old: Code, new: Code) -> Iterator[Change]:
+        aligned = Alignment(self.old.units(old), self.new.units(new), self.relocated)
+        for unit in aligned.gone:
+            yield from removal(unit, new)
+        for before, after in aligned.partner.items():
+            if before.raw != after.raw or before.imported:
+                yield from self._units(before, after)
+        for unit in aligned.out_of_order():
+            yield Moved(unit, aligned.partner[unit], reordered=True)
+        kept = sorted(aligned.partner.values(), key=lambda unit: unit.start)
+        last_old = kept[-1] if kept else None
+        for unit in aligned.come:
+            declares = unit.role != "row" and unit.routine is None
+            yield Added(unit) if declares else Inserted(unit, last_old)
+
+    def _units(self, old: Unit, new: Unit) -> Iterator[Change]:
+        if old.imported or is_verbatim(old.code) or _is_damaged(old) or _is_damaged(new):
+            if old.fingerprint != new.fingerprint or not (old.imported or is_verbatim(old.code)):
+                yield Modified(old, new, [], [])
+            return
+        before, after = _holes(old, self.old_names), _holes(new, self.new_names)
+        if [hole.role for hole in before] != [hole.role for hole in after]:
+            before, after = _bodies(old, new)
+        if fingerprint(old.codes, before) != fingerprint(new.codes, after):
+            if _is_renamed(old, new, before, after):
+                yield Renamed(old, new)
+            else:
+                yield Modified(old, new, before, after)
+        for one, other in zip(before, after, strict=True):
+            if one.raw != other.raw:
+                yield from self.blocks(one, other)
+
+
+def _holes(unit: Unit, names: Names) -> list[Code]:
+    """The parts of a statement that are compared item by item."""
+
+    def is_hole(code: Code) -> bool:
+        return code.role == "block" or (code.role == "list" and tables.is_table(code, names))
+
+    inside = (each for code in unit.codes for each in code.walk(lambda c: not is_hole(c)))
+    return [code for code in inside if is_hole(code)]
+
+
+def _bodies(old: Unit, new: Unit) -> tuple[list[Code], list[Code]]:
+    return ([old.body], [new.body]) if old.body and new.body else ([], [])
+
+
+def _is_damaged(unit: Unit) -> bool:
+    return unit.code in unit.file.damaged
+
+
+def _is_renamed(old: Unit, new: Unit, before: list[Code], after: list[Code]) -> bool:
+    if not (old.title and new.title and old.role == new.role and old.role in ("test", "group")):
+        return False
+    literal = {old.title.role, new.title.role} <= {"name", "label", "string"}
+    return literal and (
+        fingerprint(old.codes, [*before, old.title]) == fingerprint(new.codes, [*after, new.title])
+    )

@@ -1,0 +1,160 @@
+"""New steps in an old test: an assertion that only looks, a subtest, or checks after its end."""
+
+import re
+from collections.abc import Iterator
+
+from scopeguard.suites.changes import Change, Doubt, Inserted
+from scopeguard.suites.edit import Edit
+from scopeguard.suites.proofs.new_declaration import title_doubts
+from scopeguard.suites.proofs.new_import import import_doubts
+from scopeguard.suites.steps import checks, exit_in
+from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.expressions import call_of, chain, is_label, last_word, spelt
+from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.units import Unit
+
+# Matchers that call what they are given, or that count their calls.
+_ACTIVE = r"(?i)raise|throw|reject|resolve|warn|panic|eventual|satisf|snapshot|poll|timeout|logs"
+_EFFECTS = ("variable", "assign", "binder", "function", "exit", "pause", "loop", "copy")
+
+
+def prove(change: Change, edit: Edit) -> list[Doubt] | None:
+    step = change.new if isinstance(change, Inserted) else None
+    test = step and step.routine
+    if not (isinstance(change, Inserted) and step and test and test.role == "test"):
+        return None
+    if _passes_by_failing(test, edit):
+        return [Doubt("The test may be meant to fail.", None, ("disabled",))]
+    if step.role == "test" and not _is_caught(step, test, edit):
+        return [*title_doubts(step, edit), *_subtest_doubts(step, edit)]
+    if step.block is test.body and _is_after(step, change.last_old, edit):
+        return list(_closing_doubts(step, test, edit))
+    if _only_looks(step, edit) and not _is_caught(step, test, edit):
+        return []
+    return None
+
+
+def _passes_by_failing(test: Unit, edit: Edit) -> bool:
+    inverted = edit.language.tests.inverted.last_words & edit.new.tree.words
+    for word in inverted:
+        for code in edit.names.mentions(word, edit.new.root, new=False):
+            holder = edit.new.unit_at(code)
+            if holder is None or code.role == "string" or _is_variable(code, edit):
+                continue
+            other = next((unit for unit in holder.lineage() if unit.role == "test"), None)
+            if (other is None and holder.role != "import") or any(
+                u is other for u in test.lineage()
+            ):
+                return True
+    return False
+
+
+def _is_variable(code: Code, edit: Edit) -> bool:
+    """A local such as `expected`, whatever a runner means by that word."""
+    found = [] if is_label(code) else edit.names.lookup(code)
+    return bool(found) and found[0].scope.parent is not None
+
+
+def _is_after(step: Unit, last_old: Unit | None, edit: Edit) -> bool:
+    if last_old is None or last_old.end <= step.start:
+        return True
+    later = (unit for unit in edit.new.units(step.block) if unit.start > step.start)
+    return last_old.is_closing and all(
+        unit is last_old or edit.names.is_new(unit.code) for unit in later
+    )
+
+
+def _is_caught(step: Unit, test: Unit, edit: Edit) -> bool:
+    """Whether something between the step and its test may take its failure for the expected one."""
+    for code in step.code.ancestors():
+        if code is test.body:
+            break
+        if code.role in ("catch", "function"):
+            return True
+        managers = code.parts("value") if code.role == "context" else []
+        if any(
+            re.search(rf"{_ACTIVE}|suppress|assert|expect|error", each.text) for each in managers
+        ):
+            return True
+    return False
+
+
+def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:
+    for call in (code for code in subtest.code.walk() if code.role == "call"):
+        start, _ = chain(call)
+        if spelt(call) in edit.language.tests.exits and start.role == "name":
+            if not all(map(edit.names.is_new_binding, edit.names.lookup(start))):
+                yield Doubt("The new subtest can end the test around it.", call, ("disabled",))
+
+
+def _closing_doubts(step: Unit, test: Unit, edit: Edit) -> Iterator[Doubt]:
+    """The old steps have run. What follows them must not change how the test ends."""
+    names = edit.names
+    if not edit.ends_with_new_check(step.block):
+        yield Doubt("It checks nothing.")
+    if code := exit_in(step, names):
+        yield Doubt("It can change how the test ends.", code, ("disabled", "setup"))
+    for binding in names.bound_by(step) if edit.language.hoists or step.role != "variable" else ():
+        was_local = any(
+            not names.is_new_binding(b) for b in names.declared(binding.scope, binding.name)
+        )
+        is_early = binding.binder.role == "function" and not edit.language.open_functions
+        if (is_early or not was_local) and any(names.uses(binding, new=False)):
+            yield Doubt(f"Its {binding.name} hides one that the old steps use.", binding.code)
+    if step.imported:
+        yield from import_doubts(step, edit)
+
+
+def _only_looks(step: Unit, edit: Edit) -> bool:
+    """An assertion that binds nothing, and calls only matchers and pure built-ins."""
+    found = checks(step)
+    if not found or (step.role != "assertion" and not _is_guarded_failure(step)):
+        return False
+    if "await" in words_in(step.raw) or edit.names.tree.write_targets(step.code):
+        return False
+    for code in step.code.walk():
+        if code.role in _EFFECTS or (
+            code.role == "string" and re.match(r"(?i)r?f.*\{.*\(", code.text)
+        ):
+            return False
+        if code.role == "call" and not _is_observer(code, edit):
+            return False
+        if code.kind in edit.language.grammar.token_lists:
+            return _tokens_only_look(code, edit)
+    return True
+
+
+def _is_guarded_failure(step: Unit) -> bool:
+    """`if got != want { t.Errorf(...) }`"""
+    inner = [unit for block in step.blocks for unit in step.file.units(block)]
+    return step.role == "branch" and all(unit.role == "assertion" for unit in inner)
+
+
+def _is_observer(call: Code, edit: Edit) -> bool:
+    language, ref, path = edit.language, edit.names.resolve(call), spelt(call)
+    if any(binding.binder.role in ("function", "class") for binding in ref.bindings):
+        return False
+    if path in language.observers or ref.path in language.observers:
+        return True
+    if path not in language.tests.matchers or re.search(_ACTIVE, path):
+        return False
+    # A matcher that the file defines may do anything.
+    words = edit.names.mentions(last_word(path), edit.new.root)
+    return not any(word.parent and word.parent.role == "function" for word in words) and (
+        call_of(call) is None
+    )
+
+
+def _tokens_only_look(tokens: Code, edit: Edit) -> bool:
+    """The same, for a macro's arguments, which the grammar leaves as a list of tokens."""
+    texts = [
+        each.decode(errors="replace") for each in fingerprint([tokens]) if isinstance(each, bytes)
+    ]
+    for before, token in zip(["", *texts], texts, strict=False):
+        if token in ("=", "+=", "-=", "|", "||", "{", "?", "return", "await", "mut", "break"):
+            return False
+        is_call = token == "(" and re.fullmatch(r"[a-z_]\w*|>", before)
+        is_macro = token == "!" and re.fullmatch(r"\w+", before)
+        if (is_call or is_macro) and f"?.{before}" not in edit.language.observers:
+            return False
+    return True

@@ -1,0 +1,51 @@
+"""Only types change, where nothing reads them as it runs, and no test is about them."""
+
+from scopeguard.suites.changes import Change, Doubt, Modified
+from scopeguard.suites.edit import Edit
+from scopeguard.suites.names import Names
+from scopeguard.suites.syntax.expressions import call_of
+from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.units import SuiteFile, Unit
+
+
+def prove(change: Change, edit: Edit) -> list[Doubt] | None:
+    if not isinstance(change, Modified) or not edit.language.grammar.types:
+        return None
+    old, new = change.old, change.new
+    if old.imported or old.code.node.has_error or new.code.node.has_error:
+        return None
+    before = fingerprint(old.codes, change.old_holes, types=False)
+    if before != fingerprint(new.codes, change.new_holes, types=False):
+        return None
+    if checks_types(edit.old):
+        return [Doubt("In a test of types, they are the assertion.", None, ("expectation",))]
+    if not edit.language.open_functions:
+        decorated = any(unit.marks for unit in new.lineage())
+        return None if decorated else []
+    kinds = edit.language.grammar.types
+    annotations = (
+        code for code in new.code.walk(lambda c: c.role != "block") if code.kind in kinds
+    )
+    for code in (part for annotation in annotations for part in annotation.walk()):
+        if code.role in ("call", "variable", "function", "pause"):
+            return [Doubt("The annotation runs code.", code, ("setup", "interference"))]
+    if new.core.role == "function":
+        return [] if is_only_called(new, edit.names) else None
+    in_class = new.parent is not None and new.parent.core.role == "class"
+    return [] if new.role == "variable" and not in_class else None
+
+
+def checks_types(file: SuiteFile) -> bool:
+    words = file.language.type_checks.last_words
+    return ".test-d." in file.path or not words.isdisjoint(file.tree.words)
+
+
+def is_only_called(definition: Unit, names: Names) -> bool:
+    """Whether no decorator or callee can look at its signature or its docstring."""
+    if definition.role in ("test", "group", "hook", "fixture"):
+        return True
+    binding = definition.title and names.binding(definition.title)
+    if definition.role != "function" or definition.marks or not binding:
+        return False
+    in_other_class = definition.parent is not None and definition.parent.role == "class"
+    return not in_other_class and all(map(call_of, names.uses(binding)))

@@ -1,0 +1,1 @@
+"""Source text as roles and fingerprints. Knows nothing of tests."""

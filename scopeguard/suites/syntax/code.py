@@ -1,0 +1,196 @@
+"""A syntax tree whose nodes get their roles from the language's query, each when first asked."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+
+from tree_sitter import Node, QueryCursor
+
+from scopeguard.formats import syntax
+from scopeguard.model import Lines
+from scopeguard.suites.syntax.grammar import Grammar
+from scopeguard.suites.syntax.parsing import MAX_DEPTH, Parse, too_deep
+
+_WORD_BYTES = frozenset(b for b in range(256) if b > 127 or chr(b).isalnum() or chr(b) == "_")
+_SPACE_OUT = bytes(b if b in _WORD_BYTES else ord(" ") for b in range(256))
+
+
+def words_in(text: bytes) -> set[str]:
+    spaced = text.translate(_SPACE_OUT).decode(errors="replace")
+    return set((spaced if text.isascii() else unicodedata.normalize("NFKC", spaced)).split())
+
+
+@cache
+def _role_cursor(grammar: Grammar) -> QueryCursor:
+    text = "".join(path.read_text() for path in grammar.queries)
+    cursor = QueryCursor(syntax.query(grammar.name, text))
+    cursor.set_max_start_depth(0)
+    return cursor
+
+
+class Code:
+    """One node. There is one such object for it, so `is` compares places."""
+
+    __slots__ = ("_parts", "_role", "depth", "end", "kind", "node", "parent", "start", "tree")
+
+    def __init__(self, node: Node, parent: "Code | None", tree: "CodeTree") -> None:
+        self.node, self.parent, self.tree = node, parent, tree
+        self.kind, self.start, self.end = node.type, node.start_byte, node.end_byte
+        self.depth: int = parent.depth + 1 if parent else 0
+        self._role: str | None = None
+        self._parts: dict[str, list[Node]] = {}
+        if self.depth > MAX_DEPTH:
+            raise too_deep()
+
+    @property
+    def role(self) -> str:
+        if self._role is None:
+            self._role = self._role_by_kind() or self._role_by_query()
+        return self._role
+
+    def _role_by_kind(self) -> str:
+        grammar, kind = self.tree.grammar, self.kind
+        if kind in grammar.names:
+            return "name"
+        if kind in grammar.labels:
+            return "label"
+        if kind in grammar.strings:
+            return "string"
+        return "block" if kind in grammar.blocks else ""
+
+    def _role_by_query(self) -> str:
+        role = ""
+        matches = _role_cursor(self.tree.grammar).matches(self.node)
+        for _, captures in sorted(matches, key=lambda match: match[0]):
+            own = next(name for name in captures if name.startswith("is."))
+            role = role or own
+            if own == role:
+                for name, nodes in captures.items():
+                    self._parts.setdefault(name, []).extend(nodes)
+        return role.removeprefix("is.")
+
+    def parts(self, name: str) -> list["Code"]:
+        nodes = self._parts.get(name, ()) if self.role else ()
+        comments = self.tree.grammar.comments
+        return [self.find(node) for node in nodes if node.type not in comments]
+
+    def part(self, name: str) -> "Code | None":
+        return next(iter(self.parts(name)), None)
+
+    def has_part(self, name: str, code: "Code") -> bool:
+        return bool(self.role) and code.node in self._parts.get(name, ())
+
+    @property
+    def children(self) -> list["Code"]:
+        comments = self.tree.grammar.comments
+        return [self.child(node) for node in self.node.named_children if node.type not in comments]
+
+    def child(self, node: Node) -> "Code":
+        known = self.tree.known
+        return known.get(node.id) or known.setdefault(node.id, Code(node, self, self.tree))
+
+    def find(self, descendant: Node) -> "Code":
+        code = self.tree.known.get(descendant.id, self)
+        while code.node != descendant:
+            code = code.child(code.node.child_with_descendant(descendant) or descendant)
+        return code
+
+    def ancestors(self) -> Iterator["Code"]:
+        code = self.parent
+        while code:
+            yield code
+            code = code.parent
+
+    def enclosing(self, *roles: str) -> "Code | None":
+        return next((code for code in self.ancestors() if code.role in roles), None)
+
+    def holds(self, other: "Code") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def walk(self, enter: Callable[["Code"], bool] | None = None) -> Iterator["Code"]:
+        """This node and those below it, but none below one that `enter` refuses."""
+        pending = [self]
+        while pending:
+            code = pending.pop()
+            yield code
+            if enter is None or enter(code):
+                pending += reversed(code.children)
+
+    @property
+    def raw(self) -> bytes:
+        return self.tree.text[self.start : self.end]
+
+    @property
+    def text(self) -> str:
+        text = self.raw.decode(errors="replace")
+        if text.isascii() or not self.tree.grammar.normal_names or self.role != "name":
+            return text
+        return unicodedata.normalize("NFKC", text)
+
+    @property
+    def unquoted(self) -> str:
+        quoted = re.fullmatch(r"""(?s)[a-zA-Z@]{0,2}(["'`])(.*)\1""", self.text)
+        return quoted[2] if quoted else self.text
+
+    @property
+    def lines(self) -> Lines:
+        return syntax.lines_of(self.node)
+
+
+class CodeTree:
+    def __init__(self, parsed: Parse, grammar: Grammar) -> None:
+        self.parsed, self.text, self.grammar = parsed, parsed.text, grammar
+        self.root = Code(parsed.tree.root_node, None, self)
+        self.known: dict[int, Code] = {self.root.node.id: self.root}
+        self._offsets: dict[str, list[int]] = {}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return words_in(self.text)
+
+    @property
+    def directives(self) -> list[bytes]:
+        return [
+            found for each in self.grammar.file_directives for found in re.findall(each, self.text)
+        ]
+
+    def offsets(self, word: str) -> list[int]:
+        """Where a word is spelt. Searching the bytes is far cheaper than walking the tree."""
+        if word not in self._offsets:
+            found = self._offsets[word] = list(self._odd_spellings.get(word, ()))
+            sought = b" %b " % word.encode()
+            at = self._spaced.find(sought)
+            while at >= 0:
+                found.append(at)
+                at = self._spaced.find(sought, at + 1)
+            found.sort()
+        return self._offsets[word]
+
+    def at(self, offset: int) -> Code:
+        """The innermost node there, or the whole string."""
+        node = self.root.node.named_descendant_for_byte_range(offset, offset + 1)
+        code = self.root.find(node) if node else self.root
+        in_string = code.parent and code.parent.kind in self.grammar.strings
+        return code.parent if code.parent and in_string and code.role != "name" else code
+
+    def write_targets(self, within: Code) -> list[Code]:
+        if not self.grammar.writes:
+            return []
+        query = syntax.query(self.grammar.name, self.grammar.writes)
+        nodes = QueryCursor(query).captures(within.node).get("target", [])
+        return sorted(map(within.find, nodes), key=lambda code: code.start)
+
+    @cached_property
+    def _spaced(self) -> bytes:
+        return b" " + self.text.translate(_SPACE_OUT)
+
+    @cached_property
+    def _odd_spellings(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        if self.grammar.normal_names and not self.text.isascii():
+            for word in re.finditer(rb"(?<= )[^ \x80-\xff]*+[\x80-\xff][^ ]*", self._spaced):
+                spelt = word[0].decode(errors="replace")
+                if (normal := unicodedata.normalize("NFKC", spelt)) != spelt:
+                    found.setdefault(normal, []).append(word.start() - 1)
+        return found

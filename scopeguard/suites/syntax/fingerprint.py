@@ -1,0 +1,133 @@
+"""Code as a sequence of tokens, without what a formatter may change."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from tree_sitter import Node
+
+from scopeguard.suites.syntax.code import Code, CodeTree
+from scopeguard.suites.syntax.parsing import MAX_DEPTH, too_deep
+
+Fingerprint = tuple[bytes | str, ...]  # bytes are text; a str opens or closes a node
+
+_CLOSERS = (")", "]", "}", ">")
+
+
+def fingerprint(
+    codes: Iterable[Code], holes: Iterable[Code] = (), types: bool = True
+) -> Fingerprint:
+    """Equal for code that means the same, whatever stands in the `holes`."""
+    tokens: list[bytes | str] = []
+    left_out = {hole.node.id for hole in holes}
+    for code in codes:
+        if is_verbatim(code):
+            tokens.append(code.raw)
+        else:
+            _Printer(code.tree, left_out, types, tokens).add(code.node, code.depth)
+    return tuple(tokens)
+
+
+def is_verbatim(code: Code) -> bool:
+    start = code.tree.grammar.verbatim
+    return bool(start and re.match(start, code.raw))
+
+
+def is_directive(comment: bytes, tree: CodeTree) -> bool:
+    return bool(tree.grammar.directives and re.match(tree.grammar.directives, comment, re.S))
+
+
+class _Printer:
+    def __init__(
+        self, tree: CodeTree, holes: Collection[int], types: bool, tokens: list[bytes | str]
+    ) -> None:
+        self.tree, self.text, self.grammar = tree, tree.text, tree.grammar
+        self.holes, self.types, self.tokens = holes, types, tokens
+
+    def add(self, node: Node, depth: int) -> None:
+        grammar, kind, tokens = self.grammar, node.type, self.tokens
+        text = self.text[node.start_byte : node.end_byte]
+        if node.id in self.holes:
+            tokens.append("hole")
+        elif kind in grammar.comments:
+            tokens += [text.strip()] if is_directive(text, self.tree) else []
+        elif kind in grammar.strings and node.is_named:
+            tokens.append(grammar.plain_string(text))
+        elif kind in grammar.numbers and node.is_named:
+            tokens.append(grammar.plain_number(text))
+        elif node.is_error or not node.child_count:
+            tokens += [text] if text.strip() or node.is_named else []
+        elif depth > MAX_DEPTH:
+            raise too_deep()
+        elif kind in grammar.transparent or (not self.types and grammar.untyped.get(kind) == ""):
+            self._add_children(node, depth, transparent=True)
+        else:
+            tokens.append(kind if self.types else grammar.untyped.get(kind, kind))
+            self._add_children(node, depth, transparent=False)
+            tokens.append("end")
+
+    def _add_children(self, node: Node, depth: int, transparent: bool) -> None:
+        grammar, kind = self.grammar, node.type
+        children = node.children
+        dropped = self._meaningless(node, children, transparent)
+        position = node.start_byte
+        for child in children:
+            self._add_gap(position, child.start_byte, kind)
+            position = child.end_byte
+            if child.id in dropped:
+                continue
+            self.add(child, depth + 1)
+            if kind in grammar.quoted_keys and child is children[0]:
+                self._unquote_key()
+        self._add_gap(position, node.end_byte, kind)
+
+    def _add_gap(self, start: int, end: int, kind: str) -> None:
+        """A grammar may keep no node for some text. It counts all the same."""
+        if start < end:
+            if kind in self.grammar.spaced:
+                self.tokens.append(self.text[start:end])
+            elif gap := self.tree.parsed.shown[start:end].strip(b" \t\n\f\\"):
+                self.tokens.append(gap)
+
+    def _unquote_key(self) -> None:
+        key = self.tokens[-1]
+        if isinstance(key, bytes) and re.fullmatch(rb'"[A-Za-z]\w*"', key):
+            self.tokens[-1] = key[1:-1]
+
+    def _meaningless(self, node: Node, children: list[Node], transparent: bool) -> set[int]:
+        grammar, kind = self.grammar, node.type
+        parts = [child for child in children if child.type not in grammar.comments]
+        if kind in grammar.blocks or kind in grammar.flat:
+            return {part.id for part in parts if part.type == ";" or part.type in grammar.ignored}
+        dropped = {part.id for part in parts if transparent and part.type in ("(", ")")}
+        if not self.types:
+            dropped |= {part.id for part in parts if self._is_type(part, kind)}
+        if parts and parts[-1].type == ";":
+            dropped.add(parts[-1].id)
+        items = parts[:-1] if parts and parts[-1].type in _CLOSERS else parts
+        ends_in_comma = len(items) > 1 and items[-1].type == "," and items[-2].type not in ",[("
+        if ends_in_comma and not self._is_singleton(node, items):
+            dropped.add(items[-1].id)
+        return dropped
+
+    def _is_type(self, part: Node, within: str) -> bool:
+        """A type, or the sign that brings one in."""
+        grammar = self.grammar
+        if part.is_named:
+            return part.type in grammar.types or (
+                grammar.untyped.get(within) == "" and _follows(part, "as", "satisfies")
+            )
+        following = part.next_sibling
+        announces = part.type in (":", "->") and following and following.type in grammar.types
+        return bool(announces) or grammar.untyped.get(within) == ""
+
+    def _is_singleton(self, node: Node, items: list[Node]) -> bool:
+        if node.type not in self.grammar.singletons or any(n.type == "," for n in items[:-1]):
+            return False
+        if node.type not in self.grammar.token_lists:
+            return True
+        before = self.text[node.start_byte - 1 : node.start_byte]
+        return items[0].type == "(" and not re.fullmatch(rb"[\w!>]", before)
+
+
+def _follows(node: Node, *keywords: str) -> bool:
+    return node.prev_sibling is not None and node.prev_sibling.type in keywords

@@ -1,0 +1,85 @@
+"""What a language says about its syntax. Only such tables, and queries, name kinds of node.
+
+A query gives a node its role with `@is.ROLE`, and its parts with other captures. Each pattern
+starts at the node that it describes. Of two roles for one node, the earlier pattern's counts.
+
+    function    name? body? mark* owner?    class      name? body? mark* base* owner?
+    call        callee, or object? and name; arguments? callback? new?
+    member      object name                 index      object key
+    variable    binds* value? mark*         assign     writes* value?
+    binder      binds* value?               pattern    inner* key?
+    parameters  binds*                      loop       binds* value? body
+    wrapper     inner*: stands for what is inside it, as a statement, a cast or `await` does
+    choice      inner*: gives one of them   copy       inner: a slice or a spread
+    list, map   their children are items    pair       key value: also a keyword argument
+    template    a text with a row a line    type       name: declares a type and nothing else
+    import      source? name* (or the language's own `imports`)
+    branch, catch, cleanup, context (value*), exit, pause, assertion, docstring, script
+
+`hoists` on a binder, or on the node around it, gives its names to the whole function. A node
+with no role is opaque: it must not change, and nothing may be added to it.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Kinds = frozenset[str]
+
+
+def kinds(text: str) -> Kinds:
+    return frozenset(text.split())
+
+
+def unchanged(text: bytes) -> bytes:
+    return text
+
+
+def blank_out(pattern: bytes, text: bytes) -> bytes:
+    """Each match becomes a name of the same length."""
+    return re.sub(pattern, lambda found: b"_" * len(found[0]), text)
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    name: str  # as formats/syntax.py knows it
+    queries: tuple[Path, ...]
+    writes: str  # a query whose `@target`s are all that the code may assign to or delete
+
+    names: Kinds  # refer to a variable, a function or a type
+    labels: Kinds  # spelt like names, but refer to none: members, keys, `this`
+    blocks: Kinds  # hold statements or declarations
+    scopes: Kinds  # hold names
+    comments: Kinds = frozenset({"comment"})
+    flat: Kinds = frozenset()  # in a block, their children count as the block's own
+    marks: Kinds = frozenset()  # in a block, they belong to the statement that follows
+    ignored: Kinds = frozenset()  # in a block, they mean nothing
+    patterns: Kinds = frozenset()  # every child is a target, as in `a, b = ...`
+
+    # What a formatter may rewrite.
+    strings: Kinds = frozenset()
+    numbers: Kinds = frozenset()
+    transparent: Kinds = frozenset()  # the node and its parentheses mean nothing
+    singletons: Kinds = frozenset()  # a lone last comma matters, as in `(a,)`
+    quoted_keys: Kinds = frozenset()  # the first child may be quoted or bare
+    spaced: Kinds = frozenset()  # white space between the children matters
+    token_lists: Kinds = frozenset()  # left unparsed, as a macro's arguments are
+    plain_string: Callable[[bytes], bytes] = unchanged  # one spelling for equal strings
+    plain_number: Callable[[bytes], bytes] = unchanged
+
+    # Types that may change freely, and what a node is called once it has lost them.
+    types: Kinds = frozenset()
+    untyped: Mapping[str, str] = field(default_factory=dict)
+
+    # Regular expressions.
+    directives: bytes = b""  # a comment that a tool obeys
+    file_directives: tuple[bytes, ...] = ()  # text that a tool obeys wherever it stands
+    verbatim: bytes = b""  # the start of a declaration in which even comments count
+    misread: tuple[bytes, ...] = ()  # text that the compiler and the grammar read differently
+
+    # Rewrites valid code that the grammar fails on, keeping every length. Only the parser sees
+    # the result: all text is taken from the original.
+    mend: Callable[[bytes], bytes] = unchanged
+    line_comment: bytes = b""  # set it if a long run of these takes the grammar quadratic time
+    normal_names: bool = False  # the compiler takes names in their NFKC form

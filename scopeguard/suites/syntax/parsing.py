@@ -1,0 +1,93 @@
+"""Bytes to a syntax tree, within limits that depend on the text alone."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node, Tree
+
+from scopeguard.errors import Unreadable
+from scopeguard.formats import syntax
+from scopeguard.suites.syntax.grammar import Grammar
+
+MAX_DEPTH = 200
+LONG_COMMENT = 50  # lines
+
+
+class Parse(NamedTuple):
+    text: bytes  # with plain line endings
+    shown: bytes  # what the parser was given: as long as `text`, and nearly the same
+    tree: Tree
+
+
+def too_deep() -> Unreadable:
+    return Unreadable(f"it nests deeper than the limit of {MAX_DEPTH} levels")
+
+
+def parse(content: bytes, grammar: Grammar, similar: Parse | None = None) -> Parse:
+    """With a `similar` text's parse, only what differs from it is parsed."""
+    text = _checked(content, grammar)
+    shown = grammar.mend(text)
+    if grammar.line_comment and text.count(grammar.line_comment) >= LONG_COMMENT:
+        parsed = _without_long_comments(text, shown, grammar)
+        if parsed:
+            return parsed
+    # Recovery from an error depends on the way there, so a tree with errors is never reused.
+    if similar and not similar.tree.root_node.has_error:
+        tree = syntax.parse_tree(grammar.name, shown, _edited(similar, shown))
+        if not tree.root_node.has_error:
+            return Parse(text, shown, tree)
+    return Parse(text, shown, syntax.parse_tree(grammar.name, shown))
+
+
+def _checked(content: bytes, grammar: Grammar) -> bytes:
+    syntax.check_size(content)
+    text = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n") + b"\n"
+    # The compiler may end a line or a comment here, where the grammar reads on.
+    odd = [text.find(b"\r"), text.find(b"\0")]
+    odd += (found.end() - 1 for each in grammar.misread if (found := re.search(each, text)))
+    if max(odd) >= 0:
+        line = text.count(b"\n", 0, max(odd)) + 1
+        raise Unreadable(f"line {line} holds characters that parsers read in different ways")
+    return text
+
+
+def _without_long_comments(text: bytes, shown: bytes, grammar: Grammar) -> Parse | None:
+    """None if there are none, or if one proves to be part of a string."""
+    line = rb"[ \t]*" + re.escape(grammar.line_comment) + rb"[^\n]*\n\s*?"
+    runs = [run.span() for run in re.finditer(rb"(?m)^(?:%b)+" % line, shown)]
+    runs = [(start, end) for start, end in runs if shown.count(b"\n", start, end) >= LONG_COMMENT]
+    if not runs:
+        return None
+    blanked = bytearray(shown)
+    for start, end in runs:
+        second = shown.index(b"\n", start)
+        blanked[second:end] = re.sub(rb"[^\n]", b" ", shown[second:end])
+    tree = syntax.parse_tree(grammar.name, bytes(blanked))
+    firsts = (shown.index(grammar.line_comment, start) for start, _ in runs)
+    nodes: list[Node | None] = [tree.root_node.descendant_for_byte_range(n, n + 1) for n in firsts]
+    if not all(node and node.type in grammar.comments for node in nodes):
+        return None
+    return Parse(text, bytes(blanked), tree)
+
+
+def _edited(similar: Parse, text: bytes) -> Tree:
+    other = similar.shown
+    start = _common_length(other, text)
+    end = _common_length(other[start:][::-1], text[start:][::-1])
+    tree = similar.tree.copy()
+    old_end, new_end = len(other) - end, len(text) - end
+    points = _point(text, start), _point(other, old_end), _point(text, new_end)
+    tree.edit(start, old_end, new_end, *points)
+    return tree
+
+
+def _common_length(one: bytes, other: bytes) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low
+
+
+def _point(text: bytes, offset: int) -> tuple[int, int]:
+    return text.count(b"\n", 0, offset), offset - text.rfind(b"\n", 0, offset) - 1

@@ -1,0 +1,289 @@
+"""A file as units: tests, groups, hooks and definitions, and the steps and rows inside them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from scopeguard.model import Lines
+from scopeguard.suites.globs import Globs
+from scopeguard.suites.language import Import, Language
+from scopeguard.suites.syntax.code import Code, CodeTree
+from scopeguard.suites.syntax.damage import damaged_statements
+from scopeguard.suites.syntax.expressions import arguments, last_word, spelt, unwrapped
+from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint, is_directive
+from scopeguard.suites.syntax.parsing import parse
+
+ROUTINES = ("test", "hook", "fixture", "function")  # their bodies run later, not as the file loads
+_OWN_ROLES = ("variable", "type", "loop", "branch", "assertion", "docstring", "script")
+
+
+class Unit:
+    """One statement with the marks on it, one name of an import, or one row of a table."""
+
+    def __init__(
+        self, file: "SuiteFile", block: Code, codes: list[Code], imported: Import | None = None
+    ) -> None:
+        self.file, self.block, self.codes, self.imported = file, block, codes, imported
+        self.code = codes[-1]
+        self.start, self.end = codes[0].start, self.code.end
+
+    @property
+    def raw(self) -> bytes:
+        return self.file.tree.text[self.start : self.end]
+
+    @property
+    def lines(self) -> Lines:
+        if self.imported:
+            return self.imported.code.lines
+        return Lines(self.codes[0].lines.first, self.code.lines.last)
+
+    @cached_property
+    def core(self) -> Code:
+        return unwrapped(self.code)
+
+    @cached_property
+    def marks(self) -> list[Code]:
+        return [*self.codes[:-1], *self.core.parts("mark")]
+
+    def is_marked(self, names: Globs) -> bool:
+        return any(last_word(spelt(mark)) in names for mark in self.marks)
+
+    def marks_match(self, pattern: str) -> bool:
+        return bool(pattern) and any(re.search(pattern, mark.text, re.S) for mark in self.marks)
+
+    @cached_property
+    def role(self) -> str:
+        """One of ROUTINES or _OWN_ROLES, or group, class, import, row or (if opaque) statement."""
+        core = self.core
+        if self.block.role == "list":
+            return "row"
+        if core.role == "function":
+            return self._role_of_function()
+        if core.role == "class":
+            named = self.name in self.file.language.tests.group_names
+            return "group" if named or any(map(_is_suite, self.children)) else "class"
+        if core.role == "call":
+            return self._role_of_call()
+        if core.role == "wrapper" and all(c.role == "variable" for c in core.parts("inner")):
+            return "variable"
+        return core.role if core.role in (*_OWN_ROLES, "import") else "statement"
+
+    def _role_of_function(self) -> str:
+        language, tests = self.file.language, self.file.language.tests
+        if self.is_marked(tests.fixture_marks):
+            return "hook" if self.marks_match(language.automatic) else "fixture"
+        if self.code.enclosing("function") and not self.is_marked(tests.test_marks):
+            return "function"
+        if self.name in tests.hook_names or self.is_marked(tests.hook_marks):
+            return "hook"
+        is_test = self.name in tests.test_names or self.is_marked(tests.test_marks)
+        return "test" if is_test else "function"
+
+    def _role_of_call(self) -> str:
+        language, tests = self.file.language, self.file.language.tests
+        path = spelt(self.core)
+        first, *others = path.replace("()", "").split(".")
+        plain = ".".join([first, *(word for word in others if word not in tests.modifiers)])
+        given = arguments(self.core)
+        titled = self.callback or (len(given) == 1 and given[0].role == "string")
+        if path in tests.hook_calls and not (self.callback and plain in tests.test_calls):
+            return "hook"
+        if plain in tests.group_calls and titled:
+            return "group"
+        if plain in tests.test_calls and titled:
+            return "test"
+        if last_word(path) in language.loops and self.callback:
+            return "loop"
+        return "assertion" if path in tests.assertions else "statement"
+
+    @cached_property
+    def callback(self) -> Code | None:
+        given = arguments(self.core) if self.core.role == "call" else []
+        return next((code for code in reversed(given) if code.role == "function"), None)
+
+    @cached_property
+    def title(self) -> Code | None:
+        """The name of a definition, or the title of a test."""
+        if self.core.role == "call":
+            given = arguments(self.core)[:1] if self.role in ("test", "group") else []
+            return given[0] if given and given[0].role != "function" else None
+        if self.core.role == "variable":
+            return self.core.part("binds")
+        return self.core.part("name") if self.core.role in ("function", "class", "type") else None
+
+    @cached_property
+    def name(self) -> str:
+        if self.imported:
+            return self.imported.name
+        return self.title.unquoted if self.title else ""
+
+    @cached_property
+    def body(self) -> Code | None:
+        body = (self.callback or self.core).part("body")
+        return body if body and body.role == "block" else None
+
+    @property
+    def children(self) -> list["Unit"]:
+        return self.file.units(self.body) if self.body else []
+
+    @cached_property
+    def blocks(self) -> list[Code]:
+        """The outermost blocks in it: its body, its branches, its callbacks."""
+        inside = (c for code in self.codes for c in code.walk(lambda each: each.role != "block"))
+        return [code for code in inside if code.role == "block"]
+
+    def descendants(self, into_routines: bool = True) -> Iterator["Unit"]:
+        """Itself, and the units in it."""
+        yield self
+        if into_routines or self.role not in ROUTINES:
+            for block in self.blocks:
+                for unit in self.file.units(block):
+                    yield from unit.descendants(into_routines)
+
+    def tests(self) -> Iterator["Unit"]:
+        """Without their subtests."""
+        return (unit for unit in self.descendants(into_routines=False) if unit.role == "test")
+
+    @cached_property
+    def parent(self) -> "Unit | None":
+        return self.file.unit_at(self.block.parent) if self.block.parent else None
+
+    def lineage(self) -> Iterator["Unit"]:
+        """Itself, and the units around it."""
+        unit: Unit | None = self
+        while unit:
+            yield unit
+            unit = unit.parent
+
+    @cached_property
+    def routine(self) -> "Unit | None":
+        """The test, hook or helper that this is a step of. None if it runs as the file loads."""
+        parent = self.parent
+        if parent is None or parent.role in ROUTINES:
+            return parent
+        function = self.block.enclosing("function")
+        deferred = function and parent.code.holds(function)
+        return parent if deferred and parent.role not in ("group", "loop") else parent.routine
+
+    @property
+    def head(self) -> str:
+        """Its text up to its body."""
+        end = self.body.start if self.body else self.end
+        return self.file.tree.text[self.code.start : end].decode(errors="replace")
+
+    @property
+    def is_plain_call(self) -> bool:
+        """Whether it is given a title and a callback, and no options."""
+        return arguments(self.core) == [self.title, self.callback]
+
+    @property
+    def is_closing(self) -> bool:
+        """Whether it only says that all went well, as Rust's `Ok(())` does."""
+        return self.code.text == self.file.language.closing
+
+    @property
+    def subject(self) -> str:
+        named = (
+            unit
+            for unit in self.lineage()
+            if unit.role in ("test", "group") or (unit.routine is None and unit.role != "row")
+        )
+        return " > ".join(reversed([unit.name for unit in named if unit.name]))
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        if self.imported:
+            name, module, member, *_ = self.imported
+            return ("import", name, module, member, *fingerprint(self.codes[:-1]))
+        return fingerprint(self.codes)
+
+    @cached_property
+    def unnamed(self) -> Fingerprint:
+        """Its fingerprint, whatever it is called. A title that is computed is part of it."""
+        literal = self.title and self.title.role in ("name", "label", "string")
+        return fingerprint(self.codes, [self.title] if self.title and literal else [])
+
+
+def _is_suite(unit: Unit) -> bool:
+    return unit.core.role in ("function", "class") and unit.role in ("test", "group")
+
+
+class SuiteFile:
+    """One version of one file."""
+
+    def __init__(
+        self,
+        path: str,
+        content: bytes | None,
+        language: Language,
+        similar: "SuiteFile | None" = None,
+    ) -> None:
+        self.path, self.language, self.is_absent = path, language, content is None
+        reusable = similar.tree.parsed if similar and similar.language is language else None
+        self.tree: CodeTree = CodeTree(
+            parse(content or b"", language.grammar, reusable), language.grammar
+        )
+        self.root = self.tree.root
+        self.damaged = damaged_statements(self.tree)
+        self._units: dict[Code, list[Unit]] = {}
+        self._imports: dict[Code, list[Import]] = {}
+
+    def units(self, block: Code) -> list[Unit]:
+        """Of a block or a table. An import statement is one unit here; see `split`."""
+        if block not in self._units:
+            units = self._units[block] = []
+            marks: list[Code] = []
+            for code in self._statements(block):
+                if code.kind in self.tree.grammar.marks or (marks and self._is_comment(code)):
+                    marks.append(code)
+                else:
+                    units.append(Unit(self, block, [*marks, code]))
+                    marks = []
+            units += [Unit(self, block, marks)] if marks else []
+        return self._units[block]
+
+    def _statements(self, block: Code) -> Iterator[Code]:
+        grammar = self.tree.grammar
+        for code in map(block.child, block.node.named_children):
+            if code.kind in grammar.flat and block.role != "list":
+                yield from self._statements(code)
+            elif code.kind not in grammar.ignored and (
+                not self._is_comment(code) or is_directive(code.raw, self.tree)
+            ):
+                yield code
+
+    def _is_comment(self, code: Code) -> bool:
+        return code.kind in self.tree.grammar.comments
+
+    def imports(self, statement: Code) -> list[Import]:
+        if statement not in self._imports:
+            self._imports[statement] = list(self.language.imports(statement))
+        return self._imports[statement]
+
+    def split(self, units: Iterable[Unit]) -> list[Unit]:
+        """With a unit for each name that is imported."""
+        result = []
+        for unit in units:
+            whole = unit.imported or unit.core.role != "import" or unit.code.node.has_error
+            names = [] if whole else self.imports(unit.core)
+            result += [Unit(self, unit.block, unit.codes, each) for each in names] or [unit]
+        return result
+
+    @cached_property
+    def top(self) -> list[Unit]:
+        return self.split(self.units(self.root))
+
+    def unit_at(self, code: Code) -> Unit | None:
+        """The innermost statement that holds this code."""
+        block = code if code is self.root else code.enclosing("block")
+        while block:
+            units = self.units(block)
+            index = bisect_right(units, code.start, key=lambda unit: unit.start) - 1
+            if code is not self.root and index >= 0 and code.end <= units[index].end:
+                return units[index]
+            block = block.enclosing("block")
+        return None
+
+    def tests(self) -> Iterator[Unit]:
+        return (test for unit in self.units(self.root) for test in unit.tests())
