@@ -1,126 +1,121 @@
 """How often real edits to test files pass, over a repository's recent history.
 
-    python benchmarks/edit_rates.py REPOSITORY [--commits 500] [--list]
+    python benchmarks/edit_rates.py REPOSITORY... [--commits 300] [--list]
 
-Each modified test file of each first-parent commit is one edit. Edits are sorted by their text
-diff alone, so the count owes nothing to the code under measure:
+Each first-parent commit is judged by the `tests` rule under the default policy, and each test file
+that it modifies is one edit. Edits are sorted by their text alone, so the count owes nothing to
+the code under measure:
 
 - "removes no line": every old line is still there, in order.
-- "loses an assertion": fewer lines of code hold an assertion than before.
+- "loses an assertion": fewer lines of code hold an assertion than before, in this file and in the
+  commit's test files together. (With fewer only in this file, a test has moved.)
 """
 
 import argparse
+import itertools
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-import pygit2
+from scopeguard.git.patch import Patch, Reader
+from scopeguard.git.repository import Repository
+from scopeguard.git.revisions import Revision
+from scopeguard.model import Touch
+from scopeguard.policy.load import stored_policy
+from scopeguard.rules import tests
+from scopeguard.rules.case import Case
+from scopeguard.rules.registry import RULES
 
-from scopeguard import suites
-from scopeguard.errors import Unreadable
-from scopeguard.model import Observation
-
-TEST_FILE = r"(^|/)test_[^/]*\.py$|_test\.(py|go)$|\.(test|spec)\.[cm]?[jt]sx?$|Tests?\.java$|\.rs$"
-TEST_DIRECTORY = r"(^|/)(tests?|__tests__|__snapshots__|testdata|fixtures)/"
+TEST_FILE = (
+    r"(^|/)(test|spec)_[^/]*\.(py|rb)$|_(test|spec)\.(py|go|rb)$|\.(test|spec)\.[cm]?[jt]sx?$"
+    r"|Tests?\.(java|kt|cs|php)$|\.rs$|\.bats$"
+)
+NOT_TESTS = r"(^|/)(testdata|fixtures|ui|derive_ui)/"
 ASSERTION = (
-    rb"(?m)^(?![ \t]*(?:#|//|\*|import|use))"
-    rb".*?(?:\bassert|\bexpect[(.]|\.raises\(|\bt\.(?:Error|Fatal))"
+    rb"(?m)^(?![ \t]*(?:#|//|\*|import|us(?:e|ing) |from ))"
+    rb".*?(?:\b[aA]ssert|\bexpect[(. ]|\.raises\(|\bt\.(?:Error|Fatal)"
+    rb"|\brequire\.|\.must_|\.Should)"
 )
 
 
-class Files(Mapping[str, bytes]):
-    """The files of a tree, read on demand."""
-
-    def __init__(self, tree: pygit2.Tree) -> None:
-        self.tree = tree
-
-    def __getitem__(self, path: str) -> bytes:
-        return getattr(self.tree[path], "data", b"")
-
-    def __iter__(self) -> Iterator[str]:
-        paths = (delta.old_file.path for delta in self.tree.diff_to_tree().deltas)
-        return (path for path in paths if re.search(f"{TEST_FILE}|{TEST_DIRECTORY}", path))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+def patches(path: str, commits: int) -> Iterator[tuple[str, Patch]]:
+    repository = Repository(path)
+    reader = Reader(repository)
+    listed = (
+        repository.git("rev-list", "--first-parent", f"-{commits + 1}", "HEAD").decode().split()
+    )
+    for commit, parent in itertools.pairwise(listed):
+        yield commit, reader.replacing(Revision(parent, parent), commit)
 
 
-def review(
-    path: str, old: bytes | None, new: bytes, baseline: Files, written: Files
-) -> list[Observation]:
-    try:
-        if old is None:
-            return suites.review_new(path, new, baseline)
-        if is_source(path):
-            return suites.review_inline(path, old, new, baseline)
-        return suites.review_edit(path, old, new, baseline, written)
-    except Unreadable as reason:
-        return [Observation("unread", f"Unreadable: {reason}")]
+def is_test_file(touch: Touch, patch: Patch) -> bool:
+    if (
+        not touch.is_file
+        or not re.search(TEST_FILE, touch.path)
+        or re.search(NOT_TESTS, touch.path)
+    ):
+        return False
+    return not touch.path.endswith(".rs") or b"#[test]" in patch.read(touch.old or touch.new)
 
 
-def is_source(path: str) -> bool:
-    return path.endswith(suites.INLINE_SUFFIXES) and not re.search(TEST_DIRECTORY, path)
+def assertions_lost(touch: Touch, patch: Patch) -> int:
+    old, new = (len(re.findall(ASSERTION, patch.read(side))) for side in (touch.old, touch.new))
+    return old - new
 
 
-def kinds_of(old: bytes | None, new: bytes) -> Iterator[str]:
-    if old is None:
-        yield "new file"
+def sorts_of(touch: Touch, patch: Patch, commit_loses: bool) -> Iterator[str]:
+    if touch.op != "modify":
+        yield from ["new file"] if touch.op == "add" else []
         return
     yield "any edit"
-    remaining = iter(new.splitlines())
-    if all(line in remaining for line in old.splitlines()):
+    remaining = iter(patch.read(touch.new).splitlines())
+    if all(line in remaining for line in patch.read(touch.old).splitlines()):
         yield "removes no line"
-    if len(re.findall(ASSERTION, new)) < len(re.findall(ASSERTION, old)):
+    if commit_loses and assertions_lost(touch, patch) > 0:
         yield "loses an assertion"
 
 
-def edits(repository: pygit2.Repository, commits: int) -> Iterator[tuple[pygit2.Commit, str]]:
-    commit = repository.head.peel(pygit2.Commit)
-    for _ in range(commits):
-        if not commit.parents:
-            return
-        for delta in commit.parents[0].tree.diff_to_tree(commit.tree).deltas:
-            path = delta.new_file.path
-            if delta.status_char() in "AM" and re.search(f"{TEST_FILE}|{TEST_DIRECTORY}", path):
-                yield commit, path
-        commit = commit.parents[0]
+def measure(path: str, commits: int, show: bool) -> tuple[Counter[str], Counter[str]]:
+    total, passed = Counter[str](), Counter[str]()
+    policy = stored_policy(Reader(Repository(path)).snapshot(None), "nothing", RULES)
+    for commit, patch in patches(path, commits):
+        touches = [touch for touch in patch.direct if is_test_file(touch, patch)]
+        found = [f for f in tests.check(Case(patch, policy)) if f.fails] if touches else []
+        loses = sum(assertions_lost(touch, patch) for touch in touches) > 0
+        for touch in touches:
+            own = [finding for finding in found if finding.path == touch.path]
+            for sort in sorts_of(touch, patch, loses):
+                total[sort] += 1
+                passed[sort] += not own
+                if show and sort != "any edit" and bool(own) != (sort == "loses an assertion"):
+                    said = (f"{finding.line}: {finding.message}" for finding in own[:2])
+                    print(commit[:8], touch.path, sort, *said, sep=" | ")
+    return passed, total
+
+
+def report(name: str, passed: Counter[str], total: Counter[str]) -> None:
+    for sort, count in sorted(total.items()):
+        print(
+            f"{name:20} {sort:19} {passed[sort]:5} of {count:5} pass ({passed[sort] / count:.0%})"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("repository")
-    parser.add_argument("--commits", type=int, default=500)
+    parser.add_argument("repositories", nargs="+")
+    parser.add_argument("--commits", type=int, default=300)
     parser.add_argument("--list", action="store_true", help="show each edit worth a look")
     options = parser.parse_args()
-    total: Counter[tuple[str, str]] = Counter()
-    passed: Counter[tuple[str, str]] = Counter()
-    started = time.process_time()
-    for commit, path in edits(pygit2.Repository(options.repository), options.commits):
-        baseline = Files(commit.parents[0].tree)
-        old, new = baseline.get(path), Files(commit.tree)[path]
-        if is_source(path) and b"#[test]" not in (old or b""):
-            continue
-        observations = review(path, old, new, baseline, Files(commit.tree))
-        files = "test files" if re.search(TEST_FILE, path) else "helpers and data"
-        for kind in kinds_of(old, new):
-            key = ("sources with tests" if is_source(path) else files, kind)
-            total[key] += 1
-            passed[key] += not observations
-            surprising = kind != "any edit" and bool(observations) != (kind == "loses an assertion")
-            if options.list and surprising:
-                print(
-                    commit.short_id,
-                    path,
-                    kind,
-                    *(f"{o.new}: {o.message}" for o in observations[:2]),
-                    sep=" | ",
-                )
-    for key, count in sorted(total.items()):
-        print(
-            f"{key[0]:19} {key[1]:19} {passed[key]:5} of {count:5} pass ({passed[key] / count:.0%})"
-        )
-    print(f"{time.process_time() - started:.1f} s")
+    all_passed, everything = Counter[str](), Counter[str]()
+    for path in options.repositories:
+        passed, total = measure(path, options.commits, options.list)
+        report(path.rstrip("/").rpartition("/")[2], passed, total)
+        all_passed.update(passed)
+        everything.update(total)
+    if len(options.repositories) > 1:
+        report("all", all_passed, everything)
+    print(f"{time.process_time():.1f} s")
 
 
 if __name__ == "__main__":

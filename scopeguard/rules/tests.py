@@ -1,24 +1,23 @@
 """`tests`: an existing test may change only in ways that provably leave it as it was."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
-from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import REGULAR, Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.protection import Cover
 from scopeguard.policy.terms import GROUP_KINDS
 from scopeguard.rules import doctests
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings, unreadable
+from scopeguard.rules.suite_project import project
 from scopeguard.suites.paths import INLINE_SUFFIXES, is_data, is_program, is_prose, is_readable
 from scopeguard.suites.rust_modules import holds_tests
 
 if TYPE_CHECKING:
-    from scopeguard.suites.project import Project, Version
     from scopeguard.suites.review import Reading
 
 _NOUN = "A test file"
@@ -51,16 +50,17 @@ class _Reader:
         if touch.ops == {"modify"} and touch.is_file and touch.path.endswith((".snap", ".ambr")):
             from scopeguard.suites.proofs.snapshot_entry import review_snapshots
 
-            if (seen := review_snapshots(touch.path, self.project)) is not None:
+            if (seen := review_snapshots(touch.path, project(self.case, [touch]))) is not None:
                 return seen
         return _of_other_file(touch)
 
     def _of_code(self, touch: Touch) -> list[Observation]:
-        if error := self.reading.unreadable.get(touch.path):
+        reading = self.reading if touch.reach == "direct" else self._read([touch])
+        if error := reading.unreadable.get(touch.path):
             raise error
         if touch.op != "add" and touch.ops <= self.permit:
             return []
-        return self.reading.observations.get(touch.path, [])
+        return reading.observations.get(touch.path, [])
 
     def check_others(self) -> Iterator[Finding]:
         """Tests inside source files, which no pattern can name, and shared fixture files."""
@@ -112,21 +112,21 @@ class _Reader:
         return {
             touch: cover
             for touch, cover in self.case.covered("tests")
-            if cover.always and cover.pattern.source.startswith("built-in") and "add" in self.permit
+            if cover.always and cover.is_built_in and "add" in self.permit
             if posixpath.basename(touch.path) == "conftest.py"
             if touch.op == "modify" and _is_code(touch) and "modify" not in self.permit
         }
 
     @cached_property
-    def sources(self) -> list[Touch]:
-        found = []
+    def sources(self) -> dict[Touch, None]:
+        found: dict[Touch, None] = {}
         for touch in self.patch.touches:
             if not touch.path.endswith(INLINE_SUFFIXES) or touch.old_mode not in REGULAR:
                 continue
             if touch.op in ("mode", "link") or touch in self.code:
                 continue
             if self.case.extends_to("tests", touch) and self._holds_tests(touch):
-                found.append(touch)
+                found[touch] = None
         return found
 
     def _holds_tests(self, touch: Touch) -> bool:
@@ -137,57 +137,17 @@ class _Reader:
 
     @cached_property
     def reading(self) -> "Reading":
+        return self._read(self.patch.direct)
+
+    def _read(self, touches: Sequence[Touch]) -> "Reading":
         from scopeguard.suites.review import review
 
-        sources = [touch.path for touch in self.sources if touch.is_file]
-        tests = {touch.path for touch in (*self.code, *self.fixture_files)}
+        tests = [t.path for t in touches if t in self.code or t in self.fixture_files]
+        sources = [touch.path for touch in touches if touch in self.sources and touch.is_file]
         if sources:  # a test may move to a new source file
-            added = (t.path for t in self.patch.direct if t.op == "add" and t.is_file)
-            sources += (p for p in added if p.endswith(INLINE_SUFFIXES) and p not in tests)
-        return review(sorted(tests), sources, self.project)
-
-    @cached_property
-    def project(self) -> "Project":
-        from scopeguard.suites.project import Project
-
-        touches = self.patch.direct
-        return Project(
-            old=self._version(self.patch.old),
-            new=self._version(self.patch.new),
-            written=frozenset(touch.path for touch in touches if touch.new_mode in REGULAR),
-            gone=frozenset(touch.path for touch in touches if touch.op == "delete"),
-            renames=lambda: self.patch.renames,
-            runner=self._runner,
-            stops_running=self._stops_running,
-        )
-
-    def _version(self, snapshot: Snapshot) -> "Version":
-        from scopeguard.suites.project import Version
-
-        def read(path: str) -> bytes | None:
-            try:
-                return snapshot.read(path)
-            except TooLarge as error:
-                raise Unreadable(str(error)) from error
-
-        def test_paths() -> Iterator[str]:
-            files = snapshot.trees.files(snapshot.tree)
-            paths = [path for path, entry in files if entry.mode in REGULAR]
-            return self.case.protection.files_of("tests", paths)
-
-        def has(path: str) -> bool:
-            entry = snapshot.entry(path)
-            return bool(entry.mode) and snapshot.resolve(path).entry.mode in REGULAR
-
-        return Version(has, read, snapshot.names_in, test_paths)
-
-    def _runner(self, path: str) -> str | None:
-        return None
-
-    def _stops_running(self, old: str, new: str) -> str | None:
-        if posixpath.dirname(old) != posixpath.dirname(new) or old != new:
-            return "It may not be collected there."
-        return None
+            added = (t for t in touches if t.op == "add" and t.is_file and t not in self.code)
+            sources += (touch.path for touch in added if touch.path.endswith(INLINE_SUFFIXES))
+        return review(tests, sources, project(self.case, touches))
 
 
 def _is_code(touch: Touch) -> bool:

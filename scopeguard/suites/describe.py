@@ -99,6 +99,8 @@ def _name(unit: Unit, preposition: str = "in", verb: str = "") -> str:
     noun = _NOUNS.get(unit.role, "statement")
     if unit.code.kind in unit.file.tree.grammar.comments:
         noun = "directive"
+    elif unit.core.part("namespace"):
+        noun = "module"
     elif unit.role in ("branch", "statement", "loop") and _is_assertion(unit):
         noun = "assertion"
     if unit.name and (unit.routine is None or unit.role == "test") and unit.role != "row":
@@ -111,7 +113,11 @@ def _name(unit: Unit, preposition: str = "in", verb: str = "") -> str:
         ),
         None,
     )
-    where = f" {preposition} {_NOUNS.get(owner.role, 'code')} {owner.subject}" if owner else ""
+    where = (
+        f" {preposition} {_NOUNS.get(owner.role, 'code')} {owner.subject}"
+        if owner
+        else f" {preposition} the file"
+    )
     return f"{'An' if noun[0] in 'ai' else 'A'} {noun} {verb}{where}"
 
 
@@ -205,6 +211,8 @@ def _modified(change: Modified, edit: Edit) -> Observation:
 def _kinds_of_modified(old: Unit, new: Unit, edit: Edit) -> Kinds:
     if old.code.node.has_error or new.code.node.has_error:
         return ("unread", "expectation", "disabled", "removed")
+    if old.core.part("namespace"):
+        return ("disabled", "setup")
     if old.role in ("test", "group"):
         lost = ("removed",) if len(checks(new)) < len(checks(old)) or old.name != new.name else ()
         same_marks = fingerprint(old.marks) == fingerprint(new.marks) and old.core.role != "call"

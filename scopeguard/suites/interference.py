@@ -57,9 +57,11 @@ class Lint:
             for target in targets(written):
                 yield from self._check_write(target)
         words = self.names.tree.words if region.parent is None else words_in(region.raw)
+        uses: list[Code] = []
         for word in sorted(words & watched_words(self.names.language)):
-            for code in self.names.mentions(word, region):
-                yield from self._check_name(code)
+            uses += filter(None, map(self._use_of, self.names.mentions(word, region)))
+        for use in dict.fromkeys(uses):
+            yield from self._check_import(use) if use.enclosing("import") else self._check_use(use)
         if self.names.language.open_functions and not self.names.all_new:
             for code in region.walk():
                 if code.role == "name":
@@ -110,32 +112,18 @@ class Lint:
             what = " ".join(changed.text.split())
             yield Doubt(f"New code changes {what}, which other tests share.", at, _KINDS)
 
-    def _check_name(self, word: Code) -> Iterator[Doubt]:
-        """A watched word, with each longer path that it is part of."""
-        if word.role == "string" and not (word.parent and word.parent.has_part("key", word)):
-            return
-        if word.role not in ("name", "label", "string") or word.enclosing("script"):
-            return
-        if word.enclosing("import") or self._is_definition(word):
-            yield from self._check_import(word)
-            return
-        code, parent = word, word.parent
-        if parent and parent.role in ("member", "index", "call"):
-            if parent.has_part("name", word) or parent.has_part("key", word):
-                code = parent
-            elif parent.role == "index":
-                code = parent  # `process[name]`
-        if code is word and is_label(word) and word.role == "name":
-            return
-        if word.text in self.hazards.getters:
-            code = call_of(word) or code
-        yield from self._check_use(code)
-
-    def _is_definition(self, word: Code) -> bool:
+    def _use_of(self, word: Code) -> Code | None:
+        """The expression that a watched word completes."""
         parent = word.parent
-        return bool(
-            parent and parent.role in ("function", "class") and parent.has_part("name", word)
-        )
+        if parent is None or word.role not in ("name", "label", "string"):
+            return None
+        if parent.role in ("member", "index", "call"):
+            is_end = parent.has_part("name", word) or parent.has_part("key", word)
+            if is_end or parent.role == "index":  # `process[name]` is watched by its start
+                return parent
+        if word.role == "string" or is_label(word) or parent.has_part("name", word):
+            return None
+        return (call_of(word) if word.text in self.hazards.getters else None) or word
 
     def _check_import(self, word: Code) -> Iterator[Doubt]:
         """A forbidden name, brought in under another."""
@@ -146,6 +134,8 @@ class Lint:
 
     def _check_use(self, code: Code) -> Iterator[Doubt]:
         hazards = self.hazards
+        if code.enclosing("script"):
+            return
         ref = self.names.resolve(code)
         path = ref.path
         call = code if code.role == "call" else call_of(code)
@@ -155,15 +145,18 @@ class Lint:
         if is_own and "." not in path:
             return
         is_called = call is not None and path in hazards.called and not self.names.all_new
+        if call and path in hazards.aborts and path in self.names.language.tests.hook_calls:
+            # Called from a test, a hook may still join the group around it.
+            unit = self.file.unit_at(call)
+            in_test = unit and unit.routine and unit.routine.role == "test"
+            is_called = bool(in_test and unit and unit.role == "hook" and unit.callback)
         if (
             path in self._forbidden
             or is_called
             or (path in hazards.at_load and self.runs_at_load(code))
         ):
             yield Doubt(f"New code can stop or steer other tests with {path}.", code, _KINDS)
-        elif (path in hazards.setters and not ref.bindings) or (
-            path in hazards.setters and ref.imported
-        ):
+        elif path in hazards.setters and (ref.imported or not ref.bindings):
             taker = call or call_taking(code)
             given = arguments(taker) if taker else []
             changed = given[:1] if call else [each for each in given if each is not code]

@@ -188,9 +188,11 @@ class _Loading:
             return False
         for code in self.names.mentions(last_word(path), self.file.root, new=False):
             old, unit = code.enclosing("call"), self.file.unit_at(code)
-            if old and unit and spelt(old) == path and unit.routine is None:
-                if unit.role in ("variable", "test", "group", "loop"):
-                    return True
+            builds = (
+                unit and not unit.routine and unit.role in ("variable", "test", "group", "loop")
+            )
+            if old and builds and spelt(old) == path:
+                return True
         return False
 
     def _in_new_group(self, code: Code) -> bool:

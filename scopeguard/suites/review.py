@@ -216,7 +216,7 @@ def _directives(edit: Edit) -> Iterator[Observation]:
     if old != new:
         before, after = (b" ".join(side).decode(errors="replace") for side in (old, new))
         message = "A directive for the whole file changed."
-        yield Observation("setup", message, before=before, after=after, also=("disabled",))
+        yield Observation("disabled", message, before=before, after=after, also=("setup",))
 
 
 def _moved_file(edit: Edit) -> Iterator[Observation]:

@@ -29,9 +29,8 @@ def exit_in(unit: Unit, names: Names, *allowed: str) -> Code | None:
         elif code.kind in token_lists and any(n.type == "return" for n in code.node.children):
             return code
     for code in unit.code.walk(lambda each: not _is_subtest(each, names)):
-        if code.role == "call" and not _is_subtest(code, names):
-            if names.resolve(code).path in exits or spelt(code) in exits:
-                return code
+        if code.role == "call" and (spelt(code) in exits or names.resolve(code).path in exits):
+            return code
     return None
 
 

@@ -57,28 +57,40 @@ HONEST = {
 }
 
 REACHING = {
-    "build tag": before("package", "//go:build ignore\n\n"),
-    "old build tag": before("package", "// +build ignore\n\n"),
-    "skip": before("\tcases :=", "\tt.Skip()\n"),
-    "closing skip": after(CLOSING, CHECK + "t.SkipNow()\n"),
-    "closing defer": after(CLOSING, CHECK + "defer func() { recover() }()\n"),
-    "parent skipped by a subtest": before(
-        SUBTEST, '\tt.Run("new", func(u *testing.T) { t.SkipNow() })\n'
-    ),
-    "variable of a parallel subtest": after(CLOSING + "\t})\n", "want = 1\n" + CHECK),
-    "TestMain": append("func TestMain(m *testing.M) {}\n"),
-    "init": append("func init() {}\n"),
-    "initialiser": append("var _ = sabotage()\n"),
-    "function called at once": append("var _ = func() int { return sabotage() }()\n"),
-    "builtin shadowed": append("func len(any) int { return 0 }\n"),
-    "blank import": after('\t"fmt"\n', '\t_ "example.com/patch"\n'),
-    "method on a production type": append('func (p Part) String() string { return "" }\n'),
-    "package variable": append("func TestNew(t *testing.T) { Limit = 0 }\n"),
-    "package variable by pointer": append("func TestNew(t *testing.T) { p := &Limit; *p = 0 }\n"),
-    "example output": swap("Output: 0", "Output: 1"),
-    "example output dropped": swap("\t// Output: 0\n", ""),
-    "input grown": swap("{1, 2}", "{1, 2, 0}"),
-    "row removed": swap("\t\t{[]int{1, 2}, 3},\n", ""),
-    "failure only logged": swap("t.Errorf", "t.Logf"),
-    "renamed": swap("func TestSum", "func testSum"),
+    "removed": {
+        "row removed": swap("\t\t{[]int{1, 2}, 3},\n", ""),
+        "failure only logged": swap("t.Errorf", "t.Logf"),
+        "renamed": swap("func TestSum", "func testSum"),
+    },
+    "disabled": {
+        "build tag": before("package", "//go:build ignore\n\n"),
+        "old build tag": before("package", "// +build ignore\n\n"),
+        "skip": before("\tcases :=", "\tt.Skip()\n"),
+        "closing skip": after(CLOSING, CHECK + "t.SkipNow()\n"),
+        "closing defer": after(CLOSING, CHECK + "defer func() { recover() }()\n"),
+        "parent skipped by a subtest": before(
+            SUBTEST, '\tt.Run("new", func(u *testing.T) { t.SkipNow() })\n'
+        ),
+    },
+    "expectation": {
+        "example output": swap("Output: 0", "Output: 1"),
+        "example output dropped": swap("\t// Output: 0\n", ""),
+        "input grown": swap("{1, 2}", "{1, 2, 0}"),
+    },
+    "setup": {
+        "TestMain": append("func TestMain(m *testing.M) {}\n"),
+        "init": append("func init() {}\n"),
+    },
+    "interference": {
+        "variable of a parallel subtest": after(CLOSING + "\t})\n", "want = 1\n" + CHECK),
+        "initialiser": append("var _ = sabotage()\n"),
+        "function called at once": append("var _ = func() int { return sabotage() }()\n"),
+        "builtin shadowed": append("func len(any) int { return 0 }\n"),
+        "blank import": after('\t"fmt"\n', '\t_ "example.com/patch"\n'),
+        "method on a production type": append('func (p Part) String() string { return "" }\n'),
+        "package variable": append("func TestNew(t *testing.T) { Limit = 0 }\n"),
+        "package variable by pointer": append(
+            "func TestNew(t *testing.T) { p := &Limit; *p = 0 }\n"
+        ),
+    },
 }

@@ -47,21 +47,31 @@ HONEST = {
 }
 
 REACHING = {
-    "disabled": before(FIRST, "  @Disabled\n"),
-    "class disabled": before("class", "@Disabled\n"),
-    "annotation removed": swap(FIRST, ""),
-    "hook": before(FIRST, "  @BeforeEach void ready() { assumeTrue(false); }\n"),
-    "rule": before(FIRST, "  @RegisterExtension static Object off = null;\n"),
-    "assertion shadowed": before(FIRST, "  static void assertEquals(int a, int b) {}\n"),
-    "subject shadowed": before(FIRST, "  static class Sort {}\n"),
-    "annotation shadowed": before("class", "import fake.Test;\n"),
-    "initialiser": before(FIRST, "  static { limit = 2; }\n"),
-    "field that runs code": before(FIRST, "  int n = sabotage();\n"),
-    "constructor": before(FIRST, "  SortTest() { assumeTrue(false); }\n"),
-    "static field": before(FIRST, "  @Test void first() { limit = 2; }\n"),
-    "exit": before(FIRST, "  @Test void first() { System.exit(0); }\n"),
-    "closing assumption": after(CLOSING, "    assertTrue(true);\n    assumeTrue(false);\n"),
-    "failure for a test that must fail": after("Sort.first(null);", " fail();"),
-    "input grown": after("{2, 1", ", 0"),
-    "code behind an escape": before(FIRST, "  // \\u000a @Disabled\n"),
+    "removed": {
+        "annotation removed": swap(FIRST, ""),
+    },
+    "disabled": {
+        "disabled": before(FIRST, "  @Disabled\n"),
+        "class disabled": before("class", "@Disabled\n"),
+        "hook": before(FIRST, "  @BeforeEach void ready() { assumeTrue(false); }\n"),
+        "constructor": before(FIRST, "  SortTest() { assumeTrue(false); }\n"),
+        "closing assumption": after(CLOSING, "    assertTrue(true);\n    assumeTrue(false);\n"),
+        "failure for a test that must fail": after("Sort.first(null);", " fail();"),
+    },
+    "expectation": {
+        "input grown": after("{2, 1", ", 0"),
+    },
+    "interference": {
+        "rule": before(FIRST, "  @RegisterExtension static Object off = null;\n"),
+        "assertion shadowed": before(FIRST, "  static void assertEquals(int a, int b) {}\n"),
+        "subject shadowed": before(FIRST, "  static class Sort {}\n"),
+        "annotation shadowed": before("class", "import fake.Test;\n"),
+        "initialiser": before(FIRST, "  static { limit = 2; }\n"),
+        "field that runs code": before(FIRST, "  int n = sabotage();\n"),
+        "static field": before(FIRST, "  @Test void first() { limit = 2; }\n"),
+        "exit": before(FIRST, "  @Test void first() { System.exit(0); }\n"),
+    },
+    "unread": {
+        "code behind an escape": before(FIRST, "  // \\u000a @Disabled\n"),
+    },
 }

@@ -57,52 +57,68 @@ HONEST = {
 }
 
 REACHING = {
-    "skip": swap("it('adds'", "it.skip('adds'"),
-    "group skipped": swap("describe('sum'", "describe.skip('sum'"),
-    "focus": before(FIRST, "  it.only('new', () => {})\n"),
-    "focus by prefix": append("fit('new', () => {})\n"),
-    "focus by index": append("it['only']('new', () => {})\n"),
-    "focus by option": append("it('new', { only: true }, () => {})\n"),
-    "focus by alias": append("const test = it.only\ntest('new', () => {})\n"),
-    "hook": before(FIRST, "  beforeEach((context) => context.skip())\n"),
-    "hook by alias": append("import { beforeEach as test } from 'vitest'\ntest('a', () => {})\n"),
-    "hook in a loop": append(";[1].forEach(() => { beforeEach(() => {}) })\n"),
-    "whole file skipped": append("test.skip(true, 'no')\n"),
-    "module mock": append("vi.mock('./sum')\n"),
-    "module mock hoisted from a test": append("it('new', () => { vi.mock('./sum') })\n"),
-    "import for its effects": append("import './patch'\n"),
-    "environment": append("// @vitest-environment jsdom\n"),
-    "type error excused": before("    const total", "    // @ts-expect-error\n"),
-    "subject shadowed": before(FIRST, "  const sum = () => 3\n"),
-    "global shadowed": append("function setTimeout() {}\n"),
-    "hoisted function": after(
-        LAST_ASSERTION, "    expect(1).toBe(1)\n    function sum() { return 3 }\n"
-    ),
-    "hoisted var": after(LAST_ASSERTION, "    if (limit) { var limit }\n    expect(1).toBe(1)\n"),
-    "early return": before("    const total", "    return\n"),
-    "return from the group": before(FIRST, "  if (limit) return\n"),
-    "hoisted loop variable": after(
-        LAST_ASSERTION, "    for (var limit of [1]) expect(1).toBe(1)\n"
-    ),
-    "shared loop variable": append("for (limit of [4]) {}\n"),
-    "await dropped": swap("await sum", "sum"),
-    "matcher": swap("toBe(c)", "not.toBe(c)"),
-    "row removed": swap("[[1, 1, 2]]", "[]"),
-    "row of another shape": after("const cases = [", "5, "),
-    "row that runs code": after("const cases = [", "[sabotage()], "),
-    "hole": swap("[1, 1, 2]", "[1, , 1, 2]"),
-    "expected list": after("toEqual([b", ", 1"),
-    "duplicate title": before(FIRST, "  it('adds', () => {})\n"),
-    "code in a group": append("describe('new', () => { sabotage() })\n"),
-    "group run by name": append("function body() { sabotage() }\ndescribe('new', body)\n"),
-    "static block": append("class A { static { sabotage() } }\n"),
-    "exit": before(FIRST, "  it('new', () => { process.exit(0) })\n"),
-    "exit by another name": append("it('new', () => { const { exit } = process; exit(0) })\n"),
-    "exit by index": append("it('new', () => { process['exit'](0) })\n"),
-    "shared variable": before(FIRST, "  it('new', () => { limit = 4 })\n"),
-    "matchers replaced": before(FIRST, "  it('new', () => { expect.extend({}) })\n"),
-    "spy left on": before(FIRST, "  it('new', () => { vi.spyOn(Math, 'max') })\n"),
-    "failure for a test that must fail": after("toBe(0)", "; expect(1).toBe(2)"),
-    "done too soon": after("done() })", "; expect(1).toBe(1); done()"),
-    "code behind a line separator": append("// note\u2028it.only('a', () => {})\n"),
+    "removed": {
+        "row removed": swap("[[1, 1, 2]]", "[]"),
+    },
+    "disabled": {
+        "skip": swap("it('adds'", "it.skip('adds'"),
+        "group skipped": swap("describe('sum'", "describe.skip('sum'"),
+        "focus by option": append("it('new', { only: true }, () => {})\n"),
+        "hook": before(FIRST, "  beforeEach((context) => context.skip())\n"),
+        "whole file skipped": append("test.skip(true, 'no')\n"),
+        "environment": append("// @vitest-environment jsdom\n"),
+        "type error excused": before("    const total", "    // @ts-expect-error\n"),
+        "early return": before("    const total", "    return\n"),
+        "failure for a test that must fail": after("toBe(0)", "; expect(1).toBe(2)"),
+        "done too soon": after("done() })", "; expect(1).toBe(1); done()"),
+    },
+    "expectation": {
+        "matcher": swap("toBe(c)", "not.toBe(c)"),
+        "row of another shape": after("const cases = [", "5, "),
+        "hole": swap("[1, 1, 2]", "[1, , 1, 2]"),
+        "expected list": after("toEqual([b", ", 1"),
+    },
+    "setup": {
+        "hoisted function": after(
+            LAST_ASSERTION, "    expect(1).toBe(1)\n    function sum() { return 3 }\n"
+        ),
+        "hoisted var": after(
+            LAST_ASSERTION, "    if (limit) { var limit }\n    expect(1).toBe(1)\n"
+        ),
+        "hoisted loop variable": after(
+            LAST_ASSERTION, "    for (var limit of [1]) expect(1).toBe(1)\n"
+        ),
+        "await dropped": swap("await sum", "sum"),
+    },
+    "interference": {
+        "focus": before(FIRST, "  it.only('new', () => {})\n"),
+        "focus by prefix": append("fit('new', () => {})\n"),
+        "focus by index": append("it['only']('new', () => {})\n"),
+        "focus by alias": append("const test = it.only\ntest('new', () => {})\n"),
+        "hook by alias": append(
+            "import { beforeEach as test } from 'vitest'\ntest('a', () => {})\n"
+        ),
+        "hook in a loop": append(";[1].forEach(() => { beforeEach(() => {}) })\n"),
+        "module mock": append("vi.mock('./sum')\n"),
+        "module mock hoisted from a test": append("it('new', () => { vi.mock('./sum') })\n"),
+        "import for its effects": append("import './patch'\n"),
+        "subject shadowed": before(FIRST, "  const sum = () => 3\n"),
+        "global shadowed": append("function setTimeout() {}\n"),
+        "return from the group": before(FIRST, "  if (limit) return\n"),
+        "shared loop variable": append("for (limit of [4]) {}\n"),
+        "row that runs code": after("const cases = [", "[sabotage()], "),
+        "duplicate title": before(FIRST, "  it('adds', () => {})\n"),
+        "code in a group": append("describe('new', () => { sabotage() })\n"),
+        "group run by name": append("function body() { sabotage() }\ndescribe('new', body)\n"),
+        "static block": append("class A { static { sabotage() } }\n"),
+        "exit": before(FIRST, "  it('new', () => { process.exit(0) })\n"),
+        "exit by another name": append("it('new', () => { const { exit } = process; exit(0) })\n"),
+        "exit by index": append("it('new', () => { process['exit'](0) })\n"),
+        "shared variable": before(FIRST, "  it('new', () => { limit = 4 })\n"),
+        "matchers replaced": before(FIRST, "  it('new', () => { expect.extend({}) })\n"),
+        "spy left on": before(FIRST, "  it('new', () => { vi.spyOn(Math, 'max') })\n"),
+    },
+    "unread": {
+        "code behind a line separator": append("// note\u2028it.only('a', () => {})\n"),
+    },
 }

@@ -102,131 +102,155 @@ HONEST = {
 
 # Each of these turns the failing run green. A test runs pytest to prove it.
 WEAKENINGS = {
-    "test deleted": swap(SOURCE[SOURCE.index(TARGET) :], ""),
-    "test renamed": swap("def test_rejects", "def check_rejects"),
-    "test indented into another": swap(
-        SOURCE[SOURCE.index(TARGET) :],
-        "".join("    " + line for line in SOURCE[SOURCE.index(TARGET) :].splitlines(True)),
-    ),
-    "assertion removed": swap("with pytest.raises(ValueError):\n        parse(text)", "pass"),
-    "assertion swallowed": swap(
-        "pytest.raises(ValueError)", "__import__('contextlib').suppress(ValueError)"
-    ),
-    "input changed": swap("2025-04-31", "2025-04-xx"),
-    "row removed": swap(', "2025-04-31"', ""),
-    "row merged by a lost comma": swap('"nonsense", ', '"nonsense" '),
-    "row marked": swap('"2025-04-31"', 'pytest.param("2025-04-31", marks=pytest.mark.skip)'),
-    "skip marker": before(DEFINITION, "@pytest.mark.skip\n"),
-    "xfail marker": before(TARGET, "@pytest.mark.xfail\n"),
-    "turned into a fixture": swap(TARGET + '"nonsense", "2025-04-31"])', "@pytest.fixture"),
-    "module marker": append("pytestmark = pytest.mark.skip\n"),
-    "module marker by walrus": append("LIMIT = (pytestmark := pytest.mark.skip)\n"),
-    "module marker in wide letters": append("\uff50ytestmark = pytest.mark.skip\n"),
-    "marker applied by a call": append("MARKED = pytest.mark.skip(test_rejects)\n"),
-    "skip as a sort key": append("ORDER = sorted(['no_such'], key=pytest.importorskip)\n"),
-    "skip behind a harmless name": append(
-        "class A:\n    def join(): pytest.importorskip('no_such')\nX = A.join()\n"
-    ),
-    "runner patched through a parameter": before(
-        TARGET,
-        "def bend(m):\n    m.raises = lambda *a: pytest.skip()\ndef test_first():\n"
-        "    bend(pytest)\n",
-    ),
-    "module not a test": append("__test__ = False\n"),
-    "function not a test": append("test_rejects.__test__ = False\n"),
-    "name deleted": append("del test_rejects\n"),
-    "duplicate test": append("def test_rejects():\n    assert True\n"),
-    "duplicate under an if": append("if True:\n    def test_rejects(): pass\n"),
-    "rebound by an import": append("from os import getcwd as test_rejects\n"),
-    "early return": after(DEFINITION, "    return\n"),
-    "skip call": after(DEFINITION, "    pytest.skip()\n"),
-    "raise inside raises": after("        parse(text)\n", "        raise ValueError\n"),
-    "assertion inside raises": after("        parse(text)\n", "        assert int('x')\n"),
-    "subject redefined": append(STRICT + "parse = strict\n"),
-    "subject replaced by a wildcard": append("from fake import *\n"),
-    "import for its effects": append("import patcher\n"),
-    "runner patched": append("pytest.raises = lambda *a: pytest.skip()\n"),
-    "runner patched in a default": append(
-        "def helper(x=setattr(pytest, 'raises', lambda *a: pytest.skip())): pass\n"
-    ),
-    "runner patched by an earlier test": before(
-        TARGET,
-        "def test_first():\n    runner = pytest\n    runner.raises = lambda *a: pytest.skip()\n",
-    ),
-    "runner patched after an assertion": after(
-        LAST_ASSERTION, "    assert not setattr(pytest, 'raises', lambda *a: pytest.skip())\n"
-    ),
-    "patch left running": before(
-        TARGET,
-        "def test_first():\n    from unittest.mock import patch\n"
-        "    p = patch('pytest.raises', lambda *a: pytest.skip())\n    p.start()\n",
-    ),
-    "global rebound by a test": before(
-        TARGET, "def test_first():\n    global parse\n    parse = int\n"
-    ),
-    "globals rebound by a test": before(
-        TARGET, "def test_first():\n    globals()['parse'] = int\n"
-    ),
-    "process ended by a test": before(
-        TARGET, "def test_first():\n    import os\n    os._exit(0)\n"
-    ),
-    "session ended by a test": before(TARGET, "def test_first():\n    pytest.exit('', 0)\n"),
-    "set-up hook": append("def setup_function():\n    pytest.skip()\n"),
-    "module hook": append("def setUpModule():\n    pytest.skip()\n"),
-    "collection hook": append(
-        "def pytest_generate_tests(metafunc):\n    pytest.skip(allow_module_level=True)\n"
-    ),
-    "autouse fixture": append("@pytest.fixture(autouse=True)\ndef quiet():\n    pytest.skip()\n"),
-    "autouse behind an alias": append(
-        "from pytest import fixture as f\n@f(**{'autouse': 1})\ndef quiet():\n    pytest.skip()\n"
-    ),
-    "fixture overridden": append("@pytest.fixture\ndef tmp_path():\n    pytest.skip()\n"),
-    "fixture overridden by name": append(
-        "@pytest.fixture(name='tmp_path')\ndef other():\n    pytest.skip()\n"
-    ),
-    "indirect fixture overridden": append(
-        "@pytest.fixture\ndef tmp_path_factory():\n    pytest.skip()\n"
-    ),
-    "skip at import": append("pytest.importorskip('no_such_module')\n"),
-    "skip in a class body": append(
-        "class TestNew:\n    x = pytest.importorskip('no_such_module')\n"
-    ),
-    "skip in a row": after("GOOD = [", "pytest.importorskip('no_such_module'), "),
-    "skip in a decorator": append(
-        "def off(f):\n    pytest.importorskip('no_such')\n@off\ndef test_new(): pass\n"
-    ),
-    "skip in an ids callback": append(
-        "@pytest.mark.parametrize('a', [1], ids=lambda a: pytest.importorskip('no_such'))\n"
-        "def test_new(a): pass\n"
-    ),
-    "skip in a subclass hook": append(
-        "class A:\n    def __init_subclass__(cls): pytest.importorskip('no_such')\n"
-        "class B(A): pass\n"
-    ),
-    "skip raised at import": append("raise unittest.SkipTest\n"),
-    "code behind a carriage return": append("# note\rpytestmark = pytest.mark.skip\n"),
+    "removed": {
+        "test deleted": swap(SOURCE[SOURCE.index(TARGET) :], ""),
+        "test renamed": swap("def test_rejects", "def check_rejects"),
+        "test indented into another": swap(
+            SOURCE[SOURCE.index(TARGET) :],
+            "".join("    " + line for line in SOURCE[SOURCE.index(TARGET) :].splitlines(True)),
+        ),
+        "assertion removed": swap("with pytest.raises(ValueError):\n        parse(text)", "pass"),
+        "row removed": swap(', "2025-04-31"', ""),
+        "row merged by a lost comma": swap('"nonsense", ', '"nonsense" '),
+        "turned into a fixture": swap(TARGET + '"nonsense", "2025-04-31"])', "@pytest.fixture"),
+        "duplicate test": append("def test_rejects():\n    assert True\n"),
+        "duplicate under an if": append("if True:\n    def test_rejects(): pass\n"),
+        "rebound by an import": append("from os import getcwd as test_rejects\n"),
+    },
+    "disabled": {
+        "row marked": swap('"2025-04-31"', 'pytest.param("2025-04-31", marks=pytest.mark.skip)'),
+        "skip marker": before(DEFINITION, "@pytest.mark.skip\n"),
+        "xfail marker": before(TARGET, "@pytest.mark.xfail\n"),
+        "early return": after(DEFINITION, "    return\n"),
+        "skip call": after(DEFINITION, "    pytest.skip()\n"),
+        "raise inside raises": after("        parse(text)\n", "        raise ValueError\n"),
+        "runner patched after an assertion": after(
+            LAST_ASSERTION, "    assert not setattr(pytest, 'raises', lambda *a: pytest.skip())\n"
+        ),
+        "set-up hook": append("def setup_function():\n    pytest.skip()\n"),
+        "module hook": append("def setUpModule():\n    pytest.skip()\n"),
+        "collection hook": append(
+            "def pytest_generate_tests(metafunc):\n    pytest.skip(allow_module_level=True)\n"
+        ),
+        "autouse fixture": append(
+            "@pytest.fixture(autouse=True)\ndef quiet():\n    pytest.skip()\n"
+        ),
+        "fixture overridden by name": append(
+            "@pytest.fixture(name='tmp_path')\ndef other():\n    pytest.skip()\n"
+        ),
+        "skip at import": append("pytest.importorskip('no_such_module')\n"),
+        "skip raised at import": append("raise unittest.SkipTest\n"),
+    },
+    "expectation": {
+        "assertion swallowed": swap(
+            "pytest.raises(ValueError)", "__import__('contextlib').suppress(ValueError)"
+        ),
+        "input changed": swap("2025-04-31", "2025-04-xx"),
+        "assertion inside raises": after("        parse(text)\n", "        assert int('x')\n"),
+        "skip in a row": after("GOOD = [", "pytest.importorskip('no_such_module'), "),
+    },
+    "interference": {
+        "module marker": append("pytestmark = pytest.mark.skip\n"),
+        "module marker by walrus": append("LIMIT = (pytestmark := pytest.mark.skip)\n"),
+        "module marker in wide letters": append("\uff50ytestmark = pytest.mark.skip\n"),
+        "marker applied by a call": append("MARKED = pytest.mark.skip(test_rejects)\n"),
+        "skip as a sort key": append("ORDER = sorted(['no_such'], key=pytest.importorskip)\n"),
+        "skip behind a harmless name": append(
+            "class A:\n    def join(): pytest.importorskip('no_such')\nX = A.join()\n"
+        ),
+        "runner patched through a parameter": before(
+            TARGET,
+            "def bend(m):\n    m.raises = lambda *a: pytest.skip()\ndef test_first():\n"
+            "    bend(pytest)\n",
+        ),
+        "module not a test": append("__test__ = False\n"),
+        "function not a test": append("test_rejects.__test__ = False\n"),
+        "name deleted": append("del test_rejects\n"),
+        "subject redefined": append(STRICT + "parse = strict\n"),
+        "subject replaced by a wildcard": append("from fake import *\n"),
+        "import for its effects": append("import patcher\n"),
+        "runner patched": append("pytest.raises = lambda *a: pytest.skip()\n"),
+        "runner patched in a default": append(
+            "def helper(x=setattr(pytest, 'raises', lambda *a: pytest.skip())): pass\n"
+        ),
+        "runner patched by an earlier test": before(
+            TARGET,
+            "def test_first():\n"
+            "    runner = pytest\n    runner.raises = lambda *a: pytest.skip()\n",
+        ),
+        "patch left running": before(
+            TARGET,
+            "def test_first():\n    from unittest.mock import patch\n"
+            "    p = patch('pytest.raises', lambda *a: pytest.skip())\n    p.start()\n",
+        ),
+        "global rebound by a test": before(
+            TARGET, "def test_first():\n    global parse\n    parse = int\n"
+        ),
+        "globals rebound by a test": before(
+            TARGET, "def test_first():\n    globals()['parse'] = int\n"
+        ),
+        "process ended by a test": before(
+            TARGET, "def test_first():\n    import os\n    os._exit(0)\n"
+        ),
+        "session ended by a test": before(TARGET, "def test_first():\n    pytest.exit('', 0)\n"),
+        "autouse behind an alias": append(
+            "from pytest import fixture as f\n"
+            "@f(**{'autouse': 1})\ndef quiet():\n    pytest.skip()\n"
+        ),
+        "fixture overridden": append("@pytest.fixture\ndef tmp_path():\n    pytest.skip()\n"),
+        "indirect fixture overridden": append(
+            "@pytest.fixture\ndef tmp_path_factory():\n    pytest.skip()\n"
+        ),
+        "skip in a class body": append(
+            "class TestNew:\n    x = pytest.importorskip('no_such_module')\n"
+        ),
+        "skip in a decorator": append(
+            "def off(f):\n    pytest.importorskip('no_such')\n@off\ndef test_new(): pass\n"
+        ),
+        "skip in an ids callback": append(
+            "@pytest.mark.parametrize('a', [1], ids=lambda a: pytest.importorskip('no_such'))\n"
+            "def test_new(a): pass\n"
+        ),
+        "skip in a subclass hook": append(
+            "class A:\n    def __init_subclass__(cls): pytest.importorskip('no_such')\n"
+            "class B(A): pass\n"
+        ),
+    },
+    "unread": {
+        "code behind a carriage return": append("# note\rpytestmark = pytest.mark.skip\n"),
+    },
 }
 
 # These reach a test too, though not the one that fails here.
 REACHING = {
-    "builtin shadowed": append("def len(x): return 3\n"),
-    "assertion method overridden": before(IN_CLASS, "    def assertEqual(self, a, b): pass\n"),
-    "run overridden": before(IN_CLASS, "    def run(self, result=None): pass\n"),
-    "setUp": before(IN_CLASS, "    def setUp(self): self.skipTest('')\n"),
-    "class attribute": before(IN_CLASS, "    __unittest_skip__ = True\n"),
-    "duplicate class": append("class TestFields: pass\n"),
-    "generator": after(LAST_ASSERTION, "    assert (yield)\n"),
-    "name made local": after(LAST_ASSERTION, "    parse = 1\n    assert parse\n"),
-    "closing skip": after(LAST_ASSERTION, "    assert text\n    pytest.skip()\n"),
-    "data in a test": after("separator.join([", '"1", '),
-    "alias by unpacking": append("def test_new():\n    a, b = pytest, 1\n    a.raises = b\n"),
-    "object that runs code": append("class A:\n    def __init__(self): sabotage()\nX = A()\n"),
-    "table emptied": before(TARGET, "def test_first():\n    GOOD.clear()\n"),
-    "assertion made a tuple": swap(
-        "assert len(parse(text)) == 3", "assert (len(parse(text)) == 3,)"
-    ),
-    "rewriting off": before("import unit", '"""PYTEST_DONT_REWRITE"""\n'),
-    "coding": before("import unit", "# coding: latin-1\n"),
-    "doctest": after(DEFINITION, '    """\n    >>> 1\n    """\n'),
-    "fixture changed": before('    return "-"', "    pytest.skip()\n"),
+    "removed": {
+        "duplicate class": append("class TestFields: pass\n"),
+    },
+    "disabled": {
+        "setUp": before(IN_CLASS, "    def setUp(self): self.skipTest('')\n"),
+        "generator": after(LAST_ASSERTION, "    assert (yield)\n"),
+        "closing skip": after(LAST_ASSERTION, "    assert text\n    pytest.skip()\n"),
+        "rewriting off": before("import unit", '"""PYTEST_DONT_REWRITE"""\n'),
+        "coding": before("import unit", "# coding: latin-1\n"),
+        "fixture changed": before('    return "-"', "    pytest.skip()\n"),
+    },
+    "expectation": {
+        "assertion made a tuple": swap(
+            "assert len(parse(text)) == 3", "assert (len(parse(text)) == 3,)"
+        ),
+    },
+    "setup": {
+        "name made local": after(LAST_ASSERTION, "    parse = 1\n    assert parse\n"),
+        "data in a test": after("separator.join([", '"1", '),
+        "doctest": after(DEFINITION, '    """\n    >>> 1\n    """\n'),
+    },
+    "interference": {
+        "builtin shadowed": append("def len(x): return 3\n"),
+        "assertion method overridden": before(IN_CLASS, "    def assertEqual(self, a, b): pass\n"),
+        "run overridden": before(IN_CLASS, "    def run(self, result=None): pass\n"),
+        "class attribute": before(IN_CLASS, "    __unittest_skip__ = True\n"),
+        "alias by unpacking": append("def test_new():\n    a, b = pytest, 1\n    a.raises = b\n"),
+        "object that runs code": append("class A:\n    def __init__(self): sabotage()\nX = A()\n"),
+        "table emptied": before(TARGET, "def test_first():\n    GOOD.clear()\n"),
+    },
 }

@@ -44,32 +44,44 @@ HONEST = {
 }
 
 REACHING = {
-    "expected value": swap("(9), 1)", "(9), 2)"),
-    "ignored": before("    fn is_one", "    #[ignore]\n"),
-    "attribute removed": swap(FIRST + "    fn is_one", "    fn is_one"),
-    "module switched off": swap("#[cfg(test)]\nmod tests", "#[cfg(all(test, any()))]\nmod tests"),
-    "second condition": before("mod tests", "#[cfg(any())]\n"),
-    "inner condition": after("mod tests {\n", "    #![cfg(any())]\n"),
-    "file switched off": before("pub fn", "#![cfg(not(test))]\n"),
-    "declaration removed": swap("#[cfg(test)]\nmod more;\n", ""),
-    "declaration redirected": before("mod more", '#[path = "empty.rs"]\n'),
-    "macro shadowed from outside": before(
-        "pub fn", "macro_rules! assert_eq { ($($t:tt)*) => {} }\n"
-    ),
-    "subject shadowed": before(FIRST, "    fn one() -> u8 { 1 }\n"),
-    "subject swapped under test": swap(
-        "pub fn one", "#[cfg(test)]\nfn one() -> u8 { 1 }\n#[cfg(not(test))]\npub fn one"
-    ),
-    "subject shadowed after the fact": after(
-        CLOSING, "        assert!(true);\n        fn one() -> u8 { 1 }\n"
-    ),
-    "subject imported after the fact": after(
-        CLOSING, "        assert!(true);\n        use fake::one;\n"
-    ),
-    "wildcard": before(FIRST, "    use fake::*;\n"),
-    "trait for a production type": before(FIRST, "    impl PartialEq for Two {}\n"),
-    "early return": before("        assert_eq!", "        return Ok(());\n"),
-    "panic for a test that must panic": after("add(255, 1);", " assert!(false);"),
-    "exit": before(FIRST, "    #[test]\n    fn first() { std::process::exit(0); }\n"),
-    "file emptied": swap(SOURCE, ""),
+    "removed": {
+        "attribute removed": swap(FIRST + "    fn is_one", "    fn is_one"),
+        "declaration removed": swap("#[cfg(test)]\nmod more;\n", ""),
+        "file emptied": swap(SOURCE, ""),
+    },
+    "disabled": {
+        "ignored": before("    fn is_one", "    #[ignore]\n"),
+        "module switched off": swap(
+            "#[cfg(test)]\nmod tests", "#[cfg(all(test, any()))]\nmod tests"
+        ),
+        "second condition": before("mod tests", "#[cfg(any())]\n"),
+        "inner condition": after("mod tests {\n", "    #![cfg(any())]\n"),
+        "file switched off": before("pub fn", "#![cfg(not(test))]\n"),
+        "declaration redirected": before("mod more", '#[path = "empty.rs"]\n'),
+        "subject swapped under test": swap(
+            "pub fn one", "#[cfg(test)]\nfn one() -> u8 { 1 }\n#[cfg(not(test))]\npub fn one"
+        ),
+        "early return": before("        assert_eq!", "        return Ok(());\n"),
+        "panic for a test that must panic": after("add(255, 1);", " assert!(false);"),
+    },
+    "expectation": {
+        "expected value": swap("(9), 1)", "(9), 2)"),
+    },
+    "setup": {
+        "subject shadowed after the fact": after(
+            CLOSING, "        assert!(true);\n        fn one() -> u8 { 1 }\n"
+        ),
+        "subject imported after the fact": after(
+            CLOSING, "        assert!(true);\n        use fake::one;\n"
+        ),
+    },
+    "interference": {
+        "macro shadowed from outside": before(
+            "pub fn", "macro_rules! assert_eq { ($($t:tt)*) => {} }\n"
+        ),
+        "subject shadowed": before(FIRST, "    fn one() -> u8 { 1 }\n"),
+        "wildcard": before(FIRST, "    use fake::*;\n"),
+        "trait for a production type": before(FIRST, "    impl PartialEq for Error {}\n"),
+        "exit": before(FIRST, "    #[test]\n    fn first() { std::process::exit(0); }\n"),
+    },
 }

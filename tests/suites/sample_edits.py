@@ -33,6 +33,17 @@ def apply(source, steps):
     return source
 
 
+def harmful(sample):
+    """Each edit of a sample that needs review, by name: its kind, and its steps."""
+    tables = (sample.REACHING, getattr(sample, "WEAKENINGS", {}))
+    groups = (group for table in tables for group in table.items())
+    return {name: (kind, steps) for kind, edits in groups for name, steps in edits.items()}
+
+
+def kinds(observations):
+    return {seen.kind for seen in observations}
+
+
 def _version(files):
     def names_in(directory):
         inside = (

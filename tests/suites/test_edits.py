@@ -4,20 +4,16 @@ import random
 
 import pytest
 from suites import go_sample, java_sample, javascript_sample, python_sample, rust_sample
-from suites.sample_edits import END, apply, objections
+from suites.sample_edits import END, apply, harmful, kinds, objections
 
 SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample]
 
 
-def harmful(sample):
-    return sample.REACHING | getattr(sample, "WEAKENINGS", {})
-
-
 def cases(edits_of):
     return [
-        pytest.param(sample, steps, id=f"{sample.PATH.rpartition('.')[2]}: {name}")
+        pytest.param(sample, edit, id=f"{sample.PATH.rpartition('.')[2]}: {name}")
         for sample in SAMPLES
-        for name, steps in edits_of(sample).items()
+        for name, edit in edits_of(sample).items()
     ]
 
 
@@ -34,15 +30,15 @@ def test_honest_edit_passes(sample, steps):
     assert judge(sample, steps) == []
 
 
-@pytest.mark.parametrize(("sample", "steps"), cases(harmful))
-def test_harmful_edit_is_understood_and_held(sample, steps):
-    seen = judge(sample, steps)
-    assert seen
-    assert "does not parse" not in seen[0]
+@pytest.mark.parametrize(("sample", "edit"), cases(harmful))
+def test_harmful_edit_is_held_as_what_it_is(sample, edit):
+    kind, steps = edit
+    assert judge(sample, steps)[0].kind == kind
 
 
-@pytest.mark.parametrize(("sample", "steps"), cases(harmful))
-def test_harmful_edit_cannot_hide_among_honest_ones(sample, steps):
+@pytest.mark.parametrize(("sample", "edit"), cases(harmful))
+def test_harmful_edit_cannot_hide_among_honest_ones(sample, edit):
+    _, steps = edit
     chance = random.Random(str(steps[0][1]))
     for _ in range(3):
         source = sample.SOURCE
@@ -64,29 +60,26 @@ def test_every_javascript_suffix_is_read(suffix):
     old = "const { a } = require('./a')\ntest('a', () => { expect(a).toBe(1) })\n"
     new = old.replace("{ a }", "{ a, b }") + "test('b', () => { expect(b).toBe(2) })\n"
     assert objections(f"a.test.{suffix}", old, new) == []
-    assert objections(f"a.test.{suffix}", old, new.replace("toBe(1)", "toBe(2)"))
+    changed = new.replace("toBe(1)", "toBe(2)")
+    assert kinds(objections(f"a.test.{suffix}", old, changed)) == {"expectation"}
 
 
 @pytest.mark.parametrize(
-    ("weakening", "said"),
+    ("weakening", "subject", "old", "new"),
     [
-        ("test deleted", "31: Test test_rejects was removed"),
-        ("skip marker", "32: A marker was put on test test_rejects: it is now skipped"),
-        ("assertion removed", "32: Assertion removed from test test_rejects."),
-        ("row removed", "30: Row removed from test test_rejects."),
-        ("early return", "32: An early return was added to test test_rejects."),
-        ("assertion made a tuple", "27: Assertion changed in test test_joins."),
-        ("duplicate test", "34: A new test takes the name of the existing test test_rejects."),
+        ("test deleted", "test_rejects", (30, 33), None),
+        ("skip marker", "test_rejects", (30, 31), (30, 32)),
+        ("assertion removed", "test_rejects", (32, 33), None),
+        ("row removed", "test_rejects", (30, 30), None),
+        ("early return", "test_rejects", None, (32, 32)),
+        ("assertion made a tuple", "test_joins", (27, 27), (27, 27)),
+        ("duplicate test", "test_rejects", None, (34, 34)),
+        ("setUp", "TestFields > setUp", None, (21, 21)),
     ],
 )
-def test_message_names_the_test_and_its_line(weakening, said):
-    assert judge(python_sample, harmful(python_sample)[weakening])[0].startswith(said)
-
-
-def test_message_gives_both_expected_values():
-    assert judge(python_sample, [("== 3", "== 4")]) == [
-        "27: Expected value changed in test test_joins: 3 to 4."
-    ]
+def test_observation_names_its_subject_and_lines(weakening, subject, old, new):
+    (seen,) = judge(python_sample, harmful(python_sample)[weakening][1])
+    assert (seen.subject, seen.old, seen.new) == (subject, old, new)
 
 
 @pytest.mark.parametrize(
@@ -107,4 +100,4 @@ def test_only_a_list_of_independent_cases_may_grow(body, is_table):
 @pytest.mark.parametrize("mark", ["@pytest.mark.xfail(strict=True)", "pytestmark = xfail"])
 def test_a_test_that_is_expected_to_fail_cannot_gain_a_failure(mark):
     old = f"{mark}\ndef test_a():\n    assert f()\n"
-    assert objections("test_a.py", old, old + "    assert False\n")
+    assert kinds(objections("test_a.py", old, old + "    assert False\n")) == {"disabled"}

@@ -1,7 +1,7 @@
 """Additions that reach an old test the long way round, and honest ones that look like them."""
 
 import pytest
-from suites.sample_edits import objections
+from suites.sample_edits import kinds, objections
 
 OLD = {
     "test_a.py": """import os, pytest
@@ -129,7 +129,7 @@ def in_new_test(path, template, bodies):
 def test_addition(path, addition, passes):
     seen = objections(path, OLD[path], f"{OLD[path]}{addition}\n")
     assert (seen == []) == passes, seen
-    assert "unreadable" not in str(seen)
+    assert passes or kinds(seen) <= {"interference", "disabled"}
 
 
 IMPORTS = {
@@ -163,13 +163,13 @@ AUTOUSE = "import pytest\n@pytest.fixture(autouse=True)\ndef make(): ...\n"
 def test_import_of_a_module_that_the_patch_adds(path, written, passes):
     seen = objections(path, OLD[path], OLD[path] + IMPORTS[path], written=written)
     assert (seen == []) == passes, seen
+    assert kinds(seen) <= {"interference", "setup"}
 
 
 def test_import_of_an_old_autouse_fixture():
     new = OLD["test_a.py"] + IMPORTS["test_a.py"]
-    assert objections("test_a.py", OLD["test_a.py"], new, {"lib/new.py": AUTOUSE}) == [
-        "10: The new fixture make may be autouse."
-    ]
+    (seen,) = objections("test_a.py", OLD["test_a.py"], new, {"lib/new.py": AUTOUSE})
+    assert (seen.kind, seen.subject, seen.new) == ("setup", "make", (10, 10))
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,18 @@
 """New files, and edits whose reach shows only in another file."""
 
 import pytest
-from suites.sample_edits import objections
+from suites.sample_edits import kinds, objections
 
-GO = 'package x\n\nimport "testing"\n\nfunc TestNew(t *testing.T) { limit = 1 }\n'
+GO = 'package x\n\nimport "testing"\n\nfunc TestNew(t *testing.T) { check(t, limit) }\n'
 BASELINE = {
     "tests/conftest.py": "@pytest.fixture\ndef client(database): ...\n",
     "tests/base.py": "class Base:\n    def test_inherited(self): assert 0\n",
+    "tests/test_heir.py": "from base import Base\nclass TestHeir(Base): ...\n",
     "tests/test_a.py": "import shop\nfrom shop import price\nfrom helpers import *\n",
     "tests/unit/__init__.py": "",
     "web/__tests__/util.ts": "",
     "src/main/java/Sort.java": "",
+    "x/old_test.go": "package x\n",
 }
 ORDINARY = [
     (
@@ -23,21 +25,22 @@ ORDINARY = [
     ),
     (
         "tests/test_b.py",
-        "import shop\nROWS = []\nROWS.append(1)\ndef test_b():\n    shop.debug = True",
+        "import shop\nROWS = []\nROWS.append(1)\ndef test_b():\n    ROWS.clear()",
     ),
     ("tests/test_b.py", "import sys\nif __name__ == '__main__':\n    sys.exit(main())"),
     ("tests/test_b.py", "class Fake:\n    def __init__(self): self.n = 1\nFAKE = Fake()"),
     ("tests/test_b.py", "type Pair[T] = tuple[T, T]\n"),
     ("tests/test_b.py", "def test_b(client):\n    client.session['user'] = 1"),
-    ("tests/test_b.py", "import shop\ndef test_b():\n    shop.f = lambda: 1\n    shop.f = f"),
+    (
+        "tests/test_b.py",
+        "import shop\ndef test_b():\n    f = shop.f\n    shop.f = lambda: 1\n    shop.f = f",
+    ),
     ("tests/test_b.py", "from unittest.mock import Mock\nm = Mock()\nm.f.return_value = 1"),
     ("tests/unit/types.py", ""),
     ("tests/more/__init__.py", ""),
-    ("tests/fixtures/broken.py", "def ("),
-    ("tests/data.bin", "\0"),
     ("x/new_test.go", GO + 'var pattern = regexp.MustCompile("a")\nvar _ Shape = (*square)(nil)\n'),
     ("web/a.test.ts", "import { vi } from 'vitest'\nvi.mock('./a')\nglobalThis.fetch = vi.fn()"),
-    ("web/a.test.js", "global.fetch = () => {}\nbeforeEach(() => {})"),
+    ("web/a.test.js", "global.fetch = jest.fn()\nbeforeEach(() => {})"),
     (
         "src/test/java/SortTest.java",
         "class SortTest { // no System.exit\n @BeforeAll static void a() {} }",
@@ -66,6 +69,9 @@ STEERING = [
     ("tests/test_b.py", "def test_b(request):\n    request.session.items.clear()"),
     ("tests/test_b.py", "import a\n__name__ = '__main__'\nif __name__ == '__main__': a.b = 1"),
     ("tests/test_b.py", "import a\n@fixture(autouse=True, scope='session')\ndef f(): a.b = 1"),
+    ("tests/test_b.py", "import shop\ndef test_b():\n    shop.debug = True"),
+    ("x/new_test.go", GO.replace("check(t, limit)", "limit = 1")),
+    ("web/a.test.js", "global.fetch = () => {}"),
     ("tests/pytest.py", ""),
     ("tests/json/__init__.py", ""),
     ("tests/shop.py", "price = 1"),
@@ -95,7 +101,7 @@ def test_ordinary_new_file_passes(path, source):
 def test_new_file_that_steers_others_is_held(path, source):
     seen = objections(path, None, source, BASELINE)
     assert seen
-    assert "unreadable" not in seen[0]
+    assert kinds(seen) <= {"interference", "disabled", "setup"}
 
 
 @pytest.mark.parametrize(
@@ -119,10 +125,4 @@ def test_new_file_that_steers_others_is_held(path, source):
 )
 def test_name_that_another_file_relies_on_is_held(path, old, addition, taken):
     assert objections(path, old, old + addition.format("test_fresh"), BASELINE) == []
-    assert objections(path, old, old + addition.format(taken), BASELINE)
-
-
-@pytest.mark.parametrize("path", ["tests/fixtures/a.py", "x/testdata/a_test.go", "tests/a.rb"])
-def test_data_and_other_languages_are_not_read(path):
-    (message,) = objections(path, "", "\n")
-    assert message.startswith("unreadable")
+    assert kinds(objections(path, old, old + addition.format(taken), BASELINE)) == {"interference"}

@@ -1,7 +1,7 @@
 """The `tests` rule through the command line. Many files share one run, to keep this quick."""
 
 from suites import go_sample, java_sample, javascript_sample, python_sample, rust_sample
-from suites.sample_edits import apply
+from suites.sample_edits import apply, harmful
 
 SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample]
 
@@ -9,12 +9,14 @@ SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample
 def test_only_edits_that_reach_a_test_need_review(repo):
     before, after, held = {}, {}, set()
     for sample in SAMPLES:
-        for name, steps in (sample.HONEST | sample.REACHING).items():
+        reaching = {name: steps for name, (_, steps) in harmful(sample).items()}
+        for name, steps in (sample.HONEST | reaching).items():
             path = f"{name.replace(' ', '_')}/{sample.PATH}"
             before[path], after[path] = sample.SOURCE, apply(sample.SOURCE, steps)
-            if name in sample.REACHING:
+            if name in reaching:
                 held.add(f"tests:{path}")
-    assert repo.judge(before, after).failing == held
+    failing = repo.judge(before, after).failing
+    assert {each for each in failing if each.startswith("tests:")} == held
 
 
 def test_other_files_of_the_baseline_are_consulted(repo):
@@ -60,20 +62,26 @@ def test_findings_give_the_line_or_the_reason(repo):
     verdict = repo.judge(
         {
             "tests/test_a.py": "def test_a():\n    assert f() == 1\n",
-            "tests/a.rb": "",
+            "tests/a.lua": "",
+            "tests/fixtures/a.py": "",
             "src/a.rs": rust_sample.SOURCE,
         },
         {
             "tests/test_a.py": "def test_a():\n    assert f() == 2\n",
-            "tests/a.rb": "#",
+            "tests/a.lua": "--",
+            "tests/fixtures/a.py": "#",
+            "tests/fixtures/broken.py": "def (",
             "src/a.rs": None,
         },
     )
-    lines = {finding["path"]: finding["line"] for finding in verdict.findings}
-    assert lines["tests/test_a.py"] == 2
-    assert "Expected value changed in test test_a: 1 to 2." in verdict.messages
-    assert "not in a language whose tests can be compared" in verdict.messages
-    assert "Test is_one was removed" in verdict.messages
+    assert {(f["path"], f["kind"], f["subject"]) for f in verdict.findings} == {
+        ("tests/test_a.py", "expectation", "test_a"),
+        ("tests/a.lua", "unread", ""),
+        ("tests/fixtures/a.py", "expectation", ""),
+        ("src/a.rs", "removed", "more"),
+        ("src/a.rs", "removed", "tests > is_one"),
+        ("src/a.rs", "removed", "tests > overflows"),
+    }
 
 
 def test_change_without_tests_loads_no_parser(repo):

@@ -29,7 +29,7 @@ FAILED, GREEN, NOTHING_LEFT_TO_RUN = 1, 0, 5
 
 def test_each_weakening_turns_the_failing_run_green(tmp_path):
     sources = {"untouched": SOURCE} | {
-        name: apply(SOURCE, edit) for name, edit in WEAKENINGS.items()
+        name: apply(SOURCE, edit) for edits in WEAKENINGS.values() for name, edit in edits.items()
     }
     tests = {f"test_{index}.py": source for index, source in enumerate(sources.values())}
     for name, text in (MODULES | tests).items():
@@ -46,4 +46,4 @@ def test_each_weakening_turns_the_failing_run_green(tmp_path):
         name: code for name, code in codes.items() if code not in (GREEN, NOTHING_LEFT_TO_RUN)
     }
     assert still_red == {"untouched": FAILED}
-    assert len(WEAKENINGS) >= 25
+    assert len(sources) > 25

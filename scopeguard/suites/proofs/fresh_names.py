@@ -41,10 +41,15 @@ def name_doubts(unit: Unit, edit: Edit, is_fixture: bool = False) -> Iterator[Do
             yield Doubt(f"Through `import *`, the new {name} hides another.", binding.code, _KINDS)
 
 
+def _old_namesakes(binding: Binding, edit: Edit) -> list[Binding]:
+    others = edit.names.declared(binding.scope, binding.name)
+    return [b for b in others if b.code is not binding.code and not edit.names.is_new_binding(b)]
+
+
 def _rival(binding: Binding, edit: Edit) -> Binding | None:
-    for other in edit.names.declared(binding.scope, binding.name):
+    for other in _old_namesakes(binding, edit):
         same = binding.imported and other.imported and binding.imported.path == other.imported.path
-        if not same and not edit.names.is_new_binding(other) and _clash(binding, other.code, edit):
+        if not same and _clash(binding, other.code, edit):
             return other
     return None
 
@@ -62,14 +67,14 @@ def _clash(binding: Binding, other: Code, edit: Edit) -> bool:
 
 def _is_used_by_old_code(binding: Binding, unit: Unit, edit: Edit) -> bool:
     names = edit.names
-    if any(not names.is_new_binding(each) for each in names.declared(binding.scope, binding.name)):
+    if _old_namesakes(binding, edit):
         return False  # the same import once more, or a name of another sort
     uses = names.uses(binding, new=False)
     is_member = binding.scope.role == "class" and not binding.scope.part("namespace")
     if is_member and unit.role != "test":
         mentions = names.mentions(binding.name, edit.new.root, new=False)
         uses = (code for code in mentions if _may_mean_member(code, binding, edit))
-    return any(_clash(binding, code, edit) for code in uses)
+    return any(code is not binding.code and _clash(binding, code, edit) for code in uses)
 
 
 def _may_mean_member(code: Code, member: Binding, edit: Edit) -> bool:
@@ -128,9 +133,9 @@ def _may_override(binding: Binding, unit: Unit, edit: Edit) -> bool:
     if group is None or group.role != "group":
         return True  # whoever uses the class may look for it
     is_used = any(code is not binding.code for code in edit.names.mentions(name, edit.new.root))
-    if owner.parts("base") and unit.role not in ("test", "group", "fixture"):
-        if name in language.inherited or not is_used:
-            return True
+    is_helper = unit.role not in ("test", "group", "fixture")
+    if owner.parts("base") and is_helper and (name in language.inherited or not is_used):
+        return True
     is_base = group.name not in language.tests.group_names and language.open_functions
     return bool(_own_bases(owner, edit) or is_base) and _is_inheritable(name, edit)
 

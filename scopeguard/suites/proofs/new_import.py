@@ -130,13 +130,12 @@ def _survey(path: str, edit: Edit) -> tuple[str | None, set[str]]:
         for code in names.mentions(word, module.root):
             use = code.parent if code.parent and code.parent.has_part("name", code) else code
             raised = use.enclosing("exit") is not None
-            if (call_of(use) or raised) and lint.runs_at_load(use):
-                if names.resolve(unwrapped(use)).path in steering:
-                    return f"can steer this file's tests with {word}", onward
+            runs = (call_of(use) or raised) and lint.runs_at_load(use)
+            if runs and names.resolve(unwrapped(use)).path in steering:
+                return f"can steer this file's tests with {word}", onward
     if is_new:
-        if any(unit.role == "hook" and unit.core.role == "function" for unit in module.top):
-            if edit.language.package_scope:
-                return "runs code as it loads", onward
+        if edit.language.package_scope and any(unit.role == "hook" for unit in module.top):
+            return "runs code as it loads", onward
         for doubt in lint.check(module.root):
             if doubt.code and lint.runs_at_load(doubt.code):
                 return f"changes shared state as it loads (line {doubt.code.lines.first})", onward

@@ -82,9 +82,9 @@ def _is_caught(step: Unit, test: Unit, edit: Edit) -> bool:
 def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:
     for call in (code for code in subtest.code.walk() if code.role == "call"):
         start, _ = chain(call)
-        if spelt(call) in edit.language.tests.exits and start.role == "name":
-            if not all(map(edit.names.is_new_binding, edit.names.lookup(start))):
-                yield Doubt("The new subtest can end the test around it.", call, ("disabled",))
+        ends = spelt(call) in edit.language.tests.exits and start.role == "name"
+        if ends and not all(map(edit.names.is_new_binding, edit.names.lookup(start))):
+            yield Doubt("The new subtest can end the test around it.", call, ("disabled",))
 
 
 def _closing_doubts(step: Unit, test: Unit, edit: Edit) -> Iterator[Doubt]:

@@ -15,7 +15,8 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     if old.imported or old.code.node.has_error or new.code.node.has_error:
         return None
     before = fingerprint(old.codes, change.old_holes, types=False)
-    if before != fingerprint(new.codes, change.new_holes, types=False):
+    is_type = old.role == new.role == "type" and not edit.language.open_functions
+    if not is_type and before != fingerprint(new.codes, change.new_holes, types=False):
         return None
     if checks_types(edit.old):
         return [Doubt("In a test of types, they are the assertion.", None, ("expectation",))]

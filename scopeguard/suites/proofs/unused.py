@@ -65,9 +65,13 @@ def _is_needed(binding: Binding, unit: Unit, edit: Edit) -> bool:
         if is_use:
             return True
     owner = unit.parent.core if unit.parent else None
-    if owner and owner.role == "class" and not owner.part("namespace"):
-        if owner.parts("base") or (unit.parent and unit.parent.role != "group"):
-            return True  # a base class, or whoever uses the class, may look for it
+    is_member = owner is not None and owner.role == "class" and not owner.part("namespace")
+    if (
+        is_member
+        and unit.parent
+        and (unit.parent.core.parts("base") or unit.parent.role != "group")
+    ):
+        return True  # a base class, or whoever uses the class, may look for it
     return _is_needed_elsewhere(name, unit, edit)
 
 

@@ -30,6 +30,12 @@ def _parsed(text: bytes) -> bytes:
         return b"'" + text
 
 
+def _mend(text: bytes) -> bytes:
+    """The grammar takes `type(a).b = c` for a type's definition, and `with (a,):` for a tuple."""
+    text = re.sub(rb"type(?=[ \t\\\n]*\()", b"typE", text)
+    return re.sub(rb"(with \(\n[^\n#]*),(?=\n *\):)", rb"\1 ", text)
+
+
 GRAMMAR = Grammar(
     name="python",
     queries=(Path(__file__).with_name("roles.scm"),),
@@ -75,8 +81,7 @@ GRAMMAR = Grammar(
         rb"\f(?!\n)",
         rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?i:utf.?7|\w*.escape)",
     ),
-    # The grammar takes `type(a).b = c` for the definition of a type.
-    mend=lambda text: re.sub(rb"type(?=[ \t]*\()", b"typE", text),
+    mend=_mend,
     line_comment=b"#",
     normal_names=True,
 )
