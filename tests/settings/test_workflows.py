@@ -234,7 +234,7 @@ def test_permissions_may_only_narrow(repo):
                 (shared, tests),
                 ("permissions: {}\n", f"{tests}    permissions: {{issues: write}}\n"),
             ),
-            ("", (shared, tests), ("", tests + own)),
+            ("changed permissions", (shared, tests), ("", tests + own)),
             ("", "@v4.1.0", f"@v4.1.0{keep_no_token}"),
             ("changed permissions.contents", "contents: read", "contents: write"),
             ("changed", "issues: write", "issues: write\n  id-token: write"),

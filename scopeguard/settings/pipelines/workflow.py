@@ -42,7 +42,7 @@ def _is_harmless(top: Change, change: Change) -> bool:
         case ("on",):
             return same(_triggers(change.old), _triggers(change.new))
         case ("permissions",):
-            return _narrows_everywhere(top)
+            return permissions.narrows(change.old, change.new)
         case ("jobs", str(job), "permissions"):
             return permissions.narrows(*_in_force(top, job))
         case ("jobs", str(job), "strategy", "matrix"):
@@ -97,14 +97,6 @@ def _triggers(on: Any) -> Any:
     if isinstance(events, dict):
         return {event: None if filters == "" else filters for event, filters in events.items()}
     return events
-
-
-def _narrows_everywhere(top: Change) -> bool:
-    block = top.inside("permissions")
-    if block.new is not ABSENT:
-        return permissions.narrows(block.old, block.new)
-    jobs = top.inside("jobs").new
-    return isinstance(jobs, dict) and all(permissions.narrows(*_in_force(top, job)) for job in jobs)
 
 
 def _in_force(top: Change, job: str) -> tuple[Any, Any]:
