@@ -1,30 +1,65 @@
 """The quick look that spares most touched files the walk."""
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from scopeguard.errors import Unreadable
-from scopeguard.graph.files import Files, base_name, child, parent, upward
-from scopeguard.graph.places import Places, ending, is_inert, listed, stem, table
+from scopeguard.git.repository import TooLarge
+from scopeguard.git.survey import Survey
+from scopeguard.graph.files import Files, base_name, parent, upward
+from scopeguard.graph.places import Places, ending, is_inert, is_mock, listed, stem, table, words
+from scopeguard.model import ABSENT, REGULAR, Touch
+
+# Agents keep their files in Markdown, dot files and dot directories. OpenCode is the exception.
+AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
+_ACTION = r"action\.ya?ml"
+_BATCH = 64
 
 
 class Glance:
-    def __init__(self, files: Files, places: Places, policy_commands: str) -> None:
+    def __init__(self, files: Files, places: Places, survey: Survey, policy_commands: str) -> None:
         self._files, self._places, self._policy_commands = files, places, policy_commands
-        self._settings: dict[str, str] = {}
+        self._near = table("places")["near"]
+        names = f"{AGENT_FILES}|{_ACTION}|{self._near['settings']}"
+        self._search = survey.search(names.encode(), (b".",))
+        self._texts: dict[str, str] = {}
         self._names: dict[str, str] = {}
+
+    @cached_property
+    def surveyed(self) -> list[str]:
+        """Agents' files, actions, settings and links, wherever they lie."""
+        return [path for path, _ in self._search.find(self._files.snapshot.tree)]
+
+    @cached_property
+    def _actions(self) -> tuple[str, ...]:
+        names = ("/action.yml", "/action.yaml")
+        return tuple(f"{parent(path)}/" for path in self.surveyed if path.endswith(names))
+
+    @cached_property
+    def _settings(self) -> dict[str, list[str]]:
+        """The files of settings that speak for each directory and those below it."""
+        found: dict[str, list[str]] = {"": []}
+        is_settings, is_shared = (
+            re.compile(self._near[k]).fullmatch for k in ("settings", "shared")
+        )
+        for path in self.surveyed:
+            if is_shared(path):
+                found[""].append(path)
+            elif is_settings(base_name(path)):
+                found.setdefault(parent(path), []).append(path)
+        return found
 
     def is_plain(self, path: str) -> bool:
         """Prose, or a file among the product's that shows no sign of being anything else."""
-        if self._in_action(parent(path)) or ending(path) in listed("endings", "included"):
+        if path.startswith(self._actions):
             return False
         if is_inert(path):
             return True
-        return self._places.of(path) in ("product", "samples") and not self._places.is_suspect(path)
-
-    def _in_action(self, directory: str) -> bool:
-        listings = (self._files.names(place) for place in upward(directory) if place)
-        return any("action.yml" in names or "action.yaml" in names for names in listings)
+        is_included = ending(path) in listed("endings", "included")
+        is_among = self._places.of(path) in ("product", "samples")
+        return is_among and not is_included and not self._places.is_suspect(path)
 
     def is_named_nearby(self, path: str) -> bool:
         """Whether settings above a file spell it, as in `src/setup`, `src.setup` or `./setup`."""
@@ -33,22 +68,54 @@ class Glance:
     def _names_in(self, directory: str) -> str:
         """What follows each mention of the directory, after a NUL."""
         if directory not in self._names:
-            above, name = "\n".join(map(self._settings_in, upward(directory))), base_name(directory)
-            rests = [rest for mark in "/." for rest in above.split(name + mark)[1:]]
-            rests += self._settings_in(directory).split("./")[1:]
-            self._names[directory] = "".join(f"\0{rest[:100]}" for rest in rests)
+            name, rests = base_name(directory), []
+            for place in (place for place in upward(directory) if place in self._settings):
+                text = self._text_of(place)
+                marks = [f"{name}/", f"{name}."] if name in text else []
+                marks += ["./"] if place == directory else []
+                rests += [rest[:100] for mark in marks for rest in text.split(mark)[1:]]
+            self._names[directory] = "".join(f"\0{rest}" for rest in rests)
         return self._names[directory]
 
-    def _settings_in(self, directory: str) -> str:
-        if directory not in self._settings:
-            near, files = table("places")["near"], self._files
-            names = (n for n in files.names(directory) if re.fullmatch(near["settings"], n.lower()))
-            paths, texts = [child(directory, name) for name in names], []
-            if not directory:
-                paths += [path for glob in near["files"].split() for path in files.glob(glob)]
-                texts.append(self._policy_commands)
-            for path in paths:
+    def _text_of(self, directory: str) -> str:
+        if directory not in self._texts:
+            texts = [] if directory else [self._policy_commands]
+            for path in self._settings[directory]:
                 with suppress(Unreadable):  # reported with any patch that needs the walk
-                    texts.append(files.text(path))
-            self._settings[directory] = "\n".join(texts)
-        return self._settings[directory]
+                    texts.append(self._files.text(path))
+            self._texts[directory] = "\n".join(texts)
+        return self._texts[directory]
+
+    def cleared(self, touches: Sequence[Touch]) -> Iterator[Touch]:
+        """Plain code that no settings name, found a batch at a time: ten times as quick."""
+        if len(touches) < _BATCH:
+            return
+        for start in range(0, len(touches), _BATCH):
+            batch = touches[start : start + _BATCH]
+            if self._shows_no_sign(batch):
+                yield from (touch for touch in batch if self._lies_unnamed(touch.path))
+
+    def _shows_no_sign(self, batch: Sequence[Touch]) -> bool:
+        lists = [listed("words", "check"), listed("words", "helper")]
+        names = words(" ".join(touch.path for touch in batch))
+        if any(names & each for each in [*lists, listed("directories", "maybe-tests")]):
+            return False
+        if is_mock(names) or any(touch.old_mode not in (ABSENT, *REGULAR) for touch in batch):
+            return False
+        try:
+            old = b"\n".join(self._files.repo.blob(touch.old) for touch in batch if touch.old)
+        except TooLarge:
+            return False
+        return not self._places.any_sign({ending(touch.path) for touch in batch}, old)
+
+    def _lies_unnamed(self, path: str) -> bool:
+        if not path.endswith(self._plain_endings) or path.startswith(self._actions):
+            return False
+        directory = parent(path)
+        is_among = self._places.of_directory(directory, path.endswith(".py")) == "product"
+        return is_among and not (self._names_in(directory) and self.is_named_nearby(path))
+
+    @cached_property
+    def _plain_endings(self) -> tuple[str, ...]:
+        """A Rust file's standing is written in another file."""
+        return tuple(listed("endings", "script") | listed("endings", "built") - {".rs"})

@@ -5,14 +5,14 @@ settled by a glance at the settings above them, and only the rest cost the whole
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopeguard.errors import Unreadable
 from scopeguard.git.snapshot import Snapshot
-from scopeguard.git.survey import Survey
+from scopeguard.git.survey import Found, Survey
 from scopeguard.graph import places
 from scopeguard.graph.files import Files, base_name, parent
 from scopeguard.graph.glance import Glance
@@ -20,6 +20,7 @@ from scopeguard.graph.model import Standing
 from scopeguard.graph.product import Product
 from scopeguard.graph.roots import agent_roots, check_roots
 from scopeguard.graph.walk import Root, Route, Walk
+from scopeguard.model import Touch
 from scopeguard.policy.protection import protection
 from scopeguard.policy.terms import Policy
 
@@ -36,18 +37,22 @@ class Judges:
         self._survey, self._policy, self._protection = survey, policy, protection(policy)
         self.product = Product(self.files, self._is_named_test)
         commands = [f"{check.setup} {check.run}" for check in policy.checks.values()]
-        self._glance = Glance(self.files, self.product.places, " ".join(commands))
-        self.walks: list[Walk] = []  # those that an answer has rested on
+        self._glance = Glance(self.files, self.product.places, survey, " ".join(commands))
+        self._walks: list[Walk] = []  # those that an answer has rested on
 
     def _is_named_test(self, path: str) -> bool:
         cover = self._protection.covers(path).get("tests")
         return bool(cover and not cover.excepted)
 
     @cached_property
+    def _links(self) -> Found:
+        return self._survey.links(self.files.snapshot.tree)
+
+    @cached_property
     def _agent_roots(self) -> list[Root]:
         if "agent-config" not in self._protection.groups:
             return []
-        return list(agent_roots(self.files, self._survey, self._protection))
+        return list(agent_roots(self.files, self._glance.surveyed, self._links, self._protection))
 
     @cached_property
     def _imports(self) -> Walk:
@@ -57,7 +62,7 @@ class Judges:
     @cached_property
     def walk(self) -> Walk:
         roots = [
-            *check_roots(self.files, self._survey, self._protection, self._policy),
+            *check_roots(self.files, self._links, self._protection, self._policy),
             *self._agent_roots,
         ]
         return Walk(self.files, self.product, roots)
@@ -68,19 +73,39 @@ class Judges:
 
         return Runs(self.files, self.product, lambda: self.walk)
 
+    def suspects(self, touches: Sequence[Touch]) -> list[Touch]:
+        """Leaves out, in a large patch, most of the touches that have no standing."""
+        cleared = {touch.path for touch in self._glance.cleared(touches)}
+        if not cleared:
+            return list(touches)
+        is_named, runs = self._rest_on(self._imports).may_reach, bool(self._agent_commands)
+        return [
+            touch
+            for touch in touches
+            if touch.path not in cleared
+            or is_named(touch.path)
+            or (runs and self._agents_run(touch.path))
+        ]
+
+    def _rest_on(self, walk: Walk) -> Walk:
+        if walk not in self._walks:
+            self._walks.append(walk)
+        return walk
+
     def standings(self, path: str, only_agents: bool = False) -> list[Standing]:
         """Why a path judges, beyond its name. With `only_agents`, its name has settled the rest."""
         is_plain = only_agents or self._glance.is_plain(path)
         is_named = not only_agents and is_plain and self._glance.is_named_nearby(path)
         needs_walk = not is_plain or is_named or self._agents_run(path)
-        walk = self.walk if needs_walk else self._imports
-        if walk not in self.walks:
-            self.walks.append(walk)
+        walk = self._rest_on(self.walk if needs_walk else self._imports)
         found = _by_precedence(list(walk.routes(path)))
         if only_agents:
             return [each for each in found if each.rule == "agent-config"]
         is_loaded = any(each.rule in ("checks", "tests") and not each.key for each in found)
         if is_loaded or "tests" not in self._protection.groups:
+            return found
+        is_run = any(each.rule == "ci" and not each.key for each in found)
+        if is_run and not self.product.places.holds_tests(path):
             return found
         if chain := self._test_chain(path, is_plain):
             return [Standing("tests", chain), *(each for each in found if each.rule != "ci")]
@@ -118,7 +143,7 @@ class Judges:
 
     def unread(self) -> Iterator[tuple[Standing, str, str]]:
         """Each file at which a walk had to end, with the reason."""
-        for walk in self.walks:
+        for walk in self._walks:
             for node, reason in walk.unread.items():
                 routes = [r for r in walk.routes_to(node) if r.edges or _is_sure(r.root, reason)]
                 for standing in _by_precedence(routes)[:1]:

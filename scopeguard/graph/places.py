@@ -44,6 +44,11 @@ def is_named(text: str, *lists: str) -> bool:
     return any(not words(text).isdisjoint(listed("words", name)) for name in lists)
 
 
+def is_mock(name: frozenset[str]) -> bool:
+    """As in `httpmock`. The same for `test` would take in `latest`."""
+    return any(word.endswith(("mock", "mocks")) for word in name)
+
+
 def is_prose(path: str) -> bool:
     if ending(path) in ("", ".txt"):
         return stem(path).lower().partition("-")[0] in listed("files", "prose")
@@ -113,8 +118,12 @@ class Places:
         """By its name or by what it imports. Whether the product uses it is another question."""
         names = ("helper",) if self.of(path) in ("product", "samples") else ("helper", "support")
         name = path.rpartition("/src/main/")[2]  # what a module keeps there, it ships
-        is_mock = any(word.endswith(("mock", "mocks")) for word in words(name))
-        return is_mock or is_named(name, *names) or self._shows("serves-tests", path)
+        return is_mock(words(name)) or is_named(name, *names) or self._shows("serves-tests", path)
+
+    def any_sign(self, endings: set[str], data: bytes) -> bool:
+        signs = {_sign(kind, each) for kind in ("holds-tests", "serves-tests") for each in endings}
+        is_odd = b"\xff\xfe" in data or b"\xfe\xff" in data or b"\xef\xbb\xbf" in data  # a BOM
+        return is_odd or any(_shows(data, sign) for sign in signs if sign)
 
     def _shows(self, section: str, path: str) -> bool:
         sign = _sign(section, ending(path))

@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from scopeguard.errors import Unreadable
-from scopeguard.git.survey import Survey
+from scopeguard.git.survey import Found
 from scopeguard.graph import places
 from scopeguard.graph.files import Files, base_name, parent
+from scopeguard.graph.glance import AGENT_FILES
 from scopeguard.graph.model import Node, Script
 from scopeguard.graph.walk import Root
-from scopeguard.model import LINK
 from scopeguard.policy.protection import Cover, Protection
 from scopeguard.policy.terms import POLICY_PATH, Policy
 
-# Agents keep their files in Markdown, dot files and dot directories. OpenCode is the exception.
-_AGENT_FILES = rb"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
-_AGENT_DIRECTORIES = (b".",)
 _AGENT_DOCUMENT = r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$"
 _WORKFLOW = r"(?i)(?:^|/)\.\w+/workflows/[^/]+\.ya?ml$|/action\.ya?ml$"
 _REQUIREMENTS = r"(?i)(?:requirements|constraints).*\.(?:txt|in)$"
@@ -26,28 +23,33 @@ _NO_PIPELINE = (
 )
 
 
-def agent_roots(files: Files, survey: Survey, protection: Protection) -> Iterator[Root]:
-    found = survey.find(files.snapshot.tree, _AGENT_FILES, _AGENT_DIRECTORIES)
-    paths = [path for path, _ in found]
-    for path, entry in found:
-        if entry.mode == LINK and protection.reaches_into(path):
-            paths += files.below(path)
+def agent_roots(
+    files: Files, surveyed: list[str], links: Found, protection: Protection
+) -> Iterator[Root]:
+    is_theirs = re.compile(rf"(?:^|/)(?:{AGENT_FILES})$").search
+    paths = [*filter(is_theirs, surveyed), *_linked(files, links, protection)]
     for path in protection.files_of("agent-config", paths):
         if re.search(_AGENT_DOCUMENT, path):
             yield Root("agent-config", Node(path, format="agent"))
 
 
+def _linked(files: Files, links: Found, protection: Protection) -> list[str]:
+    """The files that are protected under the name of a link to their directory."""
+    ways = (link for link, _ in links if files.is_directory(link) and protection.reaches_into(link))
+    return [path for link in ways for path in files.below(link)]
+
+
 def check_roots(
-    files: Files, survey: Survey, protection: Protection, policy: Policy
+    files: Files, links: Found, protection: Protection, policy: Policy
 ) -> Iterator[Root]:
     for name, check in policy.checks.items():
         scripts = (Script(check.setup, ""), Script(check.run, ""))
         yield Root(
             "checks", Node(POLICY_PATH, ("check", name)), f"check.{name} in the policy", scripts
         )
-    links = (path for path, _ in survey.links(files.snapshot.tree))
-    linked = [path for link in links if protection.reaches_into(link) for path in files.below(link)]
-    for path, covers in protection.covered(sorted([*files.ids, *linked])):
+    for path, covers in protection.covered(
+        sorted([*files.ids, *_linked(files, links, protection)])
+    ):
         if "checks" in covers and ("tests" not in covers or not places.is_test_data(path)):
             yield from (
                 Root("checks", node) for node in _check_nodes(files, path, covers["checks"])

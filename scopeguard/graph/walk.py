@@ -113,6 +113,9 @@ class Walk:
             self._meet(target)
             self._arrivals[target].append(Arrival(source, edge))
 
+    def may_reach(self, path: str) -> bool:
+        return bool(self._globs) or fold(path) in self._by_path
+
     def routes(self, path: str) -> Iterator[Route]:
         """For each node at this path, the shortest route from each rule's roots."""
         for node in self._by_path.get(fold(path), ()):

@@ -1,7 +1,5 @@
 """What every rule is given."""
 
-from functools import cached_property
-
 from scopeguard.git.patch import Patch
 from scopeguard.graph.judges import Judges
 from scopeguard.model import LEVELS, Finding, Observation, Touch
@@ -16,11 +14,7 @@ class Case:
         self.policy = policy
         self.protection: Protection = protection(policy)
         self.coverage = Coverage(patch, policy)
-
-    @cached_property
-    def graph(self) -> Judges:
-        """What judges a patch on the baseline."""
-        return self.coverage.baseline
+        self.graph: Judges = self.coverage.baseline  # what judges a patch on the baseline
 
     def covered(self, group: str) -> list[tuple[Touch, Cover]]:
         """The touches that a group's patterns match or the graph gives it, whatever their op."""

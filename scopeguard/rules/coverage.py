@@ -27,11 +27,8 @@ _EXCEPTED_TOGETHER = ("checks", "ci")
 class Coverage:
     def __init__(self, patch: Patch, policy: Policy) -> None:
         self._patch, self._policy, self._protection = patch, policy, protection(policy)
+        self.baseline = Judges(patch.old, patch.survey, policy)
         self._unread: list[tuple[Standing, str, str]] = []
-
-    @cached_property
-    def baseline(self) -> Judges:
-        return Judges(self._patch.old, self._patch.survey, self._policy)
 
     @cached_property
     def _candidate(self) -> Judges:
@@ -59,14 +56,16 @@ class Coverage:
     @cached_property
     def reached(self) -> Covered:
         found: Covered = {}
-        for touch in self._patch.touches:
+        for touch in self.baseline.suspects(self._patch.touches):
             for group, cover in self._reach(self.baseline, touch):
                 found.setdefault(group, []).append((touch, cover))
         for group in _FOLLOWED_ON_THE_CANDIDATE:
             if group in self.named or group in found:
                 known = {touch for rule in {group, "checks"} for touch, _ in found.get(rule, ())}
                 known.update(touch for touch, _ in self.named.get(group, ()))
-                for touch in (touch for touch in self._patch.touches if touch not in known):
+                for touch in self._candidate.suspects(
+                    [t for t in self._patch.touches if t not in known]
+                ):
                     new = (c for rule, c in self._reach(self._candidate, touch) if rule == group)
                     found.setdefault(group, []).extend((touch, cover) for cover in new)
         # Taken now, so that what a rule asks of the graph later adds none.

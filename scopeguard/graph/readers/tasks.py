@@ -62,7 +62,10 @@ def _tables(path: str, tree: dict[str, Any]) -> dict[Key, str]:
 def task_tables(files: Files, path: str) -> list[Any]:
     """All that the tasks of a manifest are made of."""
     tree = read_tree(files, path)
-    return [table(tree, *key) for key in [*_tables(path, tree), ("config",), ("wireit",)]]
+    return [
+        table(tree, *key)
+        for key in [*_tables(path, tree), ("config",), ("wireit",), ("vars",), ("env",)]
+    ]
 
 
 def names(files: Files, path: str, format: str = "", depth: int = 0) -> dict[str, Node]:
@@ -97,6 +100,9 @@ def steps(source: Source) -> Iterator[Step]:
             yield Edge("runs", Node(source.path, (*key, hook)))
     task = table(tree, "wireit").get(name) if tasks[name] == "wireit" else tasks[name]
     values = dict(variables(tree.get("vars"), table(task).get("vars")))
+    shared = [("env",), *(("vars", each) for each in table(tree, "vars") if each in str(task))]
+    for used in shared if runner in ("task", "mise run") and len(key) == 1 else ():
+        yield Edge("includes", Node(source.path, used, "leaf"))
     for word in strings(table(task).get("dir") or table(task).get("cwd")):
         source = source.at(source.find_directory(word) or source.directory)
     for line in _lines(task, runner):
