@@ -57,6 +57,8 @@ def _stops_running(case: Case, old: str, new: str) -> str | None:
     graph = case.graph
     if selectors := (*graph.selectors(old), *graph.selectors(new)):
         return f"A run picks tests by name ({selectors[0]})."
-    if old != new and not (graph.collectors(new) and graph.collectors(old) <= graph.collectors(new)):
+    if old != new and not (
+        graph.collectors(new) and graph.collectors(old) <= graph.collectors(new)
+    ):
         return "Not every run that collected it collects it there."
     return None

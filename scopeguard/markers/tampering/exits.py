@@ -1,6 +1,7 @@
 """Calls that end the process with success, and so end a test run before it can fail."""
 
 import re
+from functools import lru_cache
 from typing import Any, Literal
 
 from scopeguard.markers.parsed import FUNCTIONS, ParsedSource
@@ -52,7 +53,7 @@ def when_it_ends_the_run(source: ParsedSource, match: Any) -> When | None:
     if _runs_at_load(source, start):
         return "load" if succeeds or not status.lstrip().startswith(("$", "e)")) else None
     if re.search(ABRUPT, match.group()):
-        return None if any(source.code_matches(FORKS)) else "abrupt"
+        return None if _forks(source) else "abrupt"
     if not succeeds:
         return None
     function = source.function_name(start)
@@ -61,6 +62,12 @@ def when_it_ends_the_run(source: ParsedSource, match: Any) -> When | None:
     # Python's own exit is an exception, which fails the test that meets it.
     is_main = function.lower() == "main"
     return None if is_main or source.grammar == "python" else "call"
+
+
+@lru_cache(maxsize=1)
+def _forks(source: ParsedSource) -> bool:
+    """A forked child must exit abruptly, and that ends no test run."""
+    return any(source.code_matches(FORKS))
 
 
 def _is_main_guard(condition: str) -> bool:
