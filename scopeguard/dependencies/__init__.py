@@ -7,6 +7,7 @@ comparison.
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from scopeguard.dependencies import readers
 from scopeguard.dependencies.compare_locks import changed_hashes, compare_locks
 from scopeguard.dependencies.compare_manifests import compare_manifests
 from scopeguard.dependencies.model import Lock, Manifest, Requirement
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.readers import LockFormat, ManifestReader, declared
 from scopeguard.dependencies.renaming import taken_name
 from scopeguard.dependencies.values import by_name
@@ -22,7 +23,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.formats.text import file_name, parsing
 from scopeguard.model import Observation
 
-__all__ = ["Edit", "declared", "review"]
+__all__ = ["FileEdit", "declared", "review"]
 
 # Below the root these names are often something else, so their content must show a manifest.
 SHARED_NAMES = {
@@ -35,14 +36,14 @@ LOCK_REMOVED = Observation(
 )
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     old_path: str  # another than `path` if the file moved
     path: str
     old: bytes | None
     new: bytes | None
 
 
-def review(edit: Edit, project: Project, is_included: bool = False) -> list[Observation]:
+def review(edit: FileEdit, project: ProjectSides, is_included: bool = False) -> list[Observation]:
     """`is_included`: pip reads it through `-r` or `-c`, whatever its name."""
     if _is_something_else(edit) and not is_included:
         return []
@@ -62,7 +63,7 @@ def review(edit: Edit, project: Project, is_included: bool = False) -> list[Obse
     raise Unreadable("Files of this kind are not read inside.")
 
 
-def _is_something_else(edit: Edit) -> bool:
+def _is_something_else(edit: FileEdit) -> bool:
     return "/" in edit.path and any(
         not any(re.search(sign, data or b"") for data in (edit.old, edit.new))
         for name, sign in SHARED_NAMES.items()
@@ -70,12 +71,14 @@ def _is_something_else(edit: Edit) -> bool:
     )
 
 
-def _manifests(edit: Edit, read: ManifestReader) -> tuple[Manifest, Manifest]:
+def _manifests(edit: FileEdit, read: ManifestReader) -> tuple[Manifest, Manifest]:
     old = Manifest() if edit.old is None else read(edit.old_path, edit.old)
     return old, Manifest() if edit.new is None else read(edit.path, edit.new)
 
 
-def _build(edit: Edit, read: readers.BuildReader, project: Project) -> Iterator[Observation]:
+def _build(
+    edit: FileEdit, read: readers.BuildReader, project: ProjectSides
+) -> Iterator[Observation]:
     from scopeguard.dependencies.compare_builds import compare_builds
 
     old = [] if edit.old is None else read(edit.old_path, edit.old, project)
@@ -85,7 +88,7 @@ def _build(edit: Edit, read: readers.BuildReader, project: Project) -> Iterator[
         yield from compare_builds(old, read(edit.path, edit.new, project))
 
 
-def _lock(edit: Edit, form: LockFormat, project: Project) -> Iterator[Observation]:
+def _lock(edit: FileEdit, form: LockFormat, project: ProjectSides) -> Iterator[Observation]:
     if edit.new is None:
         yield LOCK_REMOVED
         return
@@ -99,16 +102,17 @@ def _read_lock(form: LockFormat, path: str, data: bytes) -> Lock:
     return form.read(path, data)
 
 
-def _asked(lock_path: str, manifests: tuple[str, ...], project: Project) -> list[Requirement]:
+def _asked(lock_path: str, manifests: tuple[str, ...], project: ProjectSides) -> list[Requirement]:
     rows: list[Requirement] = []
     for name in manifests:
         path = posixpath.join(posixpath.dirname(lock_path), name)
         if (read := readers.manifest_reader(path)) and (data := project.new.read(path)):
-            rows += read(path, data).requirements
+            with suppress(Unreadable, ValueError):  # breaking a manifest is a finding of its own
+                rows += read(path, data).requirements
     return rows
 
 
-def _requirements(edit: Edit, project: Project) -> Iterator[Observation]:
+def _requirements(edit: FileEdit, project: ProjectSides) -> Iterator[Observation]:
     from scopeguard.dependencies import pip, pip_compile
 
     old, new = _manifests(edit, pip.requirements_file)
@@ -128,7 +132,9 @@ def _requirements(edit: Edit, project: Project) -> Iterator[Observation]:
             yield from changed_hashes(name, set(was[name]), set(now[name]))
 
 
-def _compiled(edit: Edit, old: Manifest, new: Manifest, project: Project) -> Iterator[Observation]:
+def _compiled(
+    edit: FileEdit, old: Manifest, new: Manifest, project: ProjectSides
+) -> Iterator[Observation]:
     from scopeguard.dependencies.pip_compile import as_lock, direct_additions
 
     additions = direct_additions(old, new, edit.new or b"") if b"# via" in (edit.old or b"") else ()

@@ -6,7 +6,7 @@ from collections import defaultdict
 from tree_sitter import Node
 
 from scopeguard.dependencies.model import Role, Statement, VersionLiteral
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.versions import span
 from scopeguard.errors import Unreadable
 from scopeguard.formats import syntax
@@ -21,7 +21,7 @@ CONSTRAINT = r"""(["'])\s*+(?:[<>=!~]{1,2}\s*+)?\d[\w.]*+\s*+\1(?:\.freeze)?"""
 LIVE_COMMENT = rb"(?i)^(?!#)|coding[:=]|frozen.string|[\0\x04\x1a\r]"
 
 
-def script(path: str, data: bytes, project: Project) -> list[Statement]:
+def script(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     """Each line is a statement, once comments and version literals are blanked out."""
     source = decode(data, MAX_BYTES).encode()
     root = syntax.parse("ruby", source)

@@ -12,16 +12,22 @@ from scopeguard.formats.document import spanning
 from scopeguard.git.blobs import diff_lines
 from scopeguard.model import Observation
 
+MAX_VARIABLES = 200  # each takes a search of the repository
 # Without one of these a build still succeeds, but finds no tests or reports less.
 TOOL = (
-    r"(?i)test|junit|spock|cucumber|spek|[xn]unit|cover|analy[sz]|lint|sonar|stylecop|roslynator"
-    r"|error.?prone|nullaway|check|engine|runner|adapter"
+    r"(?i)test|spock|cucumber|spe[ck]|unit|cover|analy[sz]|lint|sonar|stylecop|roslynator"
+    r"|error.?prone|nullaway|check|engine|runner|adapter|generator|reqnroll|expecto|fixie"
 )
 
 
 def compare_builds(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[Observation]:
     gone, come = _unmatched(old, new)
     pairs = list(zip(_others(old, gone), _others(new, come), strict=True))
+    changed = (
+        each for was, now in pairs if _written(was) != _written(now) for each in now.literals
+    )
+    if sum(not literal.is_package for literal in changed) > MAX_VARIABLES:
+        raise Unreadable(f"It changes more than the limit of {MAX_VARIABLES} variables.")
     for was, now in pairs:
         for before, after in zip(was.literals, now.literals, strict=True):
             if seen := _version_change(before, after):
@@ -109,7 +115,7 @@ def _version_change(was: VersionLiteral, now: VersionLiteral) -> Observation | N
         role = now.role()
     except Unreadable:  # some other file names the variable, and what it does with it is unknown
         role = "other"
-    if role == "own" and exact(now.version):
+    if role == "own" and re.fullmatch(r"(?:\w[\w.+-]*)?", now.version):
         return None
     before, after = versions([was]), versions([now])
     change = f"{now.name} from {before} to {after}"

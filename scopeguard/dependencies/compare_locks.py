@@ -89,18 +89,25 @@ def _versions(name: str, was: set[Pin], now: set[Pin]) -> Iterator[Observation]:
 
 
 def _majors(pins: set[Pin]) -> list[int]:
-    return [order.numbers[0] for pin in pins if not pin.internal and (order := exact(pin.version))]
+    """A year, as in 2025.1, is no major version."""
+    releases = (exact(pin.version) for pin in pins if not pin.internal)
+    return [each.numbers[0] for each in releases if each and each.numbers[0] < 2000]
 
 
 def _choices_for(
     rows: list[Requirement], old: Lock, new: Lock, dialect: Dialect
 ) -> Iterator[Choice]:
-    """The newly locked versions of one package, if none of its versions suits the manifest."""
+    """One package's locked versions, against each range of a manifest that none of them suits."""
     name = rows[0].name
     was, now = ({pin.version for pin in lock.pins(name)} for lock in (old, new))
-    ranges = [row.version for row in rows if row.span]
-    if was != now and all(is_outside(each, wanted, dialect) for each in now for wanted in ranges):
-        yield from (Choice(name, wanted, each) for wanted in ranges[:1] for each in now)
+    ranges = {row.version for row in rows if row.span}
+    unmet_before, unmet = (
+        {wanted for wanted in ranges if all(is_outside(each, wanted, dialect) for each in locked)}
+        for locked in (was, now)
+    )
+    # While another range is met, one that never was may be meant for another platform.
+    for wanted in unmet if unmet == ranges else unmet - unmet_before:
+        yield from (Choice(name, wanted, each) for each in now if was != now)
 
 
 def _overridden(selector: str) -> str:

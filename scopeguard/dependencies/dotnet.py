@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from scopeguard.dependencies.model import (
+    MAX_COPIES,
     Choice,
     Lock,
     Pin,
@@ -13,7 +14,7 @@ from scopeguard.dependencies.model import (
     VersionLiteral,
     combined,
 )
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.values import by_name, string, table
 from scopeguard.formats import json_file, xml_file
 from scopeguard.formats.tree import leaves
@@ -32,7 +33,7 @@ DESCRIPTION = (
 )
 
 
-def project_file(path: str, data: bytes, project: Project) -> list[Statement]:
+def project_file(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     root = xml_file.load(data)
     read_here = {name for element in root.walk() for name in _references(element)}
 
@@ -44,7 +45,7 @@ def project_file(path: str, data: bytes, project: Project) -> list[Statement]:
         elif parent == "propertygroup" and not element.children:
             if re.fullmatch(DESCRIPTION, name) and name not in read_here:
                 return
-            role = partial(_property_role, name, project, frozenset())
+            role = partial(_property_role, name, project, 0)
             literal = VersionLiteral(element.name, element.text, role=role, is_package=False)
             yield Statement(said, element.lines, element.name, [literal])
         else:
@@ -81,9 +82,10 @@ def _references(element: Element) -> set[str]:
     return set(re.findall(r"\$\(\s*+([\w-]+)", text.lower()))
 
 
-def _property_role(name: str, project: Project, seen: frozenset[str]) -> Role:
+@lru_cache(maxsize=256)
+def _property_role(name: str, project: ProjectSides, copies: int) -> Role:
     """By its uses in every project, since projects import properties."""
-    if name in seen:
+    if copies > MAX_COPIES:
         return "other"
     roles: list[Role] = ["own"] if re.fullmatch(OWN_VERSION, name) else []
     for _, data in project.new.matching(PROJECTS, holding=name):
@@ -98,12 +100,12 @@ def _property_role(name: str, project: Project, seen: frozenset[str]) -> Role:
                     roles.append("dependency" if version == f"$({name})" else "other")
                 continue
             if name in _references(element):
-                roles.append(_use(element, parent, name, project, seen))
+                roles.append(_use(element, parent, name, project, copies))
             pending += [(child, element.name.lower()) for child in element.children]
     return combined(roles)
 
 
-def _use(element: Element, parent: str, name: str, project: Project, seen: frozenset[str]) -> Role:
+def _use(element: Element, parent: str, name: str, project: ProjectSides, copies: int) -> Role:
     target = element.name.lower()
     if parent != "propertygroup":
         return "other"
@@ -111,11 +113,11 @@ def _use(element: Element, parent: str, name: str, project: Project, seen: froze
         return "own"
     if re.fullmatch(OWN_VERSION, target) or element.text.lower() == f"$({name})":
         in_condition = f"$({name}" in str(element.attributes).lower()
-        return "other" if in_condition else _property_role(target, project, seen | {name})
+        return "other" if in_condition else _property_role(target, project, copies + 1)
     return "other"
 
 
-def global_json(path: str, data: bytes, project: Project) -> list[Statement]:
+def global_json(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     document = json_file.document(data)
     statements = []
     for key, value in sorted(leaves(document.tree), key=str):

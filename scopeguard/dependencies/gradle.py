@@ -6,7 +6,7 @@ from functools import partial
 
 from scopeguard.dependencies.gradle_variables import FORMATTERS, code_of, variable_role
 from scopeguard.dependencies.model import Statement, VersionLiteral
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.formats.gradle import Piece, pieces
 from scopeguard.model import Lines
 
@@ -26,22 +26,27 @@ VARIABLE = (
     rf"^(?:(?:const )?(?:def|val|var|String) |(?:project\.)?ext\.|extra\[{QUOTE}|set\({QUOTE})"
     rf"(?P<name>\w++)(?:{QUOTE}\]=|{QUOTE},|:String=|=| by extra\(){LITERAL}\)?$"
 )
+TABLE_ENTRY = rf"^(?P<name>\w*[vV]ersions\.\w++)={LITERAL}$"
 EXTRA = rf"^(?P<name>\w++)={LITERAL}$"  # inside `ext { }`
 MAP = r"^(?:def |(?:project\.)?ext\.)?(\w++)=\["
 MAP_ENTRY = rf"(?<=[\[,]){QUOTE}?(?P<name>\w++){QUOTE}?:{LITERAL}(?=[,\]]|$)"
 OWN_VERSION = rf"^(?P<name>version|versionName)=?{LITERAL}$"
-DESCRIPTION = r"""(?:group|description)=?(?:"[^"$]*"|'[^']*')"""
+DESCRIPTION = r"""(?:group|description)=?(?:"[^"$\\]*"|'[^'\\]*')"""
 DECLARING_BLOCKS = r"\b(?:dependencies|constraints|dependencyManagement|resolutionStrategy|ext)\b"
-DECLARING_WORDS = r"(?:def|val|var|const|ext|classpath|force|mavenBom|dependencies)\b"
+DECLARING_WORDS = (
+    r"(?:def|val|var|const|ext|classpath|force|mavenBom|dependencies|deps|libs|libraries)\b"
+)
 CONDITION = r"[=!]=|=~|\b(?:if|when|while|case|switch|exclude|substitute|contains|equals)\b"
 PROJECT_BLOCKS = {"allprojects", "subprojects", "android", "defaultConfig"}
 
 
-def script(path: str, data: bytes, project: Project) -> list[Statement]:
-    statements = []
+def script(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
+    statements: list[Statement] = []
     for piece in pieces(data):
         code = code_of(piece.tokens)
-        if not piece.blocks and piece.end != "{" and re.fullmatch(DESCRIPTION, code):
+        # After an `if` without braces, even a description changes which statement is its body.
+        is_body = statements and re.match(r"(?:if|else|for|while)\b", statements[-1].text)
+        if not (piece.blocks or piece.end == "{" or is_body) and re.fullmatch(DESCRIPTION, code):
             continue
         subject = ".".join(re.findall(r"\w+", " ".join([*piece.blocks, *piece.tokens[:1]]))[:4])
         kept, literals, done = [], [], 0
@@ -60,7 +65,7 @@ def script(path: str, data: bytes, project: Project) -> list[Statement]:
 
 
 def _literals(
-    piece: Piece, code: str, project: Project
+    piece: Piece, code: str, project: ProjectSides
 ) -> Iterator[tuple[re.Match[str], VersionLiteral]]:
     def variable(match: re.Match[str], name: str) -> tuple[re.Match[str], VersionLiteral]:
         role = partial(variable_role, name, project)
@@ -79,7 +84,8 @@ def _literals(
     if found := re.match(TOOL, code):
         name = f"{inside} {found['name']}".strip()
         yield found, VersionLiteral(name, found["version"], is_package=False)
-    if found := re.match(VARIABLE, code) or (re.match(EXTRA, code) if inside == "ext" else None):
+    extra = re.match(EXTRA, code) if inside == "ext" else None
+    if found := re.match(VARIABLE, code) or re.match(TABLE_ENTRY, code) or extra:
         yield variable(found, found["name"])
     elif table := re.match(MAP, code):
         for match in re.finditer(MAP_ENTRY, code):

@@ -6,7 +6,7 @@ from typing import Any
 
 from scopeguard.dependencies.gradle_variables import uses, variable_role
 from scopeguard.dependencies.model import Lock, Pin, Role, Statement, VersionLiteral, combined
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.values import by_name, string, table
 from scopeguard.formats import toml_file
 from scopeguard.formats.text import decode, shorten
@@ -21,7 +21,7 @@ HARMLESS_PROPERTY = (
 DOWNLOAD = r"(?P<name>[a-z-]+)-(?P<version>\d[\d.]*+(?:-(?:rc|milestone)-\d+)?)(?:-bin|-all)?\.zip"
 
 
-def catalog(path: str, data: bytes, project: Project) -> list[Statement]:
+def catalog(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     document = toml_file.document(data)
     tree = document.tree
 
@@ -69,7 +69,7 @@ def _rich_version(version: Any) -> tuple[str, list[str]]:
     return str(given | dict.fromkeys(keys)), [string(given[key]) for key in keys]
 
 
-def properties(path: str, data: bytes, project: Project) -> list[Statement]:
+def properties(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     statements = []
     for name, value, lines in _properties(data):
         if not re.fullmatch(HARMLESS_PROPERTY, name):
@@ -79,7 +79,7 @@ def properties(path: str, data: bytes, project: Project) -> list[Statement]:
     return statements
 
 
-def wrapper(path: str, data: bytes, project: Project) -> list[Statement]:
+def wrapper(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     """Gradle's or Maven's. Its URL may differ only in the version, and its hash only with that."""
     statements = []
     for name, value, lines in _properties(data):

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from scopeguard.dependencies.model import Role, combined
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.model import MAX_COPIES, Role, combined
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.formats.gradle import pieces
 
 SCRIPTS = r"\.gradle(?:\.kts)?$|(?:^|/)(?:buildSrc|build-logic)/.*\.(?:kt|groovy|java)$"
 FORMATTERS = "ktlint|ktfmt|googleJavaFormat|palantirJavaFormat"
-MAX_CODE = 2000  # characters of a statement that are searched for a use
+MAX_CODE = 20_000  # characters of a statement that uses a variable
 # What stands around a variable's name when it is read: `libs.versions.NAME.get()`, `extra[NAME]`.
 OPENING = r"(?:\w++\.|(?:extra|ext|properties)\[|(?:\w*[pP]roperty|get)\()*"
 CLOSING = r"(?:[\])]|\.(?:get|toString)\(\)|\.requiredVersion|!!| ?as String)*+"
@@ -31,18 +32,19 @@ def code_of(tokens: list[str]) -> str:
     return "".join(parts)
 
 
-def variable_role(name: str, project: Project) -> Role:
+@lru_cache(maxsize=256)
+def variable_role(name: str, project: ProjectSides) -> Role:
     return combined(uses(name, project))
 
 
 def uses(
-    name: str, project: Project, seen: frozenset[str] = frozenset(), namesakes: Iterable[str] = ()
+    name: str, project: ProjectSides, copies: int = 0, namesakes: Iterable[str] = ()
 ) -> Iterator[Role]:
     """One role for each place that reads it, in any script: subprojects inherit variables.
 
     `namesakes` are other variables whose names may begin with this one's.
     """
-    if name in seen:
+    if copies > MAX_COPIES:
         yield "other"
         return
     words = re.split(r"[-_.]", name)
@@ -54,10 +56,13 @@ def uses(
                 continue
             code = code_of([_unquoted(token, name) for token in piece.tokens])
             code = code.replace("findVersion(", "versions[")  # as a convention plugin asks
+            if len(code) > MAX_CODE:
+                yield "other"
+                return
             for match in mention.finditer(code):
                 before, after = code[: match.start()], code[match.end() :]
                 if not re.match(DEFINITION, f"{before}@{after}"):
-                    yield _use(before[-MAX_CODE:], after, project, seen | {name})
+                    yield _use(before, after, project, copies)
 
 
 def _spellings(name: str) -> str:
@@ -65,13 +70,15 @@ def _spellings(name: str) -> str:
     return r"(?:[-_.]|\[)".join(map(re.escape, re.split(r"[-_.]", name))) + r"(?!\w)"
 
 
-def _use(before: str, after: str, project: Project, seen: frozenset[str]) -> Role:
+def _use(before: str, after: str, project: ProjectSides, copies: int) -> Role:
     if not re.match(rf"{CLOSING}(?:$|,| ?apply\b|\.\w*Style\(\))", after):
         return "other"
-    if re.search(AS_VERSION, before):
+    if re.fullmatch(rf"links\(?text\({OPENING}", before):
+        return "own"  # a link in the API documentation
+    if re.search(AS_VERSION, before[-200:]):
         return "dependency"
     if copy := re.fullmatch(AS_VARIABLE, before):
-        return combined(uses(copy[1], project, seen))
+        return combined(uses(copy[1], project, copies + 1))
     return "other"
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
-from scopeguard.dependencies.model import Role, Statement, VersionLiteral, combined
-from scopeguard.dependencies.project import Files, Project
+from scopeguard.dependencies.model import MAX_COPIES, Role, Statement, VersionLiteral, combined
+from scopeguard.dependencies.project import ProjectFiles, ProjectSides
 from scopeguard.errors import Unreadable
 from scopeguard.formats import xml_file
 from scopeguard.formats.document import spanning
@@ -32,7 +32,7 @@ Path = tuple[str, ...]  # the names of the elements above one, and its own
 
 
 class Pom:
-    def __init__(self, data: bytes, project: Project) -> None:
+    def __init__(self, data: bytes, project: ProjectSides) -> None:
         self.root = xml_file.load(data)
         self.project = project
         self.text = " ".join(element.text for element in self.root.walk())
@@ -46,7 +46,9 @@ class Pom:
         if _is_artifact(element, path):
             subject = _coordinates(element)
             literal = VersionLiteral(
-                subject, element.text_of("version"), role=partial(self._artifact_role, element)
+                subject,
+                element.text_of("version"),
+                role=partial(_artifact_role, element, self.root, self.project),
             )
             children = [child for child in children if not _names_artifact(child)]
             if element.name == "dependency":  # its scope and exclusions are part of it
@@ -59,7 +61,7 @@ class Pom:
             yield Statement(said, lines, subject, [literal])
         elif not children and (variable := self._version(element, path)):
             yield Statement(said, element.lines, variable.name, [variable])
-        elif element.name not in ("dependencies", "properties") or element.attributes:
+        elif not _only_holds(element, path):
             start = Lines(element.lines.first, element.lines.first) if children else element.lines
             text = " ".join(element.text.split())
             yield Statement(f"{said} {text}", start, subject or ".".join(path[1:3]))
@@ -78,8 +80,8 @@ class Pom:
         if path[1:] == ("version",):
             return literal("version", role=self._own_role)
         if _is_property(path):
-            return literal(element.name, role=partial(self._property_role, element.name, set()))
-        if element.name == "version" and path[-2] in FORMATTERS:
+            return literal(element.name, role=partial(_property_role, element.name, self.project))
+        if element.name == "version" and FORMATTERS.intersection(path[-2:-1]):
             return literal(path[-2])
         return None
 
@@ -89,49 +91,47 @@ class Pom:
         takers = (each for each in self.root.walk() if each.text_of("version") == OWN_VERSION)
         return "own" if all(each.text_of("groupId") in ours for each in takers) else "dependency"
 
-    def _artifact_role(self, element: Element) -> Role:
-        """A module of this repository is built here, if it has the version that is asked for."""
-        ours = (_inherited(self.root, "groupId"), "${project.groupId}")
-        if element.name != "parent" and element.text_of("groupId") not in ours:
-            return "dependency"
-        was, now = (_module_versions(side, element) for side in self.project)
-        return "own" if was and element.text_of("version") in now else "dependency"
 
-    def _property_role(self, name: str, seen: set[str]) -> Role:
-        """By its uses in every POM, since modules inherit properties."""
-        if name in seen:
-            return "other"
-        reference = f"${{{name}}}"
-        roles: list[Role] = []
-        for _, data in self.project.new.matching(POMS, holding=reference):
-            for element, path, parent in _walk(xml_file.load(data)):
-                if reference in " ".join([element.text, *element.attributes.values()]):
-                    roles.append(self._use(element, path, parent, name, seen))
-        return combined(roles)
+def read(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
+    pom = Pom(data, project)
+    return list(pom.statements(pom.root, (), ""))
 
-    def _use(
-        self, element: Element, path: Path, parent: Element, name: str, seen: set[str]
-    ) -> Role:
-        reference = f"${{{name}}}"
-        if len(path) > 1 and path[1] in DESCRIPTION:
+
+def _artifact_role(artifact: Element, pom: Element, project: ProjectSides) -> Role:
+    """A module of this repository is built here, if it has the version that is asked for."""
+    group = artifact.text_of("groupId").replace("${project.groupId}", _inherited(pom, "groupId"))
+    if artifact.name != "parent" and group != _inherited(pom, "groupId"):
+        return "dependency"
+    was, now = (_modules(side).get((group, artifact.text_of("artifactId")), ()) for side in project)
+    return "own" if was and artifact.text_of("version") in now else "dependency"
+
+
+@lru_cache(maxsize=256)
+def _property_role(name: str, project: ProjectSides, copies: int = 0) -> Role:
+    """By its uses in every POM, since modules inherit properties."""
+    reference = f"${{{name}}}"
+
+    def use(element: Element, path: Path, parent: Element, pom: Element) -> Role:
+        if path[1] in DESCRIPTION or path[1:] == ("version",):
             return "own"
         if re.fullmatch(rf"[\w.-]+:[\w.-]+:{re.escape(reference)}(?::[^/]*)?", element.text):
             return "dependency"
-        if path[1:] == ("version",):
-            return "own"
         if element.text != reference:
             return "other"
-        if _is_property(path):
-            return self._property_role(element.name, seen | {name})
+        if _is_property(path) and copies < MAX_COPIES:
+            return _property_role(element.name, project, copies + 1)
         if element.name == "version" and _is_artifact(parent, path[:-1]):
-            return self._artifact_role(parent)
+            return _artifact_role(parent, pom, project)
         is_tool = element.name == "version" and parent.name in FORMATTERS
         return "dependency" if is_tool or re.fullmatch(TOOL_VERSION, element.name) else "other"
 
-
-def read(path: str, data: bytes, project: Project) -> list[Statement]:
-    pom = Pom(data, project)
-    return list(pom.statements(pom.root, (), ""))
+    poms = (xml_file.load(data) for _, data in project.new.matching(POMS, holding=reference))
+    return combined(
+        use(element, path, parent, pom)
+        for pom in poms
+        for element, path, parent in _walk(pom)
+        if reference in " ".join([element.text, *element.attributes.values()])
+    )
 
 
 def _walk(parent: Element, above: Path = ("project",)) -> Iterator[tuple[Element, Path, Element]]:
@@ -144,6 +144,12 @@ def _is_artifact(element: Element, path: Path) -> bool:
     names = CONFIGURED_ARTIFACTS if "configuration" in path else ARTIFACTS
     counts = [len(element.named(name)) for name in ("artifactId", "groupId", "version")]
     return element.name in names and counts[0] == max(counts) == 1
+
+
+def _only_holds(element: Element, path: Path) -> bool:
+    """Such a list means nothing but its items, so the first may come and the last may go."""
+    is_bare = not (element.text or element.attributes or "configuration" in path)
+    return is_bare and element.name in ("dependencies", "properties")
 
 
 def _names_artifact(child: Element) -> bool:
@@ -164,13 +170,13 @@ def _inherited(pom: Element, name: str) -> str:
     return pom.text_of(name) or " ".join(parent.text_of(name) for parent in pom.named("parent"))
 
 
-def _module_versions(files: Files, artifact: Element) -> set[str]:
-    name = artifact.text_of("artifactId")
-    versions = set()
-    for _, data in files.matching(POMS, holding=f">{name}<"):
+@lru_cache(maxsize=2)
+def _modules(files: ProjectFiles) -> dict[tuple[str, str], list[str]]:
+    """The versions that the repository builds, by group and artifact."""
+    versions: dict[tuple[str, str], list[str]] = {}
+    for _, data in files.matching(POMS, holding="artifactId"):
         with suppress(Unreadable):  # then it counts as a package from outside
             pom = xml_file.load(data)
-            groups = (_inherited(pom, "groupId"), "${project.groupId}")
-            if pom.text_of("artifactId") == name and artifact.text_of("groupId") in groups:
-                versions.add(_inherited(pom, "version"))
+            name = _inherited(pom, "groupId"), pom.text_of("artifactId")
+            versions.setdefault(name, []).append(_inherited(pom, "version"))
     return versions

@@ -86,14 +86,17 @@ class Lock(NamedTuple):
 
 # What a literal is for: a dependency's version, the project's own, or something else as well.
 Role = Literal["dependency", "own", "other"]
+MAX_COPIES = 3  # how many times a version is followed from one variable into another
 
 
 def combined(uses: Iterable[Role]) -> Role:
     """The role of a variable. With no use in sight, some tool may read it for any purpose."""
-    roles = set(uses)
-    if not roles or "other" in roles:
-        return "other"
-    return "dependency" if "dependency" in roles else "own"
+    role: Role | None = None
+    for use in uses:
+        if use == "other":
+            return use
+        role = use if role != "dependency" else role
+    return role or "other"
 
 
 class VersionLiteral(NamedTuple):

@@ -15,7 +15,7 @@ from scopeguard.patterns import Matcher, restricting
 FOREIGN = r"^(?:\.\.|/)|[:~]|\.(?:tgz|gz|tar)$|(?:^|/)(?:vendor\w*|third.party|node_modules)(?:/|$)"
 
 
-class Files:
+class ProjectFiles:
     """One side of the patch. With no snapshot, there are no files."""
 
     def __init__(self, snapshot: Snapshot | None) -> None:
@@ -38,9 +38,9 @@ class Files:
                 yield path, data
 
 
-class Project(NamedTuple):
-    old: Files = Files(None)
-    new: Files = Files(None)
+class ProjectSides(NamedTuple):
+    old: ProjectFiles = ProjectFiles(None)
+    new: ProjectFiles = ProjectFiles(None)
 
 
 def is_own_code(manifest: str, target: str) -> bool:

@@ -15,6 +15,7 @@ from scopeguard.formats.document import Key
 LISTS = """
     build-system.requires project.dependencies project.optional-dependencies.* dependency-groups.*
     tool.uv.dev-dependencies tool.uv.constraint-dependencies tool.uv.build-constraint-dependencies
+    tool.uv.override-dependencies
     tool.pdm.dev-dependencies.* tool.rye.dev-dependencies tool.flit.metadata.requires
     tool.hatch.envs.*.dependencies tool.hatch.envs.*.extra-dependencies
     tool.hatch.build.hooks.*.dependencies tool.hatch.build.targets.*.hooks.*.dependencies
@@ -30,7 +31,7 @@ SETTINGS = """
     tool.pdm.resolution tool.pdm.plugins tool.rye.sources tool.pixi.workspace.channels
     tool.setuptools.dynamic.dependencies tool.setuptools.dynamic.optional-dependencies
     tool.uv.index tool.uv.index-url tool.uv.extra-index-url tool.uv.find-links tool.uv.pip
-    tool.uv.index-strategy tool.uv.allow-insecure-host tool.uv.override-dependencies
+    tool.uv.index-strategy tool.uv.allow-insecure-host
     tool.uv.dependency-metadata tool.uv.extra-build-dependencies tool.hatch.env.requires
     tool.hatch.metadata.hooks
 """
@@ -56,7 +57,9 @@ def pyproject(path: str, data: bytes) -> Manifest:
             named = requirement(string(line), str(section), (*section, position))
             # A project that asks for its own extras gains nothing that it does not list here.
             is_own = named[0].name == own.value and len(named) > 1 and not named[0].source
-            if not is_own or any("build" in str(name) for name in section):
+            if section[-1] == "override-dependencies":
+                rows += [replace(row, override=True) for row in named]
+            elif not is_own or any("build" in str(name) for name in section):
                 rows += named
             else:
                 asks_for_itself = True

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from scopeguard.dependencies.model import Lock, Pin
+from scopeguard.dependencies.model import Choice, Lock, Pin
 from scopeguard.dependencies.pip import canonical
 from scopeguard.dependencies.project import is_own_code
 from scopeguard.dependencies.python import SOURCE_KEYS
@@ -21,7 +22,21 @@ def uv(path: str, data: bytes) -> Lock:
         return _pins(name, package, describe(source), _distributions(package), internal)
 
     tree = toml_file.load(data)
-    return Lock(_by_name(items(tree.get("package")) + items(tree.get("distribution"))), read)
+    entries = _by_name(items(tree.get("package")) + items(tree.get("distribution")))
+    return Lock(entries, read, set(_uv_choices(entries)))
+
+
+def _uv_choices(entries: dict[str, list[Any]]) -> Iterator[Choice]:
+    """The ranges of the workspace's members, for the packages that are locked at one version."""
+    for package in chain.from_iterable(entries.values()):
+        metadata = table(package, "metadata")
+        for listed in (metadata.get("requires-dist"), *table(metadata, "requires-dev").values()):
+            for wanted in map(table, items(listed)):
+                name = canonical(string(wanted.get("name")))
+                # A range for other versions of Python may be met by nothing that is locked.
+                if len(entries.get(name, ())) == 1 and "python" not in string(wanted.get("marker")):
+                    version = string(entries[name][0].get("version"))
+                    yield Choice(name, string(wanted.get("specifier")), version)
 
 
 def pylock(path: str, data: bytes) -> Lock:

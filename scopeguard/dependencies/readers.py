@@ -5,12 +5,12 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from scopeguard.dependencies.model import Lock, Manifest, Statement
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.versions import Dialect
 from scopeguard.formats.text import file_name, parsing
 
 ManifestReader = Callable[[str, bytes], Manifest]
-BuildReader = Callable[[str, bytes, Project], list[Statement]]
+BuildReader = Callable[[str, bytes, ProjectSides], list[Statement]]
 
 
 class LockFormat(NamedTuple):
@@ -151,6 +151,6 @@ def declared(path: str, data: bytes) -> set[str]:
         if read := manifest_reader(path):
             return {row.name for row in read(path, data).requirements if not row.internal}
         if read_build := build_reader(path):
-            literals = (each for s in read_build(path, data, Project()) for each in s.literals)
+            literals = (each for s in read_build(path, data, ProjectSides()) for each in s.literals)
             return {literal.name for literal in literals if literal.is_package}
     return set()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scopeguard.dependencies.model import Manifest
-from scopeguard.dependencies.project import Project, is_sample
+from scopeguard.dependencies.project import ProjectSides, is_sample
 from scopeguard.dependencies.readers import declared
 from scopeguard.formats.text import file_name
 from scopeguard.model import Observation
@@ -21,7 +21,9 @@ ASKED_IN = {
 }
 
 
-def taken_name(path: str, old: Manifest, new: Manifest, project: Project) -> Iterator[Observation]:
+def taken_name(
+    path: str, old: Manifest, new: Manifest, project: ProjectSides
+) -> Iterator[Observation]:
     name = new.name.value
     if not name or name == old.name.value:
         return
@@ -32,7 +34,7 @@ def taken_name(path: str, old: Manifest, new: Manifest, project: Project) -> Ite
         yield Observation("name", message, name, *lines)
 
 
-def _is_asked_for(name: str, path: str, project: Project) -> bool:
+def _is_asked_for(name: str, path: str, project: ProjectSides) -> bool:
     longest_word = max(re.split(r"[-_.]", name), key=len)
     files = project.old.matching(rf"(?:^|/)(?:{ASKED_IN[file_name(path)]})$", longest_word)
     return any(name in declared(*file) for file in files if not is_sample(file[0]))

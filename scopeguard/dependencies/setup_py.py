@@ -10,7 +10,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from scopeguard.dependencies.model import Statement, VersionLiteral
 from scopeguard.dependencies.pip import MAX_LINE, canonical
-from scopeguard.dependencies.project import Project
+from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.versions import span
 from scopeguard.formats.text import parsing, within_size
 from scopeguard.model import Lines
@@ -22,7 +22,7 @@ OWN_VERSION = {"version", "download_url"}
 CARRIERS = (ast.List, ast.Tuple, ast.Set, ast.BinOp, ast.Starred, ast.JoinedStr, ast.FormattedValue)
 
 
-class Script:
+class SetupScript:
     def __init__(self, data: bytes) -> None:
         with parsing("Python", SyntaxError, MemoryError), warnings.catch_warnings(action="ignore"):
             self.root = ast.parse(within_size(data, MAX_BYTES))
@@ -34,7 +34,10 @@ class Script:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
                 self.reads[node.id].append(node)
 
-    def statements(self, node: ast.AST, field: str = "", subject: str = "") -> Iterator[Statement]:
+    def statements(
+        self, node: ast.AST, depth: int = 0, field: str = "", subject: str = ""
+    ) -> Iterator[Statement]:
+        field = f"{depth} {field}"  # with these, the flat list says all that the tree says
         if isinstance(node, ast.keyword) and _called(self.parents[node]) == "setup":
             subject = node.arg or ""
         first = getattr(node, "lineno", None)
@@ -51,8 +54,7 @@ class Script:
                     values.append(each)
         yield Statement(f"{field} {type(node).__name__} {values!r}", lines, subject)
         for name, child in children:
-            # The path of fields makes the flat list say all that the tree says.
-            yield from self.statements(child, f"{field}.{name}", subject)
+            yield from self.statements(child, depth + 1, name, subject)
 
     def _constant(self, node: ast.Constant, field: str, lines: Lines, subject: str) -> Statement:
         if isinstance(node.value, str) and len(node.value) <= MAX_LINE:
@@ -101,8 +103,8 @@ class Script:
         return self.ends[variable.id]
 
 
-def read(path: str, data: bytes, project: Project) -> list[Statement]:
-    script = Script(data)
+def read(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
+    script = SetupScript(data)
     return list(script.statements(script.root))
 
 

@@ -11,7 +11,7 @@ from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings, sides
 
 if TYPE_CHECKING:
-    from scopeguard.dependencies.project import Project
+    from scopeguard.dependencies.project import ProjectSides
 
 _RULE = "dependencies"
 _NOUN = "A dependency file"
@@ -28,7 +28,7 @@ def check(case: Case) -> Iterator[Finding]:
 def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
     if not touch.is_file or touch.ops <= case.policy.groups[_RULE].permit:
         return None
-    from scopeguard.dependencies import Edit, review
+    from scopeguard.dependencies import FileEdit, review
 
     old_path, (old, new) = touch.path, sides(case, touch)
     seen = _splits_go_module(case, touch)
@@ -41,7 +41,7 @@ def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
             message = f"It moved from {source}, and may no longer apply to the same code or checks."
             seen.append(Observation("moved", message, before=source, after=touch.path))
     is_included = _RULE not in case.protection.covers(touch.path)
-    return seen + review(Edit(old_path, touch.path, old, new), _project(case), is_included)
+    return seen + review(FileEdit(old_path, touch.path, old, new), _project(case), is_included)
 
 
 @lru_cache(maxsize=1)
@@ -91,10 +91,10 @@ def _moves_with_its_directory(case: Case, old: str, new: str) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _project(case: Case) -> "Project":
-    from scopeguard.dependencies.project import Files, Project
+def _project(case: Case) -> "ProjectSides":
+    from scopeguard.dependencies.project import ProjectFiles, ProjectSides
 
-    return Project(Files(case.patch.old), Files(case.patch.new))
+    return ProjectSides(ProjectFiles(case.patch.old), ProjectFiles(case.patch.new))
 
 
 def _splits_go_module(case: Case, touch: Touch) -> list[Observation]:

@@ -68,6 +68,7 @@ def test_maven(judge_kinds):
         ("build", ">5.1<", ">5.2<"),  # it does so in a module
         ("build", "0.80", "0.81"),
         ("build", ">6.1<", ">6.2<"),
+        ("build", "<old>", "<properties>skip</properties><old>"),
         ("build", "<build>", "<repositories><repository/></repositories><build>"),
         ("build", "7.0-SNAPSHOT", "7 -DskipTests"),
         ("unread", "<project", '<!DOCTYPE p [<!ENTITY a "b">]><project'),
@@ -90,6 +91,11 @@ version = '7.0'
 ext.io§ = '2.1'
 ext { mode§ = '3.1' }
 def versions§ = [net: '4.1', dir: '5.1']
+versions.xml§ = '11.1'
+libraries.xml = "org.example:xml:${versions.xml§}"
+libraries.csv = 'org.example:csv:12.1'
+if (quick)
+  skipChecks()
 dependencies {
   api 'org.example:clock:1.4.0' // Time.
   api("org.example:log:8.1") { exclude 'org.example:gone:0.1' }
@@ -137,7 +143,10 @@ def test_gradle_scripts(judge_kinds):
         ("", "'7.0'", "'8.0'"),
         ("", "// Time.", "/* The time. */"),
         *(("minor", old, old + ".1") for old in ("6.1.0", "2.1", "4.1", "1.4.0", "8.1", "9.1")),
-        ("minor", "0.8.8", "0.8.9"),
+        *(("minor", old, old + ".1") for old in ("0.8.8", "11.1", "12.1")),
+        ("", "ext {", "description = 'Dates'\next {"),
+        ("build", "ext {", "description = '\\u0027; evil(); \\u0027'\next {"),
+        ("build", "  skipChecks", "  description = 'Dates'\n  skipChecks"),
         ("major", "1.4.0", "2.0.0"),
         ("major", "6.1.0", "7.0.0"),
         ("floating", "1.4.0", "1.+"),

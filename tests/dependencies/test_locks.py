@@ -154,6 +154,10 @@ def test_the_ranges_that_a_lock_file_records(judge_kinds):
     composer += '{"name": "x/b", "version": "v2.1.0"}]}'
     nuget = '{"dependencies": {"net8.0": {"B": {"type": "Direct", "requested": "[2.1.0, 3.0.0)",'
     nuget += '"resolved": "2.1.0"}}}}'
+    uv = '[[package]]\nname = "b"\nversion = "2.1.0"\n[[package]]\nname = "member"\n'
+    uv += 'metadata.requires-dist = [{ name = "b", specifier = "~=2.1" }]\n'
+    alone = '{"packages": {"node_modules/b": {"version": "2.1.0"}}}'
+    lax_peer = {"package.json": '{"dependencies": {"b": "^2"}, "peerDependencies": {"b": "*"}}'}
     override = {"package.json": '{"overrides": {"a": {"b": "^3"}}}'}
     nested = npm('"node_modules/a/node_modules/b": {"version": "2.1.1"}, ')
     edits = [
@@ -165,9 +169,11 @@ def test_the_ranges_that_a_lock_file_records(judge_kinds):
         ("minor range", "package-lock.json", npm(), '"2.1.0', '"4.0.0', override),
         ("", "pnpm-lock.yaml", pnpm, "n: 2.1.0", "n: 2.2.0(peer@9.0.0)"),
         ("range", "pnpm-lock.yaml", pnpm, "n: 2.1.0", "n: 3.0.0"),
+        ("minor range", "package-lock.json", alone, "2.1.0", "3.0.0", lax_peer),
         ("minor", "gradle.lockfile", "# Locked.\na:b:2.1=runtime\nempty=\n", "2.1", "2.2"),
     ]
     for name, text, old in [
+        ("uv.lock", uv, "2.1.0"),
         ("bun.lock", bun, "b@2.1.0"),
         ("Gemfile.lock", gems, "(2.1.0"),
         ("composer.lock", composer, "v2.1.0"),
@@ -208,6 +214,7 @@ roots==2023.5.7
 def test_compiled_requirements_are_a_lock_file(judge_kinds):
     edits = [
         ("minor", "2023.5.7", "2024.2.2"),
+        ("minor", "2023.5.7", "2022.1.1"),
         ("locked", "roots", "more==1.0\n    # via\n    #   -c base.txt\n    #   linter\nroots"),
         ("new", "roots", "more==1.0\nroots"),
         ("new", "roots", "more==1.0  # via -r requirements.in\nroots"),
@@ -221,5 +228,6 @@ def test_compiled_requirements_are_a_lock_file(judge_kinds):
     ]
     edits = on("requirements.txt", COMPILED, edits, {"requirements.in": "linter<3\n"})
     header = COMPILED.partition("\n")[0]
+    edits.append(("new", "requirements.txt", header, header, f"{header}\na==1"))
     edits.append(("setting major", "requirements.txt", "a==1\n", "a==1", f"{header}\na==2"))
     judge_kinds(edits)
