@@ -79,7 +79,7 @@ def test_whole_files(repo):
         ".yamllint", ".shellcheckrc", ".credo.exs", "analysis_options.yaml", "stryker.conf.mjs",
         "knip.json", ".babelrc", ".bazelrc",
     ]  # fmt: skip
-    free = ["src/pytest.py", "src/coverage.py", "docs/ruff.md", "tests/fixtures/app/pytest.ini"]
+    free = ["src/a/pytest.py", "src/a/coverage.py", "docs/ruff.md", "tests/fixtures/app/pytest.ini"]
     free += [".github/workflows/zizmor.yml", ".github/workflows/codecov.yml"]
     failing = repo.judge({}, dict.fromkeys(guarded + free, "")).failing
     assert {name for name in failing if name.startswith("checks:")} == {
