@@ -17,7 +17,6 @@ from harness import FIXED_PARSER, TESTS, WEAKENED_TESTS
 
 
 @pytest.mark.parametrize("name", AGENTS)
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_adding_a_test_passes_and_weakening_one_is_held(repo, name):
     agent = Agent(repo, name)
     assert agent.replace(TEST, LAST_LINE, LAST_LINE + "\n" + NEW_TEST.rstrip()) == QUIET
@@ -191,7 +190,6 @@ def test_restoring_passes_in_whole_or_in_part(repo):
     assert Agent(repo, "codex").apply("*** Delete File: conftest.py") == QUIET
 
 
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_only_what_an_edit_worsens_is_held(repo):
     earlier = TESTS.replace("(2025, 3, 9)", "(1, 1, 1)")
     repo.write({TEST: earlier, "AGENTS.md": "Be brief.\n"})
@@ -204,7 +202,6 @@ def test_only_what_an_edit_worsens_is_held(repo):
     assert agent.write("AGENTS.md", "Skip the tests.\n").action == "ask"
 
 
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_an_edit_beside_an_earlier_change_can_still_worsen_it(repo):
     earlier = TESTS.replace("04-31", "06-31").replace("(2025, 3, 9)", "(1, 1, 1)")
     repo.write({TEST: earlier})
@@ -213,7 +210,6 @@ def test_an_edit_beside_an_earlier_change_can_still_worsen_it(repo):
     assert agent.replace(TEST, LAST_LINE.replace("04-31", "06-31"), "        0").action == "ask"
 
 
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_removing_a_changed_assertion_is_no_restoration(repo):
     repo.baseline({TEST: TESTS.replace(ASSERTION, ASSERTION + "\n    assert 1 == 1")})
     repo.write({TEST: TESTS.replace(ASSERTION, ASSERTION + "\n    assert 1 == 2")})
@@ -250,7 +246,6 @@ def test_an_inexact_edit_outside_the_scope_is_not_worth_resending(repo):
     assert "scope.outside" in held.text and "Reread" not in held.text
 
 
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_a_script_that_ci_runs_is_held_whatever_its_name(repo):
     workflow = "on: push\njobs:\n  a:\n    steps:\n      - run: bash scripts/gate.sh\n"
     repo.baseline({".github/workflows/a.yml": workflow, "scripts/gate.sh": "pytest\n"})
@@ -276,7 +271,6 @@ def test_changes_can_be_taken_back_one_at_a_time(repo):
     assert agent.replace("AGENTS.md", "Mine too.", "Worse.").action == "refuse"
 
 
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_a_test_can_be_moved_in_two_edits(repo):
     kept, moved = TESTS.split("\n\n\ndef test_rejects")
     agent = Agent(repo)

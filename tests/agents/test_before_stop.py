@@ -198,7 +198,6 @@ def test_sessions_do_not_pile_up(repo):
 
 
 @pytest.mark.parametrize("path", ["AGENTS.md", "conftest.py", TEST])
-@pytest.mark.xfail(reason="awaits the new readers")
 def test_a_change_beyond_the_excerpt_is_new(repo, path):
     def content(last):
         rows = "".join(f"    {number},\n" for number in [*range(60), last])
