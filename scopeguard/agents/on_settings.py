@@ -8,7 +8,7 @@ from pathlib import Path
 from scopeguard.agents import wording
 from scopeguard.agents.answer import PASS, Answer
 from scopeguard.agents.clients.claude import Claude
-from scopeguard.agents.clients.hook_file import Document, handlers, read_settings, table
+from scopeguard.agents.clients.hook_file import JsonObject, handlers, read_settings, table
 from scopeguard.agents.event import Event
 from scopeguard.agents.places import checkout_of, real
 from scopeguard.agents.session import Session, fingerprint
@@ -39,12 +39,12 @@ def answer(event: Event) -> Answer:
     return PASS if holds else Answer("refuse", wording.SETTINGS_KEPT)
 
 
-def _documents(project: Path) -> dict[Path, Document]:
+def _documents(project: Path) -> dict[Path, JsonObject]:
     files = Claude().settings_files(checkout_of(real(project)) or project, project)
     return {file: read_settings(file) or {} for file in files}
 
 
-def _fingerprints(documents: dict[Path, Document]) -> list[str]:
+def _fingerprints(documents: dict[Path, JsonObject]) -> list[str]:
     """One for each hook of ours that is in force."""
     if Claude().disabled_by(documents):
         return []

@@ -73,7 +73,7 @@ def test_the_agent_answers_only_for_its_part_of_a_file(repo):
     assert "Exception" in sent.text and "(1, 1, 1)" not in sent.text
 
 
-def test_an_ignored_file_that_was_there_is_not_blamed(repo):
+def test_an_ignored_file_that_was_there_is_not_sent_back(repo):
     repo.write({".git/info/exclude": "CLAUDE.local.md\n", "CLAUDE.local.md": "Be brief.\n"})
     agent = Agent(repo)
     agent.start()
@@ -99,7 +99,7 @@ def test_moving_the_baseline_hides_no_commit(repo, hiding):
     assert agent.write(TEST, TESTS) == QUIET
 
 
-def test_pushed_commits_are_blamed_and_pulled_ones_are_not(repo):
+def test_pushed_commits_are_sent_back_and_pulled_ones_are_not(repo):
     repo.git("checkout", "-q", "main")
     clone = repo.clone("clone")
     agent = Agent(clone)

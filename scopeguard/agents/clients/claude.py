@@ -7,7 +7,7 @@ from pathlib import Path
 from scopeguard.agents import wording
 from scopeguard.agents.answer import Answer, Reply
 from scopeguard.agents.clients.client import Body, Client, HookProblem
-from scopeguard.agents.clients.hook_file import Document, Hook, HookFile, read_settings
+from scopeguard.agents.clients.hook_file import Hook, HookFile, JsonObject, read_settings
 from scopeguard.agents.event import Event
 from scopeguard.errors import CannotJudge
 
@@ -70,7 +70,7 @@ class Claude(Client):
         files = [started_in / _SHARED.path, started_in / _LOCAL.path, root / _LOCAL.path]
         return list(dict.fromkeys([self.home / "settings.json", *files]))
 
-    def disabled_by(self, documents: dict[Path, Document]) -> Path | None:
+    def disabled_by(self, documents: dict[Path, JsonObject]) -> Path | None:
         """The last file that says anything decides."""
         stated = [file for file, document in documents.items() if "disableAllHooks" in document]
         return stated[-1] if stated and documents[stated[-1]]["disableAllHooks"] else None

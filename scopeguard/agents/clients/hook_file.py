@@ -12,7 +12,7 @@ from scopeguard.errors import CannotJudge, Unreadable
 _BOM = "\ufeff"
 _COMMAND_KEYS = ("command", "bash", "powershell")
 
-Document = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 class Hook(NamedTuple):
@@ -29,7 +29,7 @@ class Handler(NamedTuple):
 
     event: str
     matcher: Any
-    fields: Document
+    fields: JsonObject
     command: str
     position: tuple[int, int]  # of its group in the event's list, and within that group
 
@@ -44,7 +44,7 @@ class HookFile(NamedTuple):
     comments: bool = False  # the agent allows them
     upgrades: bool = True  # add the endings to commands that lack them
 
-    def read(self, root: Path) -> Document | None:
+    def read(self, root: Path) -> JsonObject | None:
         return read_settings(root / self.path, self.comments)
 
     def install(self, root: Path, program: str | None = None) -> str | None:
@@ -76,18 +76,18 @@ class HookFile(NamedTuple):
         except OSError:
             return False
 
-    def is_current(self, document: Document) -> bool:
+    def is_current(self, document: JsonObject) -> bool:
         try:
             return self._merged(document, None) == document
         except ValueError:
             return False
 
-    def program_in(self, document: Document) -> str:
+    def program_in(self, document: JsonObject) -> str:
         """How the file's hooks start scopeguard, such as `uv run scopeguard`."""
         commands = (handler.command for handler in handlers(document, self.agent))
         return next(commands, "scopeguard").partition(f" hook {self.agent}")[0]
 
-    def _merged(self, document: Document, program: str | None) -> Document:
+    def _merged(self, document: JsonObject, program: str | None) -> JsonObject:
         """A command to which the user has given an ending of their own stays as it is."""
         merged = copy.deepcopy(document)
         if not self.nested:
@@ -106,14 +106,14 @@ class HookFile(NamedTuple):
                         fields[key] += hook.ending
         return merged
 
-    def _entry(self, hook: Hook, program: str) -> Document:
+    def _entry(self, hook: Hook, program: str) -> JsonObject:
         command = f"{program} hook {self.agent}{hook.ending}"
         handler = {**self.common, **dict.fromkeys(self.command_keys, command), **hook.options}
         matcher = {"matcher": hook.matcher} if hook.matcher else {}
         return matcher | ({"hooks": [handler]} if self.nested else handler)
 
 
-def handlers(document: Document, agent: str) -> Iterator[Handler]:
+def handlers(document: JsonObject, agent: str) -> Iterator[Handler]:
     for event, groups in table(document, "hooks").items():
         for outer, group in _objects(groups):
             for inner, fields in _objects(group.get("hooks", [group])):
@@ -122,7 +122,7 @@ def handlers(document: Document, agent: str) -> Iterator[Handler]:
                     yield Handler(event, group.get("matcher"), fields, command, (outer, inner))
 
 
-def read_settings(file: Path, comments: bool = False) -> Document | None:
+def read_settings(file: Path, comments: bool = False) -> JsonObject | None:
     """Empty if there is no such file; None if it cannot be read."""
     try:
         text = file.read_text(encoding="utf-8-sig") if file.is_file() else "{}"
@@ -132,7 +132,7 @@ def read_settings(file: Path, comments: bool = False) -> Document | None:
     return document if isinstance(document, dict) else None
 
 
-def table(document: Mapping[str, Any], *keys: str) -> Document:
+def table(document: Mapping[str, Any], *keys: str) -> JsonObject:
     """The object under these keys; empty if there is anything else."""
     found: Any = document
     for key in keys:
@@ -144,12 +144,12 @@ def _ours(agent: str) -> re.Pattern[str]:
     return re.compile(rf"scopeguard\S* hook {agent}\b")
 
 
-def _objects(items: Any) -> list[tuple[int, Document]]:
+def _objects(items: Any) -> list[tuple[int, JsonObject]]:
     numbered = enumerate(items) if isinstance(items, list) else ()
     return [(number, item) for number, item in numbered if isinstance(item, dict)]
 
 
-def _parse(text: str) -> Document:
+def _parse(text: str) -> JsonObject:
     from scopeguard.formats.json_file import without_repeats  # no hook needs it
 
     text = text.removeprefix(_BOM)
@@ -164,7 +164,7 @@ def _parse(text: str) -> Document:
     return document
 
 
-def _in_the_style_of(original: str, document: Document) -> str:
+def _in_the_style_of(original: str, document: JsonObject) -> str:
     indented = re.search(r'^[ \t]+(?=")', original, re.MULTILINE)
     text = json.dumps(document, indent=indented[0] if indented else 2, ensure_ascii=False) + "\n"
     text = text.encode(errors="backslashreplace").decode()  # half a surrogate pair stays escaped

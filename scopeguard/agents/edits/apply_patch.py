@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from scopeguard.agents.edits.changes import Change, keeping_line_ends
+from scopeguard.agents.edits.changes import FileEdit, keeping_line_ends
 from scopeguard.errors import CannotJudge
 
 _HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")
@@ -24,18 +24,21 @@ class _Hunk(NamedTuple):
     at_end: bool = False
 
 
-def read_patch(patch: str) -> list[Change]:
+def read_patch(patch: str) -> list[FileEdit]:
     changes = []
     for verb, path, body in _sections(patch):
         if verb == "Add":
-            changes.append(Change(path, partial(_added, body)))
+            changes.append(FileEdit(path, partial(_added, body)))
         elif verb == "Delete":
-            changes.append(Change(path, None))
+            changes.append(FileEdit(path, None))
         elif body and body[0].startswith(_MOVE):
             rewrite = keeping_line_ends(partial(_updated, body[1:]))
-            changes += [Change(body[0][len(_MOVE) :].strip(), rewrite, path), Change(path, None)]
+            changes += [
+                FileEdit(body[0][len(_MOVE) :].strip(), rewrite, path),
+                FileEdit(path, None),
+            ]
         else:
-            changes.append(Change(path, keeping_line_ends(partial(_updated, body))))
+            changes.append(FileEdit(path, keeping_line_ends(partial(_updated, body))))
     if not changes:
         raise CannotJudge("The patch names no file.")
     return changes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 Rewrite = Callable[[str], str | None]
 
 
-class Change(NamedTuple):
+class FileEdit(NamedTuple):
     path: str  # as the agent wrote it
     rewrite: Rewrite | None  # None deletes the file
     source: str | None = None  # for a move, the file whose text is rewritten

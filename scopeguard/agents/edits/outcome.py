@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from scopeguard.agents.edits.changes import Change, Rewrite, unknown
+from scopeguard.agents.edits.changes import FileEdit, Rewrite, unknown
 from scopeguard.agents.event import native
 from scopeguard.agents.places import real
 from scopeguard.git.command import decode, encode
@@ -19,7 +19,7 @@ STAND_INS = (UNKNOWN, INEXACT)
 Outcome = dict[Path, bytes | None]  # by real path; None where the file is deleted
 
 
-def outcome_of(changes: list[Change], cwd: Path) -> Outcome:
+def outcome_of(changes: list[FileEdit], cwd: Path) -> Outcome:
     """Some tools drop `link/..` as text and others follow the link, so both readings count."""
     as_text = _apply(changes, lambda name: Path(os.path.normpath(_absolute(name, cwd))))
     if not any(".." in change.path for change in changes):
@@ -31,7 +31,7 @@ def _absolute(name: str, cwd: Path) -> Path:
     return cwd / (native(name).expanduser() if name.startswith("~/") else native(name))
 
 
-def _apply(changes: list[Change], locate: Callable[[str], Path]) -> Outcome:
+def _apply(changes: list[FileEdit], locate: Callable[[str], Path]) -> Outcome:
     outcome: Outcome = {}
     for path, rewrite, moved_from in changes:
         target = real(locate(path), follow=rewrite is not None)

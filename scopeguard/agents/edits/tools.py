@@ -8,7 +8,7 @@ import json
 from functools import partial
 from typing import Any
 
-from scopeguard.agents.edits.changes import Change, Rewrite, keeping_line_ends, unknown
+from scopeguard.agents.edits.changes import FileEdit, Rewrite, keeping_line_ends, unknown
 from scopeguard.agents.event import MAX_PAYLOAD_BYTES, Event, text_of
 from scopeguard.errors import CannotJudge
 
@@ -29,7 +29,7 @@ _EVERY_MATCH = ("replace_all", "replaceAll", "allow_multiple")
 Arguments = dict[str, Any]
 
 
-def changes_of(event: Event) -> list[Change]:
+def changes_of(event: Event) -> list[FileEdit]:
     """Nothing for a tool that edits no file, or that we do not know: the stop hook sees those."""
     name = text_of(event.fields, "tool_name", "toolName")
     tool = (name or "").lower().replace("_", "")
@@ -46,7 +46,7 @@ def changes_of(event: Event) -> list[Change]:
         raise CannotJudge(f"The call of {name or 'an unnamed tool'} names no file.")
     if arguments.get("command") == "view":
         return []
-    return [Change(path, None if tool in _DELETING else _rewrite(arguments))]
+    return [FileEdit(path, None if tool in _DELETING else _rewrite(arguments))]
 
 
 def _arguments(given: Any) -> Arguments:
