@@ -66,7 +66,7 @@ def _check_faults(evidence: Evidence, plan: Plan, name: str) -> Iterator[Fault]:
         yield Fault("incomplete", f"the evidence is incomplete, as it has no {absent[0]} run")
         return
     check, runs = plan.policy.checks[name], runs_of(evidence, plan, name)
-    yield from _candidate_faults(runs.candidate, check)
+    yield from _candidate_faults(runs.candidate, runs.baseline, check)
     yield from _faults_alone(runs, plan)
     yield from _required_faults(runs, check)
     if not runs.candidate.tests:  # that is a fault already, and every test would be missing
@@ -82,9 +82,11 @@ def _check_faults(evidence: Evidence, plan: Plan, name: str) -> Iterator[Fault]:
         yield Fault("failed" if is_final else "missing", f"{test.label} {clause}", test.label)
 
 
-def _candidate_faults(run: Run, check: Check) -> Iterator[Fault]:
+def _candidate_faults(run: Run, baseline: Run | None, check: Check) -> Iterator[Fault]:
     if failed := sorted(run.having("failed").elements()):
-        yield Fault("failed", _failed(failed))
+        before = baseline.having("failed") & run.having("failed") if baseline else ()
+        also = f" ({len(before):,} failed on the baseline too)" if before else ""
+        yield Fault("failed", _failed(failed) + also)
     elif run.exit_code:
         yield Fault("failed", f"`{run.step}` exited with {run.exit_code}")
     if run.problem is not None:
@@ -112,7 +114,7 @@ def _faults_alone(runs: Runs, plan: Plan) -> Iterator[Fault]:
         subjects = Subjects(plan.patch, plan.changes.lifted)
         old = {*runs.old_tests.listed, *(baseline.listed if baseline else ())}
         old -= runs.old_tests.having("passed").keys()
-        failed = [test for test in failed if test in old and not subjects.naming(test)]
+        failed = [test for test in failed if test in old and not subjects.is_edited(test)]
     # Runners fail when they find no test, as they do without a project's first ones.
     is_silent = not alone.having("failed") and (alone.ran or baseline is None)
     if failed:

@@ -20,16 +20,14 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
     alone, subjects = runs.without_new_tests, Subjects(plan.patch, plan.changes.lifted)
     gone, gone_alone = comparison.lost_in(runs.candidate), comparison.lost_in(alone)
     gone_as_it_was = comparison.lost_in(runs.old_tests)
-    skipped, passed_as_it_was = runs.candidate.having("skipped"), runs.old_tests.having("passed")
+    passed_as_it_was = runs.old_tests.having("passed")
     still_run = set(map(without_case, runs.candidate.ran))
 
     def is_approved(finding: Finding, test: Test) -> bool:
         """An approved edit of a test is no reason for it to be skipped, or to vanish whole."""
-        if finding.kind in ("disabled", "unread") or not finding.subject:
-            return True
-        return test not in skipped and (
-            finding.kind == "removed" or without_case(test) in still_run
-        )
+        if finding.kind == "disabled" or _is_skipped(test, runs.candidate):
+            return finding.kind == "disabled"
+        return finding.kind in ("removed", "unread") or without_case(test) in still_run
 
     for test in sorted(gone):
         # It still runs on the new code, so only the approved changes can have stopped it.
@@ -38,7 +36,7 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
         if not any(is_approved(finding, test) for finding in subjects.naming(test)):
             yield test, f"ran on the baseline, and {_fate(test, runs.candidate)}"
     for test in sorted(gone_alone.keys() - gone.keys() - passed_as_it_was.keys()):
-        if not subjects.naming(test):
+        if not subjects.is_edited(test):
             yield test, f"ran on the baseline, and {_fate(test, alone)} without the new tests"
     for test in _mended_by_additions(runs, runs.baseline, plan, subjects):
         yield test, "fails as the baseline has it, and no approved change is about it"
@@ -65,10 +63,12 @@ def _loaded(run: Run, test: Test) -> bool:
 
 
 def _fate(test: Test, run: Run) -> str:
+    return "is now skipped" if _is_skipped(test, run) else "did not run"
+
+
+def _is_skipped(test: Test, run: Run) -> bool:
     skipped = run.having("skipped")
-    suites = (each.suite for each in skipped if not each.name)
-    is_skipped = test in skipped or any(is_within(test, suite) for suite in suites)
-    return "is now skipped" if is_skipped else "did not run"
+    return test in skipped or any(is_within(test, each.suite) for each in skipped if not each.name)
 
 
 def _skipped_unseen(runs: Runs, baseline: Run, plan: Plan) -> Iterator[Test]:

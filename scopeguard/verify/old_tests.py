@@ -18,7 +18,7 @@ def with_old_tests(
     subjects = Subjects(plan.patch, findings)
     changes = plan.changes
     results = [result for runs in checks for result in _as_they_were(runs)]
-    unexplained = [r for r in results if r.outcome == "failed" and not _is_named(r, subjects)]
+    unexplained = [r for r in results if r.outcome == "failed" and not subjects.is_edited(r.test)]
 
     def answer(finding: Finding) -> Answer:
         path = finding.path or ""
@@ -36,10 +36,6 @@ def with_old_tests(
         return _answer([*unexplained, *(each for each in results if each.outcome == "passed")])
 
     return [finding._replace(old_test=answer(finding)) for finding in findings]
-
-
-def _is_named(result: Result, subjects: Subjects) -> bool:
-    return any(finding.subject for finding in subjects.naming(result.test))
 
 
 def _answer(results: Sequence[Result]) -> Answer:

@@ -4,12 +4,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
+from scopeguard.errors import Unreadable
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
 from scopeguard.model import Finding
+from scopeguard.suites.listing import tests_in
 from scopeguard.verify.names import is_test, suite_is_file
 from scopeguard.verify.results import Test
-from scopeguard.verify.test_files import subjects_in
+
+
+def subjects_in(path: str, source: bytes) -> list[str] | None:
+    """The tests that a file defines. None for data, and for code that cannot be read."""
+    with suppress(Unreadable):
+        tests = tests_in(path, source)
+        return None if tests is None else [test.subject for test in tests]
+    return None
 
 
 class Subjects:
@@ -20,6 +29,10 @@ class Subjects:
 
     def naming(self, test: Test) -> list[Finding]:
         return [finding for finding in self._findings if self.is_about(finding, test)]
+
+    def is_edited(self, test: Test) -> bool:
+        """Whether a finding names this very test, or the file of a suite that broke."""
+        return any(finding.subject or not test.name for finding in self.naming(test))
 
     def is_about(self, finding: Finding, test: Test) -> bool:
         """A finding with no subject is about every test in the baseline's version of its file."""

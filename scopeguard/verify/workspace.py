@@ -1,5 +1,6 @@
 """Where one run happens: a copy of a tree, a private home and a minimal environment."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -45,7 +46,7 @@ def workspace(patch: Patch, tree: str, check: Check) -> Iterator[Workspace]:
     if any(Path(tempfile.gettempdir()).resolve().is_relative_to(root) for root in roots):
         # Runners look upward for settings and packages, and would find the checkout's.
         raise CannotJudge("The temporary directory is inside the checkout. Set TMPDIR elsewhere.")
-    base = Path(tempfile.mkdtemp(prefix="scopeguard-")).resolve()
+    base = _new_directory(patch.repo.git_dir).resolve()
     with Watchdog(base) as watchdog:
         copy = base / "copy"
         export(patch.new.trees, tree, copy)
@@ -60,6 +61,16 @@ def workspace(patch: Patch, tree: str, check: Check) -> Iterator[Workspace]:
         if "node_modules" in check.borrow:
             borrow_node_modules(patch, tree, copy)
         yield Workspace(copy, base / "junit.xml", base / "log", env, watchdog)
+
+
+def _new_directory(git_dir: Path) -> Path:
+    """With the same name each time if that is free, since Go's build cache goes by path."""
+    name = f"scopeguard-{hashlib.sha256(os.fsencode(git_dir)).hexdigest()[:8]}"
+    try:
+        (directory := Path(tempfile.gettempdir(), name)).mkdir(mode=0o700)
+    except FileExistsError:
+        return Path(tempfile.mkdtemp(prefix="scopeguard-"))
+    return directory
 
 
 def passed_variables(check: Check) -> dict[str, str]:

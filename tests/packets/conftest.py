@@ -1,1 +1,1 @@
-from verify.conftest import check, evidence, verified, verify  # noqa: F401
+from verify.conftest import check, evidence, reported, verified, verify  # noqa: F401

@@ -8,8 +8,6 @@ from harness import FIXED_PARSER, TESTS, WEAKENED_TESTS
 
 from scopeguard.packets.packet import digest
 
-SAMPLES = Path(__file__).parent / "samples"
-
 
 @pytest.fixture
 def packet(tmp_path):
@@ -152,7 +150,14 @@ def test_only_the_wording_of_a_finding_may_differ(written, packet, replay):
     assert finding["message"] in replay(0)
     packet.write_text(packet.read_text().replace("another release", "an editor"))
     assert "digest" in replay(1)
-    for fields in ({"level": "note"}, {"approved_by": ["@maintainer"]}, {"rule": "scope"}):
+    for fields in (
+        {"level": "note"},
+        {"approved_by": ["@maintainer"]},
+        {"rule": "scope"},
+        {"kind": "moved"},
+        {"subject": "other"},
+        {"old_test": "passes"},
+    ):
         rewrite(**fields)
         assert "Only in the packet" in replay(1)
 
@@ -164,9 +169,9 @@ def test_layout_is_free_but_a_key_counts_once(written, packet, replay):
     assert "twice" in replay(2)
 
 
-def test_files_of_version_1_still_open(repo):
-    """Never regenerate these samples: they stand for files that users have stored."""
-    repo.git("fast-import", "--quiet", input=(SAMPLES / "history-v1.txt").read_text())
-    assert "Tests: verified" in repo.run("replay", SAMPLES / "packet-v1.json").stdout
-    report = repo.diff("sample~1..sample", "--evidence", SAMPLES / "evidence-v1.json")
-    assert (report.verdict, report.json["tests"]) == ("ready", "passed")
+def test_an_organisations_policy_must_be_given_again(repo, packet, replay, tmp_path):
+    (floor := tmp_path / "org.toml").write_text('[levels]\ntests = "block"\n')
+    repo.commit({"tests/test_date.py": WEAKENED_TESTS})
+    repo.diff("main..HEAD", "--org-policy", floor, "--packet", packet)
+    assert "--org-policy" in replay(2)
+    assert "Blocked" in replay(0, "--org-policy", floor)

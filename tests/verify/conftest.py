@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from harness import FIXED_PARSER
@@ -39,3 +40,34 @@ def verified(repo, check, verify):
     check("cp report.xml {junit}", {"report.xml": report}, require=["test_leap"])
     repo.commit({"src/date.py": FIXED_PARSER})
     verify(0)
+
+
+@pytest.fixture
+def signer(repo, tmp_path):
+    """An owner's key: `table` enrols it, and `approve()` signs `main..HEAD`."""
+    key = tmp_path / "key"
+    repo.sh(f"ssh-keygen -q -t ed25519 -N '' -f {key}")
+
+    def approve():
+        done = repo.run("approve", "main..HEAD", "--key", key)
+        assert "Signed" in done.stdout, done.stdout + done.stderr
+
+    public = key.with_suffix(".pub").read_text().strip()
+    return SimpleNamespace(table=f'[signers]\n"@maintainer" = "{public}"\n', approve=approve)
+
+
+@pytest.fixture
+def reported(repo, check, tmp_path):
+    """A check that only copies a report of {name: outcome}. `now` commits the candidate's."""
+    marks = {"passed": "", "failed": "<failure/>", "skipped": "<skipped/>"}
+
+    def report(tests):
+        cases = (f'<testcase name="{name}">{marks[tests[name]]}</testcase>' for name in tests)
+        return {"src/report.xml": f"<testsuite>{''.join(cases)}</testsuite>"}
+
+    def define(tests, **keys):
+        check(f"echo >>{tmp_path}/runs; cp src/report.xml {{report}}", report(tests), **keys)
+
+    define.now = lambda tests: repo.commit(report(tests))
+    define.runs = lambda: len((tmp_path / "runs").read_text())
+    return define

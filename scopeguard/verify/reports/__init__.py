@@ -27,11 +27,10 @@ def read_report(report: Path, copy: Path) -> Parsed:
 
 def parse(data: bytes) -> Parsed:
     """The content tells the format."""
-    start = data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if not start or start.startswith((b"<", b"\xff\xfe", b"\xfe\xff")):
+    text = data.decode("utf-8-sig", "replace")
+    if re.match(r"\s*(<|\Z)|.{0,3}\0", text):  # the last is XML in UTF-16
         return Parsed(junit.parse(data))
-    text = start.decode(errors="replace")
-    if re.match(r'\{\s*"num\w+"', text):
+    if re.match(r'\s*\{\s*"num\w+"', text):
         return Parsed(jest.parse(text))
     if re.search(r'(?m)^\{"(Time|Action|ImportPath)"', text):
         return go.parse(text)

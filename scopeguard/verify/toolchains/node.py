@@ -99,6 +99,8 @@ def _steps(name: str, scripts: dict[str, str], callers: tuple[str, ...] = ()) ->
     steps = []
     for step in f"{scripts.get(f'pre{name}', '')} && {scripts[name]}".split("&&"):
         call = re.fullmatch(r"(?:npm|pnpm|yarn)(?: run)?(?: -s| --silent)? (\S+)", step.strip())
+        if call and re.search(_LINTS, call[1]):
+            continue
         if call and call[1] in scripts and call[1] not in callers and len(callers) < 3:
             steps += _steps(call[1], scripts, (*callers, name))
         elif step.strip():
