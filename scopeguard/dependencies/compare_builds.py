@@ -18,6 +18,11 @@ TOOL = (
     r"(?i)test|spock|cucumber|spe[ck]|unit|cover|analy[sz]|lint|sonar|stylecop|roslynator"
     r"|error.?prone|nullaway|check|engine|runner|adapter|generator|reqnroll|expecto|fixie"
 )
+# Words that say where packages come from. They choose a finding's kind, never whether it asks.
+SOURCE = (
+    r"(?im)repositories|restore\w*sources|distributionUrl|systemPath|dependency_links|^source\b"
+    r"|\b(?:git|github|path|source):"
+)
 
 
 def compare_builds(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[Observation]:
@@ -105,7 +110,9 @@ def _edit(
     if not only_new:
         verb = "changed" if was and now else "added" if now else "removed"
         message = f"Build instructions{subject and ' for '}{subject} were {verb}."
-        yield Observation("build", message, subject, old_lines, new_lines)
+        is_source = any(re.search(SOURCE, f"{subject}\n{each.text}") for each in (*was, *now))
+        kind, also = ("source", ("build",)) if is_source else ("build", ())
+        yield Observation(kind, message, subject, old_lines, new_lines, also=also)
 
 
 def _version_change(was: VersionLiteral, now: VersionLiteral) -> Observation | None:
@@ -139,7 +146,10 @@ def _range_step(was: Span, now: Span) -> str:
 
 def _exact_step(was: VersionLiteral, now: VersionLiteral) -> str:
     """Any step back counts, because an older plugin or test engine can find no tests at all."""
-    before, after = exact(was.version), exact(now.version)
+    # `[1.2]` is a range of one version.
+    before, after = (exact(re.sub(r"^\[(.*)\]$", r"\1", each.version)) for each in (was, now))
+    if not now.version or "$" in now.version:  # something else now decides the version
+        return "build"
     if not after or "SNAPSHOT" in now.version.upper():
         return "floating"
     if not before:

@@ -135,11 +135,8 @@ def build_reader(path: str) -> BuildReader | None:
     return read
 
 
-def are_read_alike(old: str, new: str) -> bool:
-    before, after = (
-        lock_format(path) or manifest_reader(path) or build_reader(path) for path in (old, new)
-    )
-    return before is not None and before == after
+def reader_of(path: str) -> LockFormat | ManifestReader | BuildReader | None:
+    return lock_format(path) or manifest_reader(path) or build_reader(path)
 
 
 def declared(path: str, data: bytes) -> set[str]:

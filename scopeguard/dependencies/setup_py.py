@@ -67,7 +67,8 @@ class SetupScript:
                     parsed = Requirement(node.value)
                     version = ",".join(sorted(map(str, parsed.specifier), reverse=True))
                     literal = VersionLiteral(canonical(parsed.name), version, span(version))
-                    rest = f"{sorted(parsed.extras)} {parsed.marker} {parsed.url}"
+                    rest = f"{sorted(parsed.extras)} {parsed.marker}"
+                    rest += f" source: {parsed.url}" if parsed.url else ""
                     return Statement(f"{field} {rest}", lines, literal.name, [literal])
         return Statement(f"{field} {node.value!r}", lines, subject)
 

@@ -17,7 +17,7 @@ NOT_PLAIN = (
     # An anchor, a tag, a directive or a merge, which JSON cannot hold.
     *(r"&(?<![\w&]&)\S", r"!(?<![\w!]!)", r"%(?<![^\n]%)", "<<"),
     # Characters on which parsers disagree.
-    *"\r\0\x1b\x85\u2028\u2029",
+    *"\t\r\0\x1b\x85\u2028\u2029",
 )
 
 

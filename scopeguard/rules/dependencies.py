@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from scopeguard.errors import Unreadable
 from scopeguard.model import SUBMODULE, TREE, Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.terms import GROUP_KINDS
 from scopeguard.rules.case import Case
-from scopeguard.rules.groups import by_path, check_group, findings, sides
+from scopeguard.rules.groups import by_path, check_group, findings, sides, unreadable
 
 if TYPE_CHECKING:
     from scopeguard.dependencies.project import ProjectSides
@@ -29,6 +30,7 @@ def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
     if not touch.is_file or touch.ops <= case.policy.groups[_RULE].permit:
         return None
     from scopeguard.dependencies import FileEdit, review
+    from scopeguard.dependencies.readers import reader_of
 
     old_path, (old, new) = touch.path, sides(case, touch)
     seen = _splits_go_module(case, touch)
@@ -41,7 +43,14 @@ def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
             message = f"It moved from {source}, and may no longer apply to the same code or checks."
             seen.append(Observation("moved", message, before=source, after=touch.path))
     is_included = _RULE not in case.protection.covers(touch.path)
-    return seen + review(FileEdit(old_path, touch.path, old, new), _project(case), is_included)
+    try:
+        return seen + review(FileEdit(old_path, touch.path, old, new), _project(case), is_included)
+    except Unreadable as error:
+        if not reader_of(touch.path):
+            raise
+        # Breaking a manifest for our parser must not get around a stricter level for these kinds.
+        doubts = unreadable(_NOUN, touch, error)
+        return seen + [each._replace(also=("new", "major", "source")) for each in doubts]
 
 
 @lru_cache(maxsize=1)
@@ -64,12 +73,12 @@ def _moves(case: Case) -> dict[str, str]:
     }
     if len(guarded) < 2 or case.policy.groups[_RULE].permit & {"add", "delete"}:
         return {}
-    from scopeguard.dependencies.readers import are_read_alike
+    from scopeguard.dependencies.readers import reader_of
 
     return {
         old: new
         for old, new in case.patch.renames.items()
-        if {old, new} <= guarded and are_read_alike(old, new)
+        if {old, new} <= guarded and reader_of(old) and reader_of(old) == reader_of(new)
     }
 
 

@@ -58,7 +58,8 @@ def test_maven(judge_kinds):
         ("major", ">2.1<", ">3.0<"),
         ("downgrade", "2.22.0", "2.12.4"),
         ("downgrade", "1.4.0", "1.4.0-beta-1"),
-        *(("floating", "1.4.0", to) for to in ("[1.4,)", "LATEST", "1.4.1-SNAPSHOT", "${a}")),
+        *(("floating", "1.4.0", to) for to in ("[1.4,)", "LATEST", "1.4.1-SNAPSHOT")),
+        ("build", "1.4.0", "${a}"),
         ("new dropped", "org.example", "org.examp1e"),
         ("new", ENGINE, ENGINE + LIBRARY.replace("clock", "more")),
         ("build", "1.4.0</version>", "1.4.1</version><classifier>other</classifier>"),
@@ -69,7 +70,7 @@ def test_maven(judge_kinds):
         ("build", "0.80", "0.81"),
         ("build", ">6.1<", ">6.2<"),
         ("build", "<old>", "<properties>skip</properties><old>"),
-        ("build", "<build>", "<repositories><repository/></repositories><build>"),
+        ("source", "<build>", "<repositories><repository/></repositories><build>"),
         ("build", "7.0-SNAPSHOT", "7 -DskipTests"),
         ("unread", "<project", '<!DOCTYPE p [<!ENTITY a "b">]><project'),
         ("removed", "", None),
@@ -157,7 +158,7 @@ def test_gradle_scripts(judge_kinds):
         ("build", "api 'org.example:clock:1.4.0'", "compileOnly 'org.example:clock:1.4.0'"),
         *(("build", old, old + ".1") for old in ("3.1", "5.1", ":0.1", "10.1")),
         ("build", "// Time.", "// \\u000a evil()"),
-        ("build", "jacoco {", "repositories {}\njacoco {"),
+        ("source", "jacoco {", "repositories {}\njacoco {"),
     ]
     kotlin = [
         ("minor", "1.9.0", "1.9.20"),
@@ -205,7 +206,7 @@ def test_gradle_catalogs_and_wrappers(judge_kinds):
         ("major", "8.5", "9.0"),
         ("hash", "aa", "bb"),
         ("build", "aa", ""),
-        ("build", "example.com/gradle-8.5", "example.org/gradle-8.6"),
+        ("source", "example.com/gradle-8.5", "example.org/gradle-8.6"),
     ]
     judge_kinds(
         on("gradle/libs.versions.toml", CATALOG, catalog, {"build.gradle.kts": script})
@@ -240,7 +241,7 @@ def test_dotnet(judge_kinds):
     project = [
         ("", ">Dates<", ">Calendar dates<"),
         ("", "7.0.0", "8.0.0"),
-        ("minor", "1.4.0", "1.4.1"),
+        *(("minor", "1.4.0", to) for to in ("1.4.1", "[1.4.1]")),
         ("minor", ">2.1<", ">2.2<"),
         ("dropped", clock, ""),
         ("major", "1.4.0", "2.0.0"),
@@ -302,9 +303,9 @@ def test_ruby(judge_kinds):
         ("major", '"~> 1.4", ', ""),
         ("new build", "gem 'free'", "gem 'free'; gem 'more'"),
         ("new build", '"clock"', '"c1ock"'),
-        ("build", "require: false", "path: 'clock'"),
+        ("source", "require: false", "path: 'clock'"),
         ("build major", "~> 1.4", "#{evil}"),
-        ("build", "2.1", "2.2"),
+        ("source", "2.1", "2.2"),
         ("build", "3.1", "3.2"),
         ("build", "gem 'free'", "# gem 'free'"),
         ("build", "source", "# coding: shift_jis\nsource"),
@@ -323,7 +324,7 @@ def test_setup_py(judge_kinds):
         ("major", ",<2", ""),
         ("new", '"pytest>=8"', '"pytest>=8", "more"'),
         ("build", "clock>=1.4", "clock[all]>=1.5"),
-        ("build major", "clock>=1.4,<2", "clock @ https://example.com/c.zip "),
+        ("source major", "clock>=1.4,<2", "clock @ https://example.com/c.zip "),
         ("build", "==3.1", "==3.2"),
         ("build", "==1.0", "==1.1"),
         ("build", "# Ours.", "# Ours.\r cmdclass=evil(),"),

@@ -116,6 +116,7 @@ def test_no_layout_of_a_pnpm_lock_hides_an_entry(judge_kinds):
         ("source locked", left, f"{left}\n# Note.\n{evil}"),
         ("source locked", ": {}\n", f": {{}}\n---\npackages:\n\n{evil}"),
         ("source locked", ": {}\n", f": {{}}\n---\n'packages':\n\n{evil}"),
+        ("hash", "{integrity: aa}", "{integrity\t: bb}"),
         ("hash", "{integrity: aa}", "{<<: {integrity: bb}}"),
         ("", "1.0.0: {}", "1.0.0:\n    dependencies:"),
         ("hash", "resolution: {integrity: aa}", "a: &a {integrity: bb}\n    resolution: *a"),

@@ -190,3 +190,9 @@ def test_findings_give_each_package_with_its_lines(repo):
     verdict = repo.judge({"package.json": manifest(1, "")}, {"package.json": manifest(2, more)})
     found = {f["subject"]: (f["kind"], f["line"]) for f in verdict.findings}
     assert found == {"a": ("major", 63)} | {f"p{n}": ("new", n + 3) for n in range(60)}
+
+
+def test_a_manifest_that_cannot_be_parsed_has_the_level_of_what_it_may_hide(repo):
+    after = {"package.json": '{"dependencies": {}, "dependencies": {"a": "1"}}'}
+    verdict = repo.judge({"package.json": "{}"}, after, '[levels]\n"dependencies.new" = "block"\n')
+    assert verdict.verdict == "blocked"
