@@ -39,6 +39,14 @@ class Modified:
 
 
 @dataclass(eq=False)
+class Enclosed:
+    """An old step now stands inside a new one, such as an `if`, a `try` or a `with`."""
+
+    old: Unit
+    new: Unit
+
+
+@dataclass(eq=False)
 class Renamed:
     """A test or a group, in its place."""
 
@@ -55,7 +63,7 @@ class Moved:
     reordered: bool = False
 
 
-Change = Added | Inserted | Removed | Modified | Renamed | Moved
+Change = Added | Inserted | Removed | Modified | Enclosed | Renamed | Moved
 
 
 class Doubt(NamedTuple):

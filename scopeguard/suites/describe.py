@@ -1,5 +1,6 @@
 """A change that needs review, as an observation: its kinds, its subject, its lines, its words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -8,6 +9,7 @@ from scopeguard.suites.changes import (
     Added,
     Change,
     Doubt,
+    Enclosed,
     Inserted,
     Modified,
     Moved,
@@ -28,7 +30,6 @@ _NOUNS = {
     "import": "import",
     **{role: role for role in ("test", "group", "hook", "fixture", "class", "type", "row")},
 }
-_AROUND = ("branch", "catch", "loop", "function", "context")
 Kinds = tuple[str, ...]
 
 
@@ -70,6 +71,9 @@ def _describe(change: Change, edit: Edit) -> Observation:
     match change:
         case Removed():
             return _removed(change, edit)
+        case Enclosed(old, new):
+            around = (code for block in new.blocks for code in block.ancestors())
+            return _enclosed(old, new, [code for code in around if code.depth >= new.code.depth])
         case Modified():
             return _modified(change, edit)
         case Added(new) | Inserted(new):
@@ -141,21 +145,21 @@ def _removed(change: Removed, edit: Edit) -> Observation:
     found = checks(old) if old.role != "group" else []
     now = edit.checks_in(change.block) if change.block and found else {}
     kept = [now.get(fingerprint([code])) for code in found]
-    if found and all(kept) and change.block:
-        return _enclosed(old, [code for code in kept if code], change.block, edit)
+    if kept and kept[0] and all(kept):
+        around = [c for code in kept if code for c in code.ancestors()]
+        return _enclosed(old, edit.new.unit_at(kept[0]), list(filter(edit.names.is_new, around)))
     kinds = ("removed",) if found or old.role == "group" else ("setup", *_expectation(old, edit))
     kinds += ("disabled",) if old.code.kind in edit.language.grammar.comments else ()
     kinds += ("removed",) if old.routine is None and old.role in ("statement", "import") else ()
     return _observation(kinds, f"{_name(old, 'from', 'was removed')}.", old, None)
 
 
-def _enclosed(old: Unit, kept: list[Code], block: Code, edit: Edit) -> Observation:
-    """The same assertions, under something else."""
-    around = [c for code in kept for c in code.ancestors() if c.depth > block.depth]
-    roles = {code.role for code in around if edit.names.is_new(code)}
-    new = edit.new.unit_at(kept[0])
-    if roles & {"branch", "catch", "loop", "function"}:
-        verb, kinds = "may no longer run, or its failure may be caught,", ("disabled", "setup")
+def _enclosed(old: Unit, new: Unit | None, around: list[Code]) -> Observation:
+    """The same step or the same assertions, with other code `around` them."""
+    managers = (value.text for c in around if c.role == "context" for value in c.parts("value"))
+    catches = any(re.search("(?i)suppress|raises", text) for text in managers)
+    if catches or any(code.role in ("branch", "catch", "loop", "function") for code in around):
+        verb, kinds = "may no longer run, or have its failure caught,", ("disabled", "setup")
     else:
         verb, kinds = "now stands in another block", ("setup", "disabled")
     return _observation(kinds, f"{_name(old, 'in', verb)}.", old, new)
@@ -226,6 +230,9 @@ def _kinds_of_modified(old: Unit, new: Unit, edit: Edit) -> Kinds:
         return ("disabled", "setup")
     if old.role in ("branch", "loop", "statement") and (checks(old) or any(old.tests())):
         return ("setup", "disabled", "expectation")
+    values = (fingerprint(unit.core.parts("value") or [unit.core]) for unit in (old, new))
+    if len(set(values)) == 1:
+        return ("setup",)
     return (*_expectation(old, edit), *_expectation(new, edit), "setup")
 
 

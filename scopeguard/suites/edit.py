@@ -10,6 +10,7 @@ from scopeguard.suites.names import Names
 from scopeguard.suites.project import Project
 from scopeguard.suites.steps import checks
 from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.expressions import spelt
 from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
 from scopeguard.suites.units import SuiteFile, Unit
 
@@ -23,6 +24,7 @@ class Edit:
         self.is_new, self.is_gone = old.is_absent, new.is_absent
         # Each of these is asked once for every new unit of a block, so the answers are kept.
         self.old_titles = cache(self._old_titles)
+        self.loads_differently: dict[tuple[SuiteFile, SuiteFile], bool] = {}
         self.checks_in = cache(self._checks_in)
         self.old_roles = cache(self._old_roles)
         self.ends_with_new_check = cache(self._ends_with_new_check)
@@ -79,8 +81,12 @@ class Edit:
         return {unit.core.role for unit in self._kept(block)}
 
     def _ends_with_new_check(self, block: Code) -> bool:
-        end = max((unit.end for unit in self._kept(block) if not unit.is_closing), default=0)
-        return any(checks(unit) for unit in self.new.units(block) if unit.start >= end)
+        kept = [unit for unit in self._kept(block) if not unit.is_closing]
+        added = [unit for unit in self.new.units(block) if not kept or unit.start >= kept[-1].end]
+        # A test that ends by calling a helper checks through it.
+        helper = spelt(kept[-1].core) if kept and kept[-1].core.role == "call" else None
+        calls = (unit.core for unit in added if unit.core.role == "call")
+        return any(map(checks, added)) or any(spelt(call) == helper for call in calls)
 
     def _checks_in(self, block: Code) -> dict[Fingerprint, Code]:
         """The assertions in a block's new steps."""

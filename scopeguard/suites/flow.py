@@ -77,6 +77,8 @@ class Flow:
         if unit is None or unit.routine is None:
             is_field = self.language.instance_fields and binding.binder.role == "variable"
             return not (unit and is_field and not re.search(rb"\bstatic\b", unit.raw))
+        if not self.names.is_new(use):
+            return False  # a helper's own, made anew by each call
         # An old local is shared with the old subtests and callbacks that use it.
         home = binding.code.enclosing("function")
         users = self.names.uses(binding, new=False)

@@ -125,14 +125,15 @@ class Language:
     inherited: Globs = NOTHING  # members that a runner's base classes may have
     constructors: Globs = NOTHING  # methods that run when a class is used at all
     selves: Globs = NOTHING  # the object that a test runs on
-    location_words: Globs = NOTHING  # give the file's own path, or the test's own name
-    type_checks: Globs = NOTHING  # words that make a type an assertion
+    location_words: Globs = NOTHING  # give the file's own directory
+    naming_words: Globs = NOTHING  # give the test's own name, or find something by it
     pure: Globs = NOTHING  # calls that only build a value
     observers: Globs = NOTHING  # those that do not even use up an iterator
     marks: Globs = NOTHING
     loops: Globs = NOTHING  # methods that call their argument at once, for each item
 
     # Regular expressions over a mark's or a statement's text.
+    type_checks: str = ""  # makes a type an assertion
     automatic: str = ""  # a fixture that tests get without asking, or under another name
     long_lived: str = ""  # a fixture or hook that outlasts one test
     unsafe_marks: str = ""  # a mark that runs text, or acts beyond what it stands on

@@ -1,10 +1,12 @@
 """What new code does as its file loads, before the file's old tests have been collected."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.names import Ref
 from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
@@ -32,7 +34,7 @@ def loading_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
 class _Loading:
     def __init__(self, unit: Unit, edit: Edit) -> None:
         self.unit, self.names, self.flow = unit, edit.names, edit.flow
-        self.file, self.language = edit.new, edit.language
+        self.file, self.language, self.project = edit.new, edit.language, edit.project
         self.running: list[Code] = []
         self.seen: set[Code] = set()
         self.seen_running: set[Code] = set()
@@ -179,7 +181,16 @@ class _Loading:
             if builds or (is_used and (self._in_new_group(call) or self.unit.role == "row")):
                 return True
         is_conversion = [each.text for each in arguments(call)] == ["nil"]
-        return is_conversion or self._is_called_at_load_already(call)
+        return is_conversion or self._is_called_at_load_already(call) or self._is_package_type(ref)
+
+    def _is_package_type(self, ref: Ref) -> bool:
+        """A conversion to a type that a test file beside this one declares."""
+        if ref.bindings or not self.language.package_scope or not ref.path.isidentifier():
+            return False
+        directory, version = posixpath.dirname(self.file.path), self.project.new
+        paths = (p for p in version.tests_mentioning(ref.path) if posixpath.dirname(p) == directory)
+        files = filter(None, map(version.open, paths))
+        return any(u.role == "type" and u.name == ref.path for file in files for u in file.top)
 
     def _is_called_at_load_already(self, call: Code) -> bool:
         """To build a value: what an old statement calls for its effect is no precedent."""

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from scopeguard.suites import tables
 from scopeguard.suites.align import Alignment
-from scopeguard.suites.changes import Added, Change, Inserted, Modified, Moved, Removed, Renamed
+from scopeguard.suites.changes import (
+    Added,
+    Change,
+    Enclosed,
+    Inserted,
+    Modified,
+    Moved,
+    Removed,
+    Renamed,
+)
 from scopeguard.suites.names import Names
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint, is_verbatim
@@ -48,8 +57,10 @@ class _Matcher:
 
     def blocks(self, old: Code, new: Code) -> Iterator[Change]:
         aligned = Alignment(self.old.units(old), self.new.units(new), self.relocated)
-        for unit in aligned.gone:
-            yield from removal(unit, new)
+        gone, come = aligned.gone, aligned.come
+        enclosed, only_enclosing = _enclosures(gone, come)
+        for unit in gone:
+            yield from [Enclosed(unit, enclosed[unit])] if unit in enclosed else removal(unit, new)
         for before, after in aligned.partner.items():
             if before.raw != after.raw or before.imported:
                 yield from self._units(before, after)
@@ -57,13 +68,14 @@ class _Matcher:
             yield Moved(unit, aligned.partner[unit], reordered=True)
         kept = sorted(aligned.partner.values(), key=lambda unit: unit.start)
         last_old = kept[-1] if kept else None
-        for unit in aligned.come:
+        for unit in (unit for unit in come if unit not in only_enclosing):
             declares = unit.role != "row" and unit.routine is None
             yield Added(unit) if declares else Inserted(unit, last_old)
 
     def _units(self, old: Unit, new: Unit) -> Iterator[Change]:
         if old.imported or is_verbatim(old.code) or _is_damaged(old) or _is_damaged(new):
-            if old.fingerprint != new.fingerprint or not (old.imported or is_verbatim(old.code)):
+            is_exact = not self.relocated if old.imported else is_verbatim(old.code)
+            if not is_exact or old.fingerprint != new.fingerprint:
                 yield Modified(old, new, [], [])
             return
         before, after = _holes(old, self.old_names), _holes(new, self.new_names)
@@ -77,6 +89,19 @@ class _Matcher:
         for one, other in zip(before, after, strict=True):
             if one.raw != other.raw:
                 yield from self.blocks(one, other)
+
+
+def _enclosures(gone: list[Unit], come: list[Unit]) -> tuple[dict[Unit, Unit], set[Unit]]:
+    """The new step that each old one has moved into, and the new steps that hold nothing else."""
+    steps = {fingerprint([unit.core]): unit for unit in gone if unit.routine and unit.role != "row"}
+    enclosed, only_enclosing = {}, set()
+    for outer in come if steps else ():
+        inner = [unit for block in outer.blocks for unit in outer.file.units(block)]
+        found = [steps.pop(fingerprint([unit.core]), None) for unit in inner]
+        enclosed |= {unit: outer for unit in found if unit}
+        if found and all(found):
+            only_enclosing.add(outer)
+    return enclosed, only_enclosing
 
 
 def _holes(unit: Unit, names: Names) -> list[Code]:

@@ -155,7 +155,11 @@ class _Review:
         elif isinstance(change, Renamed) or (isinstance(change, Moved) and not change.reordered):
             if edit.old.path == edit.new.path or isinstance(change, Moved):
                 yield from _notes(change, edit)
-        elif isinstance(change, Modified) and change.old.imported:
+        elif (
+            isinstance(change, Modified)
+            and change.old.imported
+            and change.old.raw != change.new.raw
+        ):
             message = f"The import of {change.old.name} follows a definition that moved."
             lines = (change.old.code.lines, change.new.code.lines)
             yield Observation("followed", message, change.old.name, *lines)
@@ -221,7 +225,7 @@ def _directives(edit: Edit) -> Iterator[Observation]:
 
 def _moved_file(edit: Edit) -> Iterator[Observation]:
     reason = next(file_doubts(edit.old, edit.new, edit), None)
-    if reason is None and knows_its_place(edit.old.tree.text, edit):
+    if reason is None and any(knows_its_place(unit, edit.new) for unit in edit.old.top):
         reason = "It finds a snapshot or a file by its own name or place."
     if reason is None and _is_imported(edit):
         reason = "Other test files may import it."

@@ -26,6 +26,7 @@ from scopeguard.suites.units import Unit
 _AFTER = r"(?i)after|tear_?down|dispose|cleanup"
 _ONCE = r"(?i)all$|class$|module$|suite$|^(before|after)$"
 _ADDS = r"append|add|insert|push|unshift"
+_COPIES = r"(?i)(deep)?copy|get\w*|dict|list|set|map|slice|assign|from|bind|pop|\w*clone|load"
 _RESETS = r"(?i)clear|reset|restore|splice"
 
 
@@ -145,7 +146,11 @@ class Undoing:
             return False
         # A plain later step will do, if nothing can pass it by: a failure leaves the run red.
         unit, function = self.file.unit_at(later), at.enclosing("function")
-        between = outside_functions(unit.block) if unit and unit.block.holds(at) else None
+        conditions = (c for c in later.ancestors() if c.role in ("branch", "loop", "choice"))
+        is_sure = all(code.holds(at) and code.role == "loop" for code in conditions)
+        between = (
+            outside_functions(unit.block) if unit and is_sure and unit.block.holds(at) else None
+        )
         skips = self.names.language.tests.exits
         return (
             between is not None
@@ -193,23 +198,21 @@ class Undoing:
         others = self.names.mentions(_anchor(changed), self.file.root, new=True)
         return any(not self.is_cleanup(code) and self._follows(code, at) for code in others)
 
-    def _saves(self, variable: Code, changed: Code) -> Iterator[Code]:
-        """The values of a variable that were read from the thing that is changed."""
+    def _saves(self, variable: Code, changed: Code) -> list[Code]:
+        """A variable's values, if all were read from the thing that is changed."""
         start, rest = chain(variable)
         is_field = bool(rest) and start.text in self.names.language.selves
-        if start.role != "name" and not is_field:
-            return
+        if (start.role != "name" and not is_field) or "(" in rest:
+            return []
         bindings = [] if is_field else self.names.lookup(start)
         scope = bindings[0].scope if bindings else variable.enclosing("class") or self.file.root
-        wanted = {_anchor(changed), chain(changed)[0].text}
-        for code in self.names.mentions(
-            last_word(spelt(variable)) if is_field else start.text, scope
-        ):
+        values: list[Code] = []
+        for code in self.names.mentions(last_word(rest) if is_field else start.text, scope):
             pattern = whole_pattern(code.parent if is_field and code.parent else code)
-            for value in pattern.parent.parts("value") if pattern.parent else ():
-                is_read = not value.holds(code) and unwrapped(value).role != "function"
-                if is_read and "(" not in rest and wanted <= words_in(value.raw):
-                    yield value
+            writer = pattern.parent
+            if writer and writer.role in ("variable", "assign"):
+                values += (value for value in writer.parts("value") if not value.holds(code))
+        return values if all(_is_reading(value, changed) for value in values) else []
 
     def _precedes(self, save: Code, at: Code) -> bool:
         return save.end <= at.start or self._routine(save) is not self._routine(at)
@@ -274,6 +277,18 @@ def _pauses(routine: Unit) -> list[Code]:
     if not routine.marks or routine.body is None or b"yield" not in routine.raw:
         return []
     return [code for code in outside_functions(routine.body) if code.role == "pause"]
+
+
+def _is_reading(value: Code, changed: Code) -> bool:
+    """Whether a value is the thing itself, or a copy of it."""
+    value = unwrapped(value)
+    if value.kind in value.tree.grammar.patterns:
+        return any(_is_reading(each, changed) for each in value.children)
+    if value.role == "call":
+        is_plain = bool(re.fullmatch(_COPIES, last_word(spelt(value))))
+    else:
+        is_plain = value.role in ("name", "member", "index", "copy", "list", "map")
+    return is_plain and {_anchor(changed), chain(changed)[0].text} <= words_in(value.raw)
 
 
 def _anchor(changed: Code) -> str:

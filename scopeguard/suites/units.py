@@ -246,7 +246,8 @@ class SuiteFile:
     def _statements(self, block: Code) -> Iterator[Code]:
         grammar = self.tree.grammar
         for code in map(block.child, block.node.named_children):
-            if code.kind in grammar.flat and block.role != "list":
+            is_flat = code.kind in grammar.flat and block.role != "list"
+            if is_flat and not (grammar.positional and re.match(grammar.positional, code.raw)):
                 yield from self._statements(code)
             elif code.kind not in grammar.ignored and (
                 not self._is_comment(code) or is_directive(code.raw, self.tree)

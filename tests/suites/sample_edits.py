@@ -58,7 +58,9 @@ def _version(files):
 
 
 def _is_test(path):
-    return is_readable(path) and not is_data(path) and ("test" in path or path.endswith(".rs"))
+    return (
+        is_readable(path) and not is_data(path) and ("test" in path.lower() or path.endswith(".rs"))
+    )
 
 
 def observe(before, changed, runner=None):

@@ -3,8 +3,10 @@
 from scopeguard.suites.changes import Change, Doubt, Modified
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.language import Import
+from scopeguard.suites.names import Names
 from scopeguard.suites.project import Version
 from scopeguard.suites.proofs.new_import import MAX_MODULES, module_doubts
+from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.units import SuiteFile, Unit
 
 
@@ -12,7 +14,7 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     if not isinstance(change, Modified):
         return None
     old, new = change.old.imported, change.new.imported
-    if not (old and new) or change.old.marks or change.new.marks:
+    if not (old and new) or fingerprint(change.old.marks) != fingerprint(change.new.marks):
         return None
     if not same_definition(old, edit.old, new, edit.new, edit):
         return None
@@ -48,6 +50,11 @@ def _defined(imported: Import, file: SuiteFile, version: Version) -> Unit | None
         module = version.open(paths[0]) if paths and imported.member else None
         units = [unit for unit in module.top if unit.name == imported.member] if module else []
         if module is None or len(units) != 1:
+            return None
+        later = (each for each in module.top if each.start > units[0].start)
+        if len(Names(module).declared(module.root, imported.member)) > 1 or any(
+            each.imported and each.imported.member == "*" for each in later
+        ):
             return None
         if not units[0].imported:
             return units[0]

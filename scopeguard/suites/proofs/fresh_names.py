@@ -67,6 +67,8 @@ def _clash(binding: Binding, other: Code, edit: Edit) -> bool:
 
 def _is_used_by_old_code(binding: Binding, unit: Unit, edit: Edit) -> bool:
     names = edit.names
+    if binding.name not in edit.old.tree.words:
+        return False  # whatever uses it has changed, and is judged for that
     if _old_namesakes(binding, edit):
         return False  # the same import once more, or a name of another sort
     uses = names.uses(binding, new=False)

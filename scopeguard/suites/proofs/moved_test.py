@@ -6,13 +6,18 @@ from collections.abc import Iterator
 
 from scopeguard.suites.changes import Change, Doubt, Moved, Renamed
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.loading import loading_doubts
+from scopeguard.suites.names import Names
 from scopeguard.suites.proofs.followed_import import same_definition
 from scopeguard.suites.proofs.fresh_names import is_extended, name_doubts
+from scopeguard.suites.proofs.new_import import is_library
 from scopeguard.suites.syntax.code import words_in
+from scopeguard.suites.syntax.expressions import outside_functions, spelt
 from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
 from scopeguard.suites.units import SuiteFile, Unit
 
 _PASSIVE = ("import", "function", "fixture", "class", "variable", "type")
+_RELATIVE = rb"""["'`]\.\.?/"""
 _KINDS = ("removed",)
 
 
@@ -57,19 +62,23 @@ def _conditions(file: SuiteFile, edit: Edit) -> list[str]:
     return re.findall(edit.language.name_conditions, posixpath.basename(file.path))
 
 
-def knows_its_place(text: bytes, edit: Edit) -> bool:
+def knows_its_place(unit: Unit, target: SuiteFile) -> bool:
     """Snapshots and recordings are found by the names of the file and the test."""
-    words = words_in(text)
+    if unit.imported:
+        return False
+    language, words = target.language, words_in(unit.raw)
     snapshots = (word.lower() for word in words if "inline" not in word.lower())
-    return any("snapshot" in word for word in snapshots) or not words.isdisjoint(
-        edit.language.location_words.last_words
-    )
+    if any("snapshot" in word for word in snapshots) or words & language.naming_words.last_words:
+        return True
+    if posixpath.dirname(unit.file.path) == posixpath.dirname(target.path):
+        return False
+    return bool(words & language.location_words.last_words or re.search(_RELATIVE, unit.raw))
 
 
 def _reasons(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
     tests = edit.language.tests
     yield from file_doubts(old.file, new.file, edit)
-    if any(knows_its_place(unit.raw, edit) for unit in (old, *_surroundings(old))):
+    if any(knows_its_place(unit, new.file) for unit in (old, *_surroundings(old))):
         yield "It finds a snapshot or a file by its own name or place."
     for was, now in zip(old.lineage(), new.lineage(), strict=False):
         if was.name == now.name or was.core.role == "call":
@@ -79,14 +88,33 @@ def _reasons(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
             yield "The runner may not collect it under that name."
         if was.role == "group" and is_extended(was, edit):
             yield "Other classes inherit it."
-    if old.core.role != "call" and old.name != new.name:
-        if len(old.file.tree.offsets(old.name)) > 1:
-            yield "Other code refers to its old name."
-        if new.file is edit.new and any(name_doubts(new, edit)):
+    if old.core.role != "call":
+        if any(map(_is_referred_to, (old, *new.lineage()))):
+            yield "Other code refers to it by its name."
+        if old.name != new.name and new.file is edit.new and any(name_doubts(new, edit)):
             yield "Its new name means something already."
     siblings = new.file.units(new.block)
     if new.name and sum(unit.name == new.name for unit in siblings) > 1:
         yield "Another test there has the same name."
+
+
+def _is_referred_to(unit: Unit) -> bool:
+    """Whoever names a test can call it or mark it. Nothing is done to one by naming a type."""
+    if unit.role == "group" and not unit.file.language.open_functions:
+        return False
+    mentions = Names(unit.file).mentions(unit.name, unit.file.root) if unit.name else ()
+    return any(not (code.parent and code.parent.role in ("function", "class")) for code in mentions)
+
+
+def _loads_differently(old: Unit, new: Unit, edit: Edit) -> bool:
+    """Whether a new file does something as it loads that the test's old file did not."""
+    if new.file.path not in edit.project.added:
+        return False  # what an old file gains is judged by itself
+    target = Edit(SuiteFile(new.file.path, None, new.file.language), new.file, edit.project)
+    known = {each.unnamed for unit in old.file.top for each in unit.descendants(False)}
+    units = (each for unit in new.file.top for each in unit.descendants(False))
+    fresh = (u for u in units if u.role not in ("group", "hook") and u.unnamed not in known)
+    return any(any(loading_doubts(unit, target)) for unit in fresh)
 
 
 def _surroundings_differ(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
@@ -98,6 +126,10 @@ def _surroundings_differ(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
         siblings = new.file.units(group.block)
         if group.core.role == "class" and sum(each.name == group.name for each in siblings) > 1:
             yield "Another class there has the same name."
+    if (old.file, new.file) not in edit.loads_differently:
+        edit.loads_differently[old.file, new.file] = _loads_differently(old, new, edit)
+    if edit.loads_differently[old.file, new.file]:
+        yield "Its new file does more as it loads."
     before, after = list(_surroundings(old)), list(_surroundings(new))
     imports = {unit.name: unit for unit in after if unit.imported and unit.name}
     for was in (unit for unit in before if unit.imported and unit.name):
@@ -120,17 +152,32 @@ def _same_import(old: Unit, new: Unit, edit: Edit) -> bool:
     return same_definition(old.imported, old.file, new.imported, new.file, edit)
 
 
-def _heads(test: Unit) -> list[Fingerprint]:
-    """What each enclosing group says besides its name. A bare one says nothing."""
-    heads = []
-    for unit in list(test.lineage())[1:]:
-        holes = [*unit.blocks, *([unit.title] if unit.title else [])]
-        is_bare = unit.role == "group" and not unit.marks and not unit.core.parts("base")
-        if unit.core.role == "call":
-            is_bare = is_bare and bool(re.match(rb"\w+\s*\(", unit.raw)) and unit.is_plain_call
-        if not is_bare:
-            heads.append(fingerprint(unit.codes, holes))
-    return heads
+def _heads(test: Unit) -> list[tuple[Fingerprint, list[str]]]:
+    """What each enclosing group says, and why its name is collected. A bare one says nothing."""
+    names = test.file.language.tests.group_names
+    return [
+        (
+            fingerprint(unit.codes, [*unit.blocks, *filter(None, [unit.title])]),
+            names.matching(unit.name),
+        )
+        for unit in list(test.lineage())[1:]
+        if not _is_bare(unit)
+    ]
+
+
+def _is_bare(unit: Unit) -> bool:
+    if unit.role != "group" or unit.marks:
+        return False
+    if unit.core.role != "call":
+        return unit.core.part("namespace") is not None
+    path, tests = spelt(unit.core), unit.file.language.tests
+    has_parameters = not re.search(r"(\(\s*\)\s*(=>)?|\bdo)\s*$", unit.head)
+    return (
+        path in tests.group_calls
+        and path not in tests.skips
+        and unit.is_plain_call
+        and not has_parameters
+    )
 
 
 def _surroundings(test: Unit) -> Iterator[Unit]:
@@ -143,7 +190,7 @@ def _surroundings(test: Unit) -> Iterator[Unit]:
         if unit.role not in ("test", "docstring", "script") and not unit.code.holds(test.code)
         if not (language.package_scope and unit.parent is None and unit.name and not unit.imported)
     ]
-    chosen = {unit for unit in units if _always_applies(unit)}
+    chosen = {unit for unit in units if _always_applies(unit) or _is_for_effect(unit)}
     words = words_in(test.raw).union(*(words_in(unit.raw) for unit in chosen))
     for around in list(test.lineage())[1:]:
         words |= words_in(around.head.encode())
@@ -151,6 +198,17 @@ def _surroundings(test: Unit) -> Iterator[Unit]:
         chosen.update(named)
         words = words.union(*(words_in(unit.raw) for unit in named if not unit.imported))
     return (unit for unit in units if unit in chosen)
+
+
+def _is_for_effect(unit: Unit) -> bool:
+    """An import or a call whose name its file never uses, as that of an automatic fixture."""
+    file, language = unit.file, unit.file.language
+    if unit.role not in ("import", "variable") or not language.imports_run or not unit.name:
+        return False
+    if unit.imported and (unit.imported.only_type or is_library(unit.imported, file)):
+        return False
+    acts = unit.imported or any(code.role == "call" for code in outside_functions(unit.code))
+    return bool(acts) and all(unit.start <= at < unit.end for at in file.tree.offsets(unit.name))
 
 
 def _always_applies(unit: Unit) -> bool:

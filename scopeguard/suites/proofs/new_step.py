@@ -15,7 +15,8 @@ from scopeguard.suites.units import Unit
 
 # Matchers that call what they are given, or that count their calls.
 _ACTIVE = r"(?i)raise|throw|reject|resolve|warn|panic|eventual|satisf|snapshot|poll|timeout|logs"
-_EFFECTS = ("variable", "assign", "binder", "function", "exit", "pause", "loop", "copy")
+_ACTIVE += r"|erroras|assertall|condition|never"
+_EFFECTS = ("variable", "assign", "binder", "function", "exit", "pause", "loop", "copy", "effect")
 
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:
@@ -23,15 +24,17 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     test = step and step.routine
     if not (isinstance(change, Inserted) and step and test and test.role == "test"):
         return None
-    if _passes_by_failing(test, edit):
+    if step.role == "test" and not _is_caught(step, test):
+        doubts = [*title_doubts(step, edit), *_subtest_doubts(step, edit)]
+    elif step.block is test.body and _is_after(step, change.last_old, edit):
+        doubts = list(_closing_doubts(step, edit))
+    elif (_only_looks(step, edit) or _only_names(step, edit)) and not _is_caught(step, test):
+        doubts = []
+    else:
+        return None
+    if not doubts and _passes_by_failing(test, edit):
         return [Doubt("The test may be meant to fail.", None, ("disabled",))]
-    if step.role == "test" and not _is_caught(step, test, edit):
-        return [*title_doubts(step, edit), *_subtest_doubts(step, edit)]
-    if step.block is test.body and _is_after(step, change.last_old, edit):
-        return list(_closing_doubts(step, test, edit))
-    if _only_looks(step, edit) and not _is_caught(step, test, edit):
-        return []
-    return None
+    return doubts
 
 
 def _passes_by_failing(test: Unit, edit: Edit) -> bool:
@@ -64,7 +67,7 @@ def _is_after(step: Unit, last_old: Unit | None, edit: Edit) -> bool:
     )
 
 
-def _is_caught(step: Unit, test: Unit, edit: Edit) -> bool:
+def _is_caught(step: Unit, test: Unit) -> bool:
     """Whether something between the step and its test may take its failure for the expected one."""
     for code in step.code.ancestors():
         if code is test.body:
@@ -87,7 +90,7 @@ def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:
             yield Doubt("The new subtest can end the test around it.", call, ("disabled",))
 
 
-def _closing_doubts(step: Unit, test: Unit, edit: Edit) -> Iterator[Doubt]:
+def _closing_doubts(step: Unit, edit: Edit) -> Iterator[Doubt]:
     """The old steps have run. What follows them must not change how the test ends."""
     names = edit.names
     if not edit.ends_with_new_check(step.block):
@@ -105,17 +108,46 @@ def _closing_doubts(step: Unit, test: Unit, edit: Edit) -> Iterator[Doubt]:
         yield from import_doubts(step, edit)
 
 
+def _only_names(step: Unit, edit: Edit) -> bool:
+    """A type, or a plain value, that only new code uses."""
+    names = edit.names
+    bindings = names.bound_by(step) if step.role in ("variable", "type") else []
+    if not bindings or names.tree.write_targets(step.code):
+        return False
+    for binding in bindings:
+        if len(names.declared(binding.scope, binding.name)) > 1:
+            return False
+        if any(names.uses(binding, new=False)) or not any(names.uses(binding, new=True)):
+            return False
+    inside = [code for each in bindings if each.value for code in each.value.walk()]
+    reads_locals = any(
+        found.scope.parent and not names.is_new_binding(found)
+        for code in inside
+        if code.role == "name" and not is_label(code)
+        for found in names.lookup(code)
+    )
+    return "await" not in words_in(step.raw) and all(
+        _is_observer(code, edit)
+        or (names.resolve(code).path in edit.language.pure and not reads_locals)
+        if code.role == "call"
+        else code.role not in (*_EFFECTS, "generator")
+        for code in inside
+    )
+
+
 def _only_looks(step: Unit, edit: Edit) -> bool:
     """An assertion that binds nothing, and calls only matchers and pure built-ins."""
     found = checks(step)
     if not found or (step.role != "assertion" and not _is_guarded_failure(step)):
         return False
-    if "await" in words_in(step.raw) or edit.names.tree.write_targets(step.code):
+    if re.search(rb"\bawait\b|(?i:snapshot)", step.raw) or edit.names.tree.write_targets(step.code):
         return False
     for code in step.code.walk():
         if code.role in _EFFECTS or (
-            code.role == "string" and re.match(r"(?i)r?f.*\{.*\(", code.text)
+            code.role == "string" and re.match(r"(?is)r?f.*\{.*\(", code.text)
         ):
+            return False
+        if code.part("lazy"):
             return False
         if code.role == "call" and not _is_observer(code, edit):
             return False

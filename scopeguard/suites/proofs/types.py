@@ -1,14 +1,18 @@
 """Only types change, where nothing reads them as it runs, and no test is about them."""
 
-from scopeguard.suites.changes import Change, Doubt, Modified
+import re
+
+from scopeguard.suites.changes import Added, Change, Doubt, Modified
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.names import Names
-from scopeguard.suites.syntax.expressions import call_of
+from scopeguard.suites.syntax.expressions import arguments, call_of
 from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.units import SuiteFile, Unit
 
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:
+    if isinstance(change, Added) and _is_new_type_test(change.new, edit):
+        return []
     if not isinstance(change, Modified) or not edit.language.grammar.types:
         return None
     old, new = change.old, change.new
@@ -37,8 +41,17 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
 
 
 def checks_types(file: SuiteFile) -> bool:
-    words = file.language.type_checks.last_words
-    return ".test-d." in file.path or not words.isdisjoint(file.tree.words)
+    pattern = file.language.type_checks.encode()
+    return ".test-d." in file.path or bool(pattern and re.search(pattern, file.tree.text))
+
+
+def _is_new_type_test(unit: Unit, edit: Edit) -> bool:
+    """A check outside any test, which the compiler makes. In a `.test-d` file nothing runs."""
+    if unit.core.role != "call" or not re.match(edit.language.type_checks or "$^", unit.code.text):
+        return False
+    given = (each for code in unit.code.walk() if code.role == "call" for each in arguments(code))
+    runs = any(code.role in ("call", "assign") for each in given for code in each.walk())
+    return ".test-d." in edit.new.path or not runs
 
 
 def is_only_called(definition: Unit, names: Names) -> bool:

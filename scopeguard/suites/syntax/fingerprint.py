@@ -50,6 +50,8 @@ class _Printer:
             tokens.append("hole")
         elif kind in grammar.comments:
             tokens += [text.strip()] if is_directive(text, self.tree) else []
+        elif kind in grammar.marks and grammar.inert_marks and re.match(grammar.inert_marks, text):
+            return
         elif kind in grammar.strings and node.is_named:
             tokens.append(grammar.plain_string(text))
         elif kind in grammar.numbers and node.is_named:

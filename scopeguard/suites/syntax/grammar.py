@@ -15,6 +15,7 @@ starts at the node that it describes. Of two roles for one node, the earlier pat
     template    a text with a row a line    type       name: declares a type and nothing else
     import      source? name* (or the language's own `imports`)
     branch, catch, cleanup, context (value*), exit, pause, assertion, docstring, script
+    effect      changes something by being evaluated
 
 `hoists` on a binder, or on the node around it, gives its names to the whole function. A node
 with no role is opaque: it must not change, and nothing may be added to it.
@@ -75,6 +76,8 @@ class Grammar:
     # Regular expressions.
     directives: bytes = b""  # a comment that a tool obeys
     file_directives: tuple[bytes, ...] = ()  # text that a tool obeys wherever it stands
+    inert_marks: bytes = b""  # marks that only speak to a compiler or a linter, as comments do
+    positional: bytes = b""  # a flat node stays whole if it holds this: its children's places count
     verbatim: bytes = b""  # the start of a declaration in which even comments count
     misread: tuple[bytes, ...] = ()  # text that the compiler and the grammar read differently
 

@@ -37,13 +37,14 @@ GRAMMAR = Grammar(
     ),
     flat=kinds(
         "statement_list import_declaration import_spec_list var_declaration var_spec_list"
-        " type_declaration"
+        " type_declaration const_declaration"
     ),
     patterns=kinds("expression_list"),
     strings=kinds("interpreted_string_literal raw_string_literal"),
     transparent=kinds("parenthesized_expression"),
     directives=rb"//(go:|line |export |\s*\+build)|/\*line ",
     file_directives=(rb"//go:build[^\n]*|// *\+build[^\n]*",),
+    positional=rb"(?s)const.*(\biota\b|\n\s*[\w, ]+\s*(//[^\n]*)?\n)",
     verbatim=rb"func Example",  # its last comment is its expected output
     mend=_mend,
 )
@@ -137,6 +138,7 @@ GO = Language(
     pure=_OBSERVERS
     + Globs(
         "make new append errors.{New,Join} fmt.Errorf sync.Once* json.RawMessage os.Getenv",
+        "*.{Ptr,ToPtr}",
         "{strconv,math,path,regexp,big,netip,reflect,unicode}.* filepath.{Join,FromSlash}",
         "{strings,bytes}.{Repeat,Join,Replace*,Split,To*,New*} net.ParseIP",
         "time.{Date,Unix,Now,Duration,FixedZone}* context.{Background,TODO}",

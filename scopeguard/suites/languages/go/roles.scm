@@ -7,7 +7,7 @@
 (parameter_list (_ name: (_) @binds)) @is.parameters
 
 (var_spec name: (identifier) @binds value: (_)? @value) @is.variable
-(const_spec name: (identifier) @binds) @is.variable
+(const_spec name: (identifier) @binds value: (_)? @value) @is.variable
 (const_declaration (const_spec) @inner) @is.wrapper
 (short_var_declaration left: (_) @binds right: (_) @value) @is.variable
 (range_clause left: (_) @binds ":=" right: (_) @value @looped) @is.binder
@@ -30,6 +30,7 @@
 (composite_literal body: (_) @inner) @is.wrapper
 (parenthesized_expression (_) @inner) @is.wrapper
 (unary_expression operator: ["&" "*"] operand: (_) @inner) @is.wrapper
+(unary_expression operator: "<-") @is.effect
 (type_assertion_expression operand: (_) @inner) @is.wrapper
 (slice_expression operand: (_) @inner) @is.wrapper
 

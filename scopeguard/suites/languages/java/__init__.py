@@ -24,7 +24,8 @@ GRAMMAR = Grammar(
     comments=kinds("line_comment block_comment"),
     marks=kinds("annotation marker_annotation"),
     strings=kinds("string_literal character_literal"),
-    transparent=kinds("parenthesized_expression"),
+    transparent=kinds("parenthesized_expression modifiers"),
+    inert_marks=rb"@(SuppressWarnings|Override|SafeVarargs)\b",
     # The compiler reads these escapes first, so they can end a comment or a string.
     misread=(rb"\\(?<!\\\\)(?:\\\\){0,99}u+00(?i:0a|0d|22|2a|2f|5c)",),
 )
@@ -59,6 +60,7 @@ JUNIT = Runner(
     signs=Globs("junit TestCase"),
     test_names=Globs("test*"),
     test_marks=Globs(_TESTS),
+    group_names=Globs("*Test *Tests *TestCase *IT"),
     hook_names=Globs("setUp tearDown"),
     hook_marks=Globs("{Before,After}{,Each,All,Class}"),
     tables=Globs(
@@ -117,7 +119,8 @@ JAVA = Language(
     name_conditions=r"^Test|(?:Tests?|TestCase|IT)(?=\.java$)",
     reserved=Globs("suite runTest runBare toString equals hashCode finalize"),
     selves=Globs("this"),
-    location_words=Globs("getResource getResourceAsStream TestName TestInfo Approvals"),
+    location_words=Globs("getResource getResourceAsStream"),
+    naming_words=Globs("TestName TestInfo Approvals"),
     observers=OBSERVERS,
     pure=OBSERVERS
     + Globs(

@@ -32,7 +32,7 @@
 (field_access object: (_) @object field: (_) @name) @is.member
 (scoped_identifier scope: (_) @object name: (_) @name) @is.member
 (scoped_type_identifier . (_) @object (type_identifier) @name .) @is.member
-(method_reference . (_) @object (identifier) @name .) @is.member
+(method_reference . (_) @object (identifier) @name .) @lazy @is.member
 (array_access array: (_) @object index: (_) @key) @is.index
 (element_value_pair key: (_) @key @label value: (_) @value) @is.pair
 [(element_value_array_initializer) (array_initializer) (argument_list)] @is.list

@@ -132,8 +132,9 @@ JAVASCRIPT = Language(
     reserved=Globs("mocha{Hooks,Global*} require module exports undefined"),
     constructors=Globs("constructor"),
     selves=Globs("this"),
-    location_words=Globs("__dirname __filename meta currentTestName require"),
-    type_checks=Globs("expectTypeOf assertType expectType assertEqual expectError"),
+    location_words=Globs("__dirname __filename meta"),
+    naming_words=Globs("currentTestName toHaveScreenshot"),
+    type_checks=r"\b(expect(Type\w*|Error|Assignable)|assert(Type|Equal)|Expect<)|@ts-expect-error",
     observers=_OBSERVERS,
     pure=_OBSERVERS
     + Globs(

@@ -133,8 +133,9 @@ PYTHON = Language(
     ),
     constructors=Globs("__*__"),
     selves=Globs("self"),
-    location_words=Globs("__file__ vcr cassette __name__ nodeid"),
-    type_checks=Globs("assert_type reveal_type get_type_hints __annotations__"),
+    location_words=Globs("__file__"),
+    naming_words=Globs("vcr cassette nodeid originalname data_regression file_regression"),
+    type_checks=r"\b(assert_type|reveal_type|get_type_hints|__annotations__)\b",
     observers=_OBSERVERS,
     pure=_OBSERVERS
     + Globs(

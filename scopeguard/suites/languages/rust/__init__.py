@@ -33,6 +33,7 @@ GRAMMAR = Grammar(
     transparent=kinds("parenthesized_expression"),
     singletons=kinds("tuple_expression tuple_pattern tuple_type token_tree"),
     token_lists=kinds("token_tree"),
+    inert_marks=rb"#!?\[(allow|warn|deny|rustfmt::skip|track_caller)\b",
     mend=_mend,
 )
 
