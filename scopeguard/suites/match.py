@@ -94,7 +94,8 @@ class _Matcher:
 def _enclosures(gone: list[Unit], come: list[Unit]) -> tuple[dict[Unit, Unit], set[Unit]]:
     """The new step that each old one has moved into, and the new steps that hold nothing else."""
     steps = {fingerprint([unit.core]): unit for unit in gone if unit.routine and unit.role != "row"}
-    enclosed, only_enclosing = {}, set()
+    enclosed: dict[Unit, Unit] = {}
+    only_enclosing = set()
     for outer in come if steps else ():
         inner = [unit for block in outer.blocks for unit in outer.file.units(block)]
         found = [steps.pop(fingerprint([unit.core]), None) for unit in inner]

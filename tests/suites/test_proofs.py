@@ -60,7 +60,7 @@ STEPS = {
         ("a_test.go", "require.Nil(t, a.Repair())", {"expectation"}),
         ("a_test.go", "require.ErrorAs(t, err, &a)", {"expectation"}),
         ("a_test.go", "require.NotNil(t, <-a.done)", {"expectation"}),
-        ("a_test.go", "if a = nil; a != nil {\nt.Fatal()\n}", {"interference"}),
+        ("a_test.go", "if a = nil; a != nil {\nt.Fatal()\n}", {"expectation", "interference"}),
         ("ATest.java", "assertEquals(2, a.rows.size());", PASSES),
         ("ATest.java", "assertThat(a.rows).hasSize(2);", PASSES),
         ("ATest.java", "assertTrue(a.repair());", {"expectation"}),
