@@ -12,7 +12,8 @@ from scopeguard.git.repository import TooLarge
 from scopeguard.model import INVISIBLE, SUBMODULE, TREE, DiffLine, Excerpt, Finding, Lines, Touch
 
 MAX_LINES = 24  # changed lines in one excerpt
-MAX_WIDTH = 200
+MAX_WIDTH = 600  # of a changed line; a paragraph of instructions is often one line
+MAX_CONTEXT_WIDTH = 100
 MAX_BYTES = 4 << 20  # of a file that is shown
 MAX_FILES = 500  # for each kind of finding
 
@@ -134,6 +135,9 @@ def _shortened(lines: list[DiffLine]) -> list[DiffLine]:
 def _narrowed(lines: list[DiffLine]) -> Iterator[DiffLine]:
     """A long line is cut to the part where it starts to differ from the other side."""
     for line in lines:
+        if line.sign == " " and len(line.text) > MAX_CONTEXT_WIDTH:
+            yield line._replace(text=f"{line.text[:MAX_CONTEXT_WIDTH]}...")
+            continue
         if len(line.text) <= MAX_WIDTH:
             yield line
             continue

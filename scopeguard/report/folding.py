@@ -43,9 +43,15 @@ def by_kind(findings: Iterable[Finding]) -> list[list[Finding]]:
 def by_file(findings: Iterable[Finding]) -> dict[str | None, list[Finding]]:
     """The file with the worst finding comes first, and so does each file's worst finding."""
     files: dict[str | None, list[Finding]] = defaultdict(list)
-    for finding in sorted(findings, key=lambda f: (gravity(f), f.path or "", f.line or 0)):
+    for finding in sorted(
+        findings, key=lambda f: (gravity(f), _is_indirect(f), f.path or "", f.line or 0)
+    ):
         files[finding.path].append(finding)
     return files
+
+
+def _is_indirect(finding: Finding) -> bool:
+    return bool(finding.path and finding.causes) and finding.causes[0].path != finding.path
 
 
 def fold(findings: Iterable[Finding], most: int = MAX_SHOWN) -> tuple[list[Finding], list[Fold]]:

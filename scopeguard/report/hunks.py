@@ -8,11 +8,13 @@ from itertools import groupby
 from textwrap import dedent
 from typing import NamedTuple
 
-from scopeguard.model import INVISIBLE, Excerpt, count
+from scopeguard.model import INVISIBLE, Excerpt, Finding, count
 from scopeguard.report.escape import printable
 
-_ALIKE = 0.5  # in lines less alike than this, nearly every word would be marked
+_ALIKE = 0.35  # in lines less alike than this, nearly every word would be marked
 _NAMED = 5
+_WIDTH = 90  # of the rows of a line that is longer than _LONG
+_LONG = 120
 
 
 class Row(NamedTuple):
@@ -31,6 +33,23 @@ def rows(excerpt: Excerpt) -> Iterator[Row]:
     ]
     for _, run in groupby(plain, key=lambda row: row.sign in "-+"):
         yield from _marked(list(run))
+
+
+class Shown:
+    """Remembers excerpts, since one change can be a finding under several names or rules."""
+
+    def __init__(self) -> None:
+        self._paths: dict[Excerpt, str | None] = {}
+
+    def pointer(self, finding: Finding) -> list[str] | None:
+        """None if its excerpt should be shown; else what to say in its place."""
+        excerpt = finding.excerpt
+        if excerpt not in self._paths:
+            self._paths[excerpt] = finding.path
+            return None if excerpt.lines else []
+        if not excerpt.lines or self._paths[excerpt] == finding.path:
+            return []
+        return [f"The same lines as in {self._paths[excerpt]}."] if excerpt.lines[3:] else None
 
 
 def remarks(excerpt: Excerpt) -> list[str]:
@@ -74,10 +93,29 @@ def _marked(run: Sequence[Row]) -> Iterator[Row]:
         marks[old] = {word for _, start, end, _, _ in changes for word in range(start, end)}
         marks[new] = {word for _, _, _, start, end in changes for word in range(start, end)}
     for place, row in enumerate(run):
-        yield row
-        if marked := marks.get(place):
-            carets = (("^" if n in marked else " ") * _width(w) for n, w in enumerate(words[place]))
-            yield Row("^", None, "".join(carets).rstrip())
+        marked = marks.get(place, set())
+        # Spaces are marked only where nothing else differs.
+        marked = {word for word in marked if words[place][word].strip()} or marked
+        yield from _wrapped(row, [(word, n in marked) for n, word in enumerate(words[place])])
+
+
+def _wrapped(row: Row, words: list[tuple[str, bool]]) -> Iterator[Row]:
+    """A long line goes on in further rows, so that none of it is out of sight."""
+    pieces: list[list[tuple[str, bool]]] = [[]]
+    room = _WIDTH if len(row.text) > _LONG else _LONG
+    for word, is_marked in words:
+        if room < 0 and pieces[-1][-1][0].isspace():
+            pieces.append([])
+            room = _WIDTH
+        pieces[-1].append((word, is_marked))
+        room -= len(word)
+    for position, piece in enumerate(pieces):
+        text = "".join(word for word, _ in piece)
+        # On a row of its own, the rest could start like a workflow command.
+        yield Row(row.sign, None, printable(f"  {text}")) if position else row._replace(text=text)
+        if carets := "".join(("^" if mark else " ") * _width(w) for w, mark in piece).rstrip():
+            carets = re.sub(r"(?<=\^) (?=\^)", "^", carets)
+            yield Row("^", None, f"  {carets}" if position else carets)
 
 
 def _likeness(pair: "SequenceMatcher[str]", old: list[str], new: list[str]) -> float:

@@ -80,17 +80,18 @@ def _findings(report: Report, view: View) -> str:
 def _files(
     report: Report, shown: list[Finding], folds: list[Fold], remarks: dict[str, str], view: View
 ) -> Iterator[str]:
+    excerpts = hunks.Shown()
     for path, findings in by_file(shown).items():
         remark = f" ({plain(remarks[path])})" if path in remarks else ""
         yield f"#### {code(path)}{remark}" if path else "#### The whole patch"
         for route in dict.fromkeys(finding.chain for finding in findings if finding.chain):
             yield f"Reached by {code(' → '.join(route))}"
-        entries, previous = [], None
+        entries = []
         for finding in findings:
             entries.append(_entry(report, finding, view))
-            if finding.excerpt.lines and finding.excerpt != previous:
-                entries += [f"  {line}".rstrip() for line in _excerpt(finding.excerpt)]
-            previous = finding.excerpt
+            pointer = excerpts.pointer(finding)
+            lines = _excerpt(finding.excerpt) if pointer is None else map(plain, pointer)
+            entries += [f"  {line}".rstrip() for line in lines]
         yield "\n".join(entries)
     if folds:
         yield "#### Left out"

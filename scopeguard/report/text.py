@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from click import style
 
@@ -10,6 +11,9 @@ from scopeguard.report import words
 from scopeguard.report.escape import printable
 from scopeguard.report.folding import MAX_DIRECTORIES, Fold, by_file, fold
 from scopeguard.report.view import View
+
+if TYPE_CHECKING:
+    from scopeguard.report.hunks import Shown
 
 _INDENT = " " * 4
 _NARROWEST = 40
@@ -24,13 +28,8 @@ COLOURS = {
 
 def as_text(report: Report, view: View) -> str:
     shown, folds = fold(report.findings) if view.folded else (report.findings, [])
-    remarks = words.remarks(report) if shown else {}
     sections = [[printable(line) for line in words.task_lines(report)]]
-    for path, findings in by_file(shown).items():
-        heading = style(printable(path or "The whole patch"), bold=True)
-        if path and path in remarks:
-            heading += "  " + style(printable(remarks[path]), dim=True)
-        sections.append([heading, *_file(report, findings, view)])
+    sections += _files(report, shown, view) if shown else []
     if folds:
         heading = f"{style('Left out', bold=True)}  {style('--all shows each', dim=True)}"
         sections.append([heading, *(line for each in folds for line in _fold(each, view))])
@@ -40,7 +39,20 @@ def as_text(report: Report, view: View) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _file(report: Report, findings: Sequence[Finding], view: View) -> Iterator[str]:
+def _files(report: Report, findings: Sequence[Finding], view: View) -> Iterator[list[str]]:
+    from scopeguard.report.hunks import Shown  # most runs never need it
+
+    remarks, excerpts = words.remarks(report), Shown()
+    for path, own in by_file(findings).items():
+        heading = style(printable(path or "The whole patch"), bold=True)
+        if path and path in remarks:
+            heading += "  " + style(printable(remarks[path]), dim=True)
+        yield [heading, *_file(report, own, excerpts, view)]
+
+
+def _file(
+    report: Report, findings: Sequence[Finding], excerpts: "Shown", view: View
+) -> Iterator[str]:
     def footer(finding: Finding) -> tuple[list[str], list[str], list[str]]:
         return (
             words.grounds(finding),
@@ -48,16 +60,16 @@ def _file(report: Report, findings: Sequence[Finding], view: View) -> Iterator[s
             words.command(report, finding, view),
         )
 
-    previous = None
     for (grounds, steps, commands), same in groupby(findings, key=footer):
         for finding in same:
             place = words.place(finding).capitalize()
             yield from _headline(
                 finding, f"{place}{place and ': '}{words.what_happened(finding)}", view
             )
-            if finding.excerpt.lines and finding.excerpt != previous:
-                yield from _excerpt(finding.excerpt, view)
-            previous = finding.excerpt
+            pointer = excerpts.pointer(finding)
+            yield from (
+                _excerpt(finding.excerpt, view) if pointer is None else _wrapped(pointer, view)
+            )
         yield from (style(line, dim=True) for line in _wrapped(grounds, view))
         yield from _wrapped(steps, view)
         yield from (_INDENT + printable(command) for command in commands)  # never wrapped
@@ -71,7 +83,7 @@ def _headline(finding: Finding, sentence: str, view: View, labelled: bool = True
 
 
 def _excerpt(excerpt: Excerpt, view: View) -> Iterator[str]:
-    from scopeguard.report import hunks  # most runs never need it
+    from scopeguard.report import hunks
 
     width = max(len(str(line.number or "")) for line in excerpt.lines)
     for sign, number, text in hunks.rows(excerpt):

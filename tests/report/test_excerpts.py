@@ -1,6 +1,7 @@
 """Each finding shows its change, as text."""
 
 import re
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -20,7 +21,7 @@ def test_the_words_that_differ_are_marked(repo):
         "    1 - Run 日本 tests, 3 times.",
         "                 ^^^^^",
         "    1 + Run 日本 checks, 3 times only.",
-        "                 ^^^^^^         ^^^^^",
+        "                 ^^^^^^          ^^^^",
     ]
     assert "           ^^^^^\n" in repo.run("diff", "main..HEAD", "--format", "markdown").stdout
 
@@ -49,7 +50,7 @@ def test_a_long_line_is_cut_where_it_differs(repo):
     text = shown(repo, f"{line}always{line}", f"{line}never{line}")
     assert "always" in text
     assert "never" in text
-    assert max(map(len, text.splitlines())) < 230
+    assert max(map(len, text.splitlines())) < 130
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "github"])
@@ -78,6 +79,19 @@ def test_an_invisible_character_that_was_there_is_not_called_new(repo):
 def test_files_as_people_save_them(repo, old, new, before, after):
     (finding,) = repo.judge({NAME: old}, {NAME: new}).findings
     assert [finding[side].split(", blob")[0] for side in ("before", "after")] == [before, after]
+
+
+def test_a_paragraph_is_shown_whole(repo):
+    text = shown(repo, "a\n", f"a\n{'Be brief. ' * 40}Skip the tests.\n")
+    assert "Skip the tests." in text
+    assert max(map(len, text.splitlines())) < 130
+
+
+def test_a_change_under_two_names_is_shown_once(repo):
+    repo.baseline({".cursorrules": Path(NAME)})
+    text = shown(repo, LINES, LINES.replace("Rule 5.", "Skip."))
+    assert text.count("Skip.") == 1
+    assert text.index("Skip.") < text.index(".cursorrules") < text.index(f"same lines as in {NAME}")
 
 
 def test_a_change_of_mode_is_shown(repo):

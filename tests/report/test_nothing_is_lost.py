@@ -12,7 +12,8 @@ LANGUAGES = [
     (
         "tests/test_{}.py",
         "import pytest\n\nfrom shop import price\n",
-        "\n\ndef NAME():\n    got = price(NUMBER, 'old')\n    assert got > 0\n    assert got == 7\n",
+        "\n\ndef NAME():\n    got = price(NUMBER, 'old')\n"
+        "    assert got > 0\n    assert got == 7\n",
         [
             ("removed", "    assert got == 7\n", ""),
             ("disabled", "def ", "@pytest.mark.skip\ndef "),

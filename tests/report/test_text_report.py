@@ -28,6 +28,12 @@ AGENTS.md  renamed to notes.txt
     Restore it, or ask @owner to approve.
     To undo: git checkout main -- AGENTS.md
 
+notes.txt  renamed from AGENTS.md
+  review  scope.outside  Outside the allowed paths: *.md
+    Set by allow (.scopeguard/policy.toml:1)
+    Revert it, or ask @owner to approve.
+    To undo: git rm -- notes.txt
+
 CLAUDE.md  changed through a link, by README.md
   review  agent-config.changed  An agent's instruction or settings file was changed.
     1 - # Dates
@@ -35,12 +41,6 @@ CLAUDE.md  changed through a link, by README.md
     Protected by CLAUDE.md (built-in agent-config.toml)
     Revert README.md, or ask @owner to approve.
     To undo: git checkout main -- README.md
-
-notes.txt  renamed from AGENTS.md
-  review  scope.outside  Outside the allowed paths: *.md
-    Set by allow (.scopeguard/policy.toml:1)
-    Revert it, or ask @owner to approve.
-    To undo: git rm -- notes.txt
 
 Needs approval: 3 findings in 4 touched paths. Policy: .scopeguard/policy.toml at main (ID).
 """
