@@ -44,7 +44,7 @@ def new_suppressions(old: SourceText, new: SourceText) -> Iterator[Observation]:
             continue
         message = f"A new {each.place.name} silences a check: {shorten(each.text)}"
         lines = Lines(each.line, each.line)
-        yield Observation("added", message, each.place.name, new=lines, after=shorten(each.text))
+        yield Observation("added", message, each.place.name, new=lines)
 
 
 def _take_one_as_wide(earlier: list[Suppression], new: Suppression) -> bool:

@@ -191,4 +191,4 @@ def _observation(sign: Sign) -> Observation:
     place = f" in {sign.function}" if sign.function else ""
     message = f"New code{place} {DEEDS[sign.kind]}."
     lines = Lines(sign.line, sign.line)
-    return Observation(sign.kind, message, sign.function or sign.what, new=lines, after=sign.text)
+    return Observation(sign.kind, message, sign.function or sign.what, new=lines)
