@@ -12,6 +12,7 @@ import pytest
 import yaml
 from harness import Repo, environment, skip_without_openssh
 
+from scopeguard.policy.terms import GROUP_KINDS
 from scopeguard.rules.registry import RULES
 
 ROOT = Path(__file__).parent.parent
@@ -64,17 +65,27 @@ def test_policies_and_tasks_shown_are_valid(page, repo):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+            assert anchor in anchors, f"{path}#{anchor}"
 
 
-def test_each_rule_has_a_level_a_check_and_two_examples():
+def test_each_rule_has_its_kinds_and_an_example():
     page = (ROOT / "docs/rules.md").read_text()
     sections = dict(re.findall(r"^## `(.*?)`\n(.*?)(?=^## |\Z)", page, re.DOTALL | re.MULTILINE))
     assert sections.keys() == RULES.keys()
     for rule, text in sections.items():
-        assert re.search(rf"(?m)^  (block|review|note) +{rule} ", text), rule
+        assert re.search(rf"(?m)^  (block|review|note) +{rule}\.", text), rule
         assert "\nReady for review" in text, rule
+        linked = re.findall(r"\]\(([\w-]+\.md)", text)
+        text += "".join((ROOT / "docs" / name).read_text() for name in linked)
+        for kind in RULES[rule].kinds.keys() - GROUP_KINDS.keys():
+            assert f"{kind}`" in text, (rule, kind)
 
 
 @pytest.mark.parametrize(("change", "code"), [({"README.md": "x"}, 0), ({"AGENTS.md": "x"}, 1)])
