@@ -4,6 +4,7 @@ Both hosts skip a line that they cannot read, which hands its paths to an earlie
 Here such a line keeps its paths, even if it then names nobody who can approve.
 """
 
+import codecs
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -18,7 +19,8 @@ _GITHUB_PLACE, _GITLAB_PLACE = ".github/CODEOWNERS", ".gitlab/CODEOWNERS"
 _PLACES = (_GITHUB_PLACE, "CODEOWNERS", "docs/CODEOWNERS", _GITLAB_PLACE)
 _OWNER = r"@@\w+|@[\w.-]+(?:/[\w.-]+)*|[^@\s]+@[^@\s]+"  # a role, a login or team, an address
 _HEADING = r"(?P<optional>\^?)\[(?P<name>[^]]*)\](?:\[\s*(?P<needed>\d{0,6})\s*\])?(?P<rest>.*)"
-_GITLAB_SYNTAX = r"(?m)^[ \t]*\^?\[[^]\n]+\](?:\[\d+\])?(?:\s|$)|^[^#\n]*[ \t]@@\w"
+_ANY_HEADING = r"(?m)^[ \t]*\^?\[[^]\n]+\](?:\[\d+\])?(?:\s|$)"
+_ANY_ROLE = r"(?m)^[^#\n]*[ \t]@@\w"
 _GLOB_TOKEN = r"(?<=/)\*\*/|\*+|\\.|\[[!^]?(?:a-z|A-Z|0-9|[\w.])+\]|."
 
 
@@ -35,7 +37,9 @@ class CodeOwners:
     def __init__(self, snapshot: Snapshot) -> None:
         found = ((place, data) for place in _PLACES if (data := snapshot.read(place)) is not None)
         self.path, data = next(found, ("", b""))
-        text = data.decode("utf-8-sig", "replace")
+        # As PowerShell saves it, it would otherwise name no owner, and so let anyone approve.
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
         self.doubts: list[int] = []  # the numbers of the lines that a host would not read in full
         self._is_gitlab = _is_gitlab(self.path, text, snapshot)
         self.lines = list(self._read(text))
@@ -57,7 +61,7 @@ class CodeOwners:
 
     def _read(self, text: str) -> Iterator[OwnersLine]:
         heading = OwnersLine(0, "", ())
-        for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
             if not line or line.startswith("#"):
                 continue
             if self._is_gitlab and line.startswith(("[", "^[")):
@@ -105,11 +109,13 @@ class CodeOwners:
 
 
 def _is_gitlab(path: str, text: str, snapshot: Snapshot) -> bool:
-    if path in (_GITHUB_PLACE, _GITLAB_PLACE, ""):
-        return path == _GITLAB_PLACE
+    if path == _GITLAB_PLACE or re.search(_ANY_HEADING, text):
+        return True
+    if path in (_GITHUB_PLACE, ""):
+        return False
     names = snapshot.names_in(".")
     hosted_there = (".gitlab-ci.yml" in names or ".gitlab" in names) and ".github" not in names
-    return hosted_there or bool(re.search(_GITLAB_SYNTAX, text))
+    return hosted_there or bool(re.search(_ANY_ROLE, text))
 
 
 def _github_readings(glob: str) -> dict[str, str]:

@@ -207,4 +207,5 @@ def test_approve_judges_as_a_gate_will_whatever_task_was_started(repo, keys):
     repo.baseline(task, signers(keys, "owner"))
     repo.run("start", "--task", "a")
     repo.commit({TEST: None})
-    assert "Signed 1 finding" in approve(repo, keys).stdout
+    approve(repo, keys)
+    assert "Scopeguard-Approval" in repo.git("log", "-1")

@@ -106,6 +106,18 @@ def test_gitlab_paths_in_a_file_at_the_root(repo, files):
     assert_owners(repo, {"CODEOWNERS": text + ("" if files else "[Empty]\n"), **files}, expected)
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        "* @a\n".encode("utf-16"),
+        "* @a\n# A comment\u2028* @b\n".encode(),
+        b"[Section] @a\n*\n",
+    ],
+)
+def test_odd_files_keep_their_owners(repo, data):
+    assert_owners(repo, {GITHUB: data}, {"x": "@a"})
+
+
 def test_each_section_must_approve(repo, keys):
     before = {GITLAB: "* @owner\n[Agents] @other\nAGENTS.md\n"}
     repo.judge(before, {"AGENTS.md": "x"}, signers(keys, "owner", "other"))

@@ -122,7 +122,7 @@ MISTAKES = [
     ('[signers]\n"@a" = "secret"', "an SSH public key"),
     ('[check.a]\nsetup = "x"', "check.a.run is missing"),
     ('[check.a]\nrun = ""', "must not be empty"),
-    ('[check.a]\nrun = "x"\nrequire = ["t"]', "must write a report to {junit}"),
+    ('[check.a]\nrun = "x"\nrequire = ["t"]', "must write a report to {report}"),
     ('allow = ["src\\date.py"]', "A backslash is an escape"),
     ('allow = ["src\\tests"]', "separate directories with /"),
     ("allow = [\u201csrc/\u201d]", "curly quotes"),

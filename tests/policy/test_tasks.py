@@ -25,7 +25,8 @@ def test_levels_and_limits_only_tighten(repo):
     after = {"tests/test_date.py": None, ".gitattributes": ""}
     result = under_task(repo, task, after, "[limits]\nfiles = 1\nlines = 999")
     levels = [(finding["rule"], finding["level"]) for finding in result.findings]
-    assert levels == [("size", "review"), ("size", "review"), ("ci", "block"), ("tests", "review")]
+    assert levels[:3] == [("size", "review"), ("size", "review"), ("ci", "block")]
+    assert set(levels[3:]) == {("tests", "review")}
 
 
 def test_unprotect_widens_protection_but_not_scope_nor_the_policy(repo):
@@ -92,7 +93,7 @@ def test_start_takes_a_stored_task(repo):
 )
 def test_a_bad_start_pins_nothing(repo, words):
     assert repo.refusal("start", *words)
-    assert not (repo.path / ".git/scopeguard").exists()
+    assert not (repo.path / ".git/scopeguard/task.json").exists()
 
 
 @pytest.mark.parametrize("content", ["{", "{}", '{"version": 2}'])

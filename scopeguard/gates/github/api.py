@@ -13,11 +13,11 @@ from urllib.parse import urlencode, urljoin, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from scopeguard.errors import CannotJudge
+from scopeguard.gates.github.allowance import MAX_WAIT_SECONDS, Allowance
 
 MAX_TRIES = 4
-MAX_WAIT_SECONDS = 300  # for a rate limit; longer than that, an error serves better than silence
 TIMEOUT_SECONDS = 30
-RESERVE = 20  # of the hour's requests, kept so that this run and the next can withdraw a pass
+PAGE = 100
 _NO_ANSWER = 599
 
 
@@ -53,32 +53,6 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-class Allowance:
-    """What is left of the hour's requests, which every workflow of the repository shares."""
-
-    def __init__(self) -> None:
-        self.used = 0
-        self.left: int | None = None  # None if the host has not said
-        self.owed = 0  # statuses that this run has yet to post
-        self._renewal = 0
-
-    def count(self, headers: Message) -> None:
-        self.used += 1
-        left, renewal = (headers.get(f"x-ratelimit-{name}", "") for name in ("remaining", "reset"))
-        if left.isdecimal() and renewal.isdecimal():
-            self.left, self._renewal = int(left), int(renewal)
-
-    def require_spare(self) -> None:
-        if self.left is None or self.left > RESERVE + self.owed:
-            return
-        wait = self._renewal - time.time() + 1
-        if wait > MAX_WAIT_SECONDS:
-            minutes = round(wait / 60)
-            raise ApiError(f"GitHub's rate limit is near. Run the job again in {minutes} minutes.")
-        time.sleep(max(wait, 0))
-        self.left = None
-
-
 class Api:
     def __init__(self, rest_url: str, graphql_url: str, token: str) -> None:
         self._rest_url = rest_url
@@ -100,11 +74,13 @@ class Api:
 
     def items(self, path: str, **query: str) -> Iterator[Any]:
         """Every item of a list. A page is fetched only when the caller gets that far."""
-        url = f"{self._rest_url}{path}?{urlencode({**query, 'per_page': 100})}"
+        url = f"{self._rest_url}{path}?{urlencode({**query, 'per_page': PAGE})}"
         while url:
             page, headers = self._call("GET", url)
             if not isinstance(page, list):
                 raise ApiError(f"GitHub's answer for {path} is not a list. Run the job again.")
+            if len(page) == PAGE:  # it may gain a next page, and stay the same itself
+                self._seen.pop(url, None)
             yield from page
             following = re.search(r'<([^>]+)>;\s*rel="next"', headers.get("link", ""))
             url = urljoin(url, following[1]) if following else ""
@@ -115,11 +91,15 @@ class Api:
             raise ApiError(f"GitHub refused a GraphQL query: {errors[0].get('message')}")
         return answer["data"]
 
+    def require_spare(self) -> None:
+        if not self.allowance.spare():
+            raise ApiError("GitHub's rate limit is nearly spent. Run the job again next hour.")
+
     def _call(
         self, method: str, url: str, body: Any = None, repeatable: bool = True
     ) -> tuple[Any, Message]:
         if method == "GET":
-            self.allowance.require_spare()
+            self.require_spare()
         for tries in count(1):
             reply = self._exchange(method, url, body)
             if url != self._graphql_url:  # which has an allowance of its own

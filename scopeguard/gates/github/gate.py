@@ -48,7 +48,7 @@ class GateRun:
         self.unsettled = list(heads)
         self._job.api.allowance.owed = len(heads)
         if heads:
-            self._job.api.allowance.require_spare()
+            self._job.api.require_spare()
         if len(heads) <= BATCH:  # for more, that would be a quarter of the allowance
             for head in heads:
                 post_status(self._job, head, "pending", "Judging.")

@@ -5,6 +5,7 @@ and the changes of base; only GraphQL gives all the commits and branches of thos
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -117,13 +118,17 @@ class History:
         return [push for push in self.pushes or () if push.by == person and push.time <= until]
 
     @cached_property
-    def asked_by(self) -> str | None:
+    def asked_by(self) -> tuple[str, ...]:
         """Who asked for it, if this is Copilot's pull request. GitHub discounts their review."""
         if self._pull.author not in _COPILOT:
-            return None
-        events = self._job.api.items(f"{self._job.path}/issues/{self._pull.number}/timeline")
-        starts = (event for event in events if event.get("event") == "copilot_work_started")
-        return next((login(event["actor"]) for event in starts), None)
+            return ()
+        with suppress(NotFound):
+            for event in self._job.api.items(
+                f"{self._job.path}/issues/{self._pull.number}/timeline"
+            ):
+                if event.get("event") == "copilot_work_started":
+                    return (login(event["actor"]),)
+        return self._pull.assignees  # Copilot assigns whoever asked
 
     def tip_at(self, branch: str, time: datetime, tip_now: str | None) -> str | None:
         """Where one of the repository's own branches stood."""

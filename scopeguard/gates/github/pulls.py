@@ -16,6 +16,7 @@ class Pull(NamedTuple):
     head_repository: str | None  # None if the fork is gone
     base_branch: str
     default_branch: str
+    assignees: tuple[str, ...]
     trunk: str  # where it will land: the base, or in a stack the lowest pull request's base
 
 
@@ -63,6 +64,7 @@ def _pull(job: Job, data: dict[str, Any]) -> Pull:
         head_repository=(head.get("repo") or {}).get("full_name"),
         base_branch=base["ref"],
         default_branch=(base.get("repo") or {}).get("default_branch") or _default_branch(job),
+        assignees=tuple(map(login, data.get("assignees") or ())),
         trunk=(data.get("stack") or data)["base"]["ref"],
     )
 

@@ -32,7 +32,7 @@ def partial_clone(job: Job) -> Iterator[Repository]:
         "remote.origin.partialCloneFilter": "blob:none",
         "maintenance.auto": "false",
     }
-    # Any git command may now need them. The gate starts no other program that could pass them on.
+    # Any git command may now need them. The gate runs none of a pull request's code.
     os.environ.update(_credentials(job))
     with tempfile.TemporaryDirectory(prefix="scopeguard-") as directory:
         git("init", "--quiet", "--bare", "--template=", cwd=directory)

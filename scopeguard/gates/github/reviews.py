@@ -80,7 +80,7 @@ class Reviews:
     def _count(self, review: Review, patch: Patch, policy: Policy) -> _Counted:
         if review.by == self._pull.author:
             raise Lapsed("they opened the pull request.")
-        if review.by == self._history.asked_by:
+        if review.by in self._history.asked_by:
             raise Lapsed("they asked Copilot for this pull request.")
         if not self._people.can_write(review.by):
             raise Lapsed("they have no write permission.")

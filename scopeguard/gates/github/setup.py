@@ -47,6 +47,8 @@ def install(root: Path, policy: Policy, action: str | None, setup_steps: str = "
     lines = [_write(root, name, text) for name, text in files.items()]
     if policy.checks and not setup_steps:
         lines.append("Add the steps that set up your checks' tools to scopeguard-verify.yml.")
+    if not policy.signers:
+        lines.append("Nobody can review their own work. If you work alone, add: --signer KEY.pub")
     if not origin.on_github:
         lines.append(f"The runner must be able to fetch {origin.repository} without credentials.")
     return [*lines, "", *_NEXT_STEPS]

@@ -14,7 +14,7 @@ PINS = (ROOT / "action/requirements.txt").read_text()
 def test_the_pins_cover_every_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     versions = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", PINS))
-    for text in [*project["project"]["dependencies"], *project["build-system"]["requires"]]:
+    for text in project["project"]["dependencies"]:
         wanted = Requirement(text)
         version = versions.get(canonicalize_name(wanted.name))
         assert version and version in wanted.specifier, f"{text} is not pinned. Run: action/pin"

@@ -121,6 +121,13 @@ def test_a_dismissal_while_judging_is_seen(hub, runner, server, pull):
     assert runner.judge(pull).failing == {TEST_FILE}
 
 
+def test_a_last_word_that_starts_a_new_page_while_judging_is_seen(runner, server, pull):
+    for _ in range(100):
+        pull.review()
+    server.on("/permission", lambda: pull.review(state="CHANGES_REQUESTED") and None)
+    assert runner.judge(pull).failing == {TEST_FILE}
+
+
 def test_only_a_writers_last_word_counts(hub, runner, pull):
     pull.review("maintainer")
     pull.review("maintainer", "CHANGES_REQUESTED")
