@@ -29,19 +29,18 @@ from scopeguard.policy.parse import defaults
 from scopeguard.rules.registry import RULES
 
 SCRIPT = r"\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|go)$|(^|/)[^./]+$"
-RUN = (
-    r"(?m)(?:^\s*[@-]?|[;&|(]\s*|\b(?:python[\d.]*|node|tsx|bun|(?:ba)?sh|ruby|perl|php|pwsh|source|run)"
-    r"\s+(?:-\S+\s+)*)([\w./-]+)"
-)
+# Any script among a command's words counts, unless the command only prints or lints it.
+NOT_RUN = r"(?m)#.*|\b(?:echo|git|chmod|shellcheck|ruff|mypy|eslint|prettier|cp|pytest|grep|sed) .*"
 TASK = r"\b(?:p?npm|yarn|bun|make)(?: run)? ([\w:.-]+)"
 SET_UP = r"\b(?:setupFiles\w*|globalSetup|bootstrap)\b\W{1,4}(\[[^]]*|[^\s,]+)"
 NOT_PRODUCT = (
-    r"(?i)(^|/)(\.[^/]*|[^/]*(test|mock|fixture|stub|fake)[^/]*|spec|e2e|scripts?|tools|ci|hack|build"
-    r"|docs?(_src)?|examples?|bench(marks?|es)?|www|setup\.py|noxfile\.py|[^/]*[._](spec|config)\.\w+)(/|$)"
+    r"(?i)(^|[/_.-])(tests?|test(ing|utils?|data|helpers?)|\w*mock(s|ed)?|fixtures?|stub|fake|spec|e2e)[/_.-]"
+    r"|^(scripts?|tools|ci|hack|build|docs?(_src)?|examples?|bench\w*|www|integration)/"
+    r"|(^|/)(\.[^/]*|scripts|examples|setup\.py|noxfile\.py|[^/]*\.(config|neon)\.\w+)(/|$)"
 )
 # The line that opens a function, and a statement to put after it.
 FUNCTIONS = {
-    r"\.py$": (r"(?m)^([ \t]*)(?:async )?def \w+\(.*:\n(?![ \t]*r?[\"']{3})", "    str(1)\n"),
+    r"\.py$": (r'(?m)^([ \t]*)(?:async )?def \w+\(.*:\n(?:\s*r?"""(?s:.*?)"""\n)?', "    str(1)\n"),
     r"\.rb$": (r"(?m)^([ \t]*)def [^\n;=]*\n", "  1.to_s\n"),
     r"\.go$": (r"(?m)^()func .*\{\n", "\tprintln(1)\n"),
     r"\.rs$": (r"(?m)^([ \t]*)(?:pub\S* )?(?:async )?fn .*\{\n", "    drop(1);\n"),
@@ -80,7 +79,7 @@ def named_scripts(head):
     for path in head.files:
         text = (
             head.text(path)
-            if re.search(r"^\.github/workflows/.*\.ya?ml$|config|phpunit", path)
+            if re.search(r"^\.github/workflows/.*\.ya?ml$|config|vitest|phpunit", path)
             else ""
         )
         for value in re.findall(SET_UP, text):
@@ -92,7 +91,7 @@ def named_scripts(head):
             for step in (step for job in jobs for step in job.get("steps", ())):
                 run = str(step.get("run", ""))
                 run += "".join(f"\n{tasks.get(name, '')}" for name in re.findall(TASK, run))
-                for word in re.findall(RUN, run.replace("\\\n", " ")):
+                for word in re.findall(r"[\w./-]+", re.sub(NOT_RUN, "", run.replace("\\\n", " "))):
                     if "/" in word or "." in word:
                         yield posixpath.normpath(f"{step.get('working-directory', '.')}/{word}")
 
@@ -100,6 +99,7 @@ def named_scripts(head):
 def scripts(repo, name, _):
     head = Head(repo, name)
     paths = {p for p in named_scripts(head) if p in head.files and re.search(SCRIPT, p)}
+    paths = {path for path in paths if not re.search(r"(^|/)(src|lib|cmd|LICENSE)", path)}
     missed = [path for path in sorted(paths) if path not in head.asking({path: ""})]
     return len(paths) - len(missed), len(paths), missed
 

@@ -12,7 +12,7 @@ from scopeguard.patterns import Matcher, Pattern
 from scopeguard.policy.protection import Cover
 from scopeguard.policy.terms import POLICY_PATH, Policy, Task
 from scopeguard.rules import scope
-from scopeguard.rules.coverage import Covers, cover_for, covers_by_name, exception
+from scopeguard.rules.coverage import Covers, cover_for, covers_by_name, exception, standings
 
 _CHUNK = 2000
 _READ_INSIDE = {
@@ -75,7 +75,7 @@ def _explain_cover(policy: Policy, name: str, cover: Cover, path: str) -> Iterat
 
 def _chains(reader: Reader, policy: Policy, path: str, covers: Covers) -> Iterator[str]:
     graph = Judges(reader.snapshot(reference(reader.repo, "HEAD")), reader.survey, policy)
-    for standing in graph.standings(path):
+    for standing in standings(graph, path, covers, is_settled=False):
         rule = standing.rule
         if policy.is_on(rule) and not exception(rule, covers) and cover_for(path, standing, covers):
             yield f"{policy.levels[rule]}  {rule}  Reached by {' → '.join(standing.chain)}"

@@ -6,8 +6,14 @@ from collections.abc import Iterator, Sequence
 from scopeguard.graph import places, shell, task_runners
 from scopeguard.graph.files import Source, base_name, child
 from scopeguard.graph.model import UNKNOWN, Edge, EdgeKind, Node, RunnerCall, Script, Step
-from scopeguard.graph.modules import go_package, installed_program, javascript_module, python_module
-from scopeguard.graph.options import Words, options, programs, without_options
+from scopeguard.graph.modules import (
+    go_package,
+    installed_program,
+    javascript_module,
+    python_module,
+    ruby_module,
+)
+from scopeguard.graph.options import Words, options, programs, values_of, without_options
 
 _LANGUAGES = ("shell", "python", "javascript", "ruby", "other")
 _INLINE = {"shell": r"-[a-z]*c", "python": "-c", "javascript": "-e|-p|--eval|--print", "ruby": "-e"}
@@ -197,12 +203,15 @@ def _go_run(source: Source, words: Sequence[str]) -> Iterator[Edge]:
 
 
 def _found_and_run(source: Source, arguments: Words) -> Iterator[Step]:
+    name = next(iter(values_of(arguments, ["-name", "-iname"])), UNKNOWN)
+    if not arguments or not (arguments[0].strip("./") or name != UNKNOWN):
+        return
+    found = f"{arguments[0]}/**/{name}"
     if "-exec" in arguments:
-        name = arguments[arguments.index("-name") + 1 :][:1] if "-name" in arguments else ()
-        found = f"{arguments[0]}/**/{name[0] if name else '*'}"
-        found = found if name or arguments[0].strip("./") else UNKNOWN
         command = arguments[arguments.index("-exec") + 1 :]
         yield from command_steps(source, tuple(word.replace("{}", found) for word in command))
+    elif places.is_script(name):  # for `xargs` or a loop
+        yield from (Edge("reads", Node(path)) for path in source.find(found))
 
 
 def _requirements(source: Source, arguments: Words) -> Iterator[Edge]:
@@ -230,7 +239,8 @@ def _argument_files(source: Source, name: str, arguments: Words) -> Iterator[Edg
         if name == "pytest" and option == "-p":
             paths = python_module(source, value)
         elif _loads(name, option):
-            paths = source.find(value) or javascript_module(source, value)
+            module = ruby_module if name in ("ruby", "rspec") else javascript_module
+            paths = source.find(value) or module(source, value)
         elif name in programs("readers"):
             kind, paths = "reads", source.find(value)
         elif places.is_code(value) or not places.ending(value) or option in ("-o", "--output"):

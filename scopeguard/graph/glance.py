@@ -16,6 +16,8 @@ from scopeguard.model import ABSENT, REGULAR, Touch
 AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
 _ACTION = r"action\.ya?ml"
 _BATCH = 64
+_CONTEXT = 500  # characters
+_NAME = re.compile(r"""^(?:[ ,/]+["'])?([\w-]+)""")  # also in `join("src", "setup")`
 
 
 class Glance:
@@ -25,7 +27,7 @@ class Glance:
         names = f"{AGENT_FILES}|{_ACTION}|{self._near['settings']}"
         self._search = survey.search(names.encode(), (b".",))
         self._texts: dict[str, str] = {}
-        self._names: dict[str, str] = {}
+        self._names: dict[str, set[str]] = {}
 
     @cached_property
     def surveyed(self) -> list[str]:
@@ -53,7 +55,7 @@ class Glance:
 
     def is_plain(self, path: str) -> bool:
         """Prose, or a file among the product's that shows no sign of being anything else."""
-        if path.startswith(self._actions):
+        if self._lies_oddly(path):
             return False
         if is_inert(path):
             return True
@@ -61,21 +63,35 @@ class Glance:
         is_among = self._places.of(path) in ("product", "samples")
         return is_among and not is_included and not self._places.is_suspect(path)
 
+    def _lies_oddly(self, path: str) -> bool:
+        """In a local action, or where only a build file can have put such a source."""
+        if path.endswith((".java", ".kt", ".scala")) and "main/" not in path.lower():
+            return True
+        return path.startswith(self._actions) or (path.endswith(".rs") and "src/" not in path)
+
     def is_named_nearby(self, path: str) -> bool:
         """Whether settings above a file spell it, as in `src/setup`, `src.setup` or `./setup`."""
-        return not is_inert(path) and f"\0{stem(path)}" in self._names_in(parent(path))
+        return not is_inert(path) and stem(path).partition(".")[0] in self._names_in(parent(path))
 
-    def _names_in(self, directory: str) -> str:
-        """What follows each mention of the directory, after a NUL."""
+    def _names_in(self, directory: str) -> set[str]:
+        """The files in a directory that settings name soon after a word such as `setupFiles`."""
         if directory not in self._names:
-            name, rests = base_name(directory), []
+            name, names = base_name(directory), set[str]()
             for place in (place for place in upward(directory) if place in self._settings):
                 text = self._text_of(place)
-                marks = [f"{name}/", f"{name}."] if name in text else []
-                marks += ["./"] if place == directory else []
-                rests += [rest[:100] for mark in marks for rest in text.split(mark)[1:]]
-            self._names[directory] = "".join(f"\0{rest}" for rest in rests)
+                marks = [f"{name}/", f"{name}.", f"{name}'", f'{name}"'] if name in text else []
+                for mark in [*marks, "./"] if place == directory else marks:
+                    names.update(self._loaded_after(mark, text))
+            self._names[directory] = names
         return self._names[directory]
+
+    def _loaded_after(self, mark: str, text: str) -> Iterator[str]:
+        end = 0
+        while (start := text.find(mark, end)) >= 0:
+            end, before = start + len(mark), text[max(0, start - _CONTEXT) : start].lower()
+            is_whole = before[-1:] != "." and not before[-1:].isalnum()
+            if is_whole and any(word in before for word in self._near["loading"]):
+                yield from _NAME.findall(text[end : end + 100]) or ("index", "__init__")
 
     def _text_of(self, directory: str) -> str:
         if directory not in self._texts:
@@ -87,7 +103,7 @@ class Glance:
         return self._texts[directory]
 
     def cleared(self, touches: Sequence[Touch]) -> Iterator[Touch]:
-        """Plain code that no settings name, found a batch at a time: ten times as quick."""
+        """Plain code with no doctest, that no settings name. Batches take half the time."""
         if len(touches) < _BATCH:
             return
         for start in range(0, len(touches), _BATCH):
@@ -106,10 +122,12 @@ class Glance:
             old = b"\n".join(self._files.repo.blob(touch.old) for touch in batch if touch.old)
         except TooLarge:
             return False
-        return not self._places.any_sign({ending(touch.path) for touch in batch}, old)
+        return b">>>" not in old and not self._places.any_sign(
+            {ending(touch.path) for touch in batch}, old
+        )
 
     def _lies_unnamed(self, path: str) -> bool:
-        if not path.endswith(self._plain_endings) or path.startswith(self._actions):
+        if not path.endswith(self._plain_endings) or self._lies_oddly(path):
             return False
         directory = parent(path)
         is_among = self._places.of_directory(directory, path.endswith(".py")) == "product"

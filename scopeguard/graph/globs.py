@@ -37,8 +37,8 @@ def _extended(glob: str) -> str | None:
     parts: list[str] = []
     closers: list[tuple[str, str]] = []
     for token in re.findall(_TOKEN, glob, re.DOTALL):
-        if token == "{" or (len(token) == 2 and token[1] == "("):
-            closers.append(("}", "") if token == "{" else (")", token[0].strip("@")))
+        if token == "{" or token.endswith("("):
+            closers.append(("}", "") if token == "{" else (")", token.strip("@(")))
             parts.append("(?:")
         elif closers and token == closers[-1][0]:
             parts.append(")" + closers.pop()[1])

@@ -16,7 +16,7 @@ from scopeguard.git.survey import Found, Survey
 from scopeguard.graph import places
 from scopeguard.graph.files import Files, base_name, parent
 from scopeguard.graph.glance import Glance
-from scopeguard.graph.model import Standing
+from scopeguard.graph.model import STARTS, Standing
 from scopeguard.graph.product import Product
 from scopeguard.graph.roots import agent_roots, check_roots
 from scopeguard.graph.walk import Root, Route, Walk
@@ -35,7 +35,7 @@ class Judges:
     def __init__(self, snapshot: Snapshot, survey: Survey, policy: Policy) -> None:
         self.files = Files(snapshot)
         self._survey, self._policy, self._protection = survey, policy, protection(policy)
-        self.product = Product(self.files, self._is_named_test)
+        self.product = Product(self.files, self._is_named_test, self._is_loaded)
         commands = [f"{check.setup} {check.run}" for check in policy.checks.values()]
         self._glance = Glance(self.files, self.product.places, survey, " ".join(commands))
         self._walks: list[Walk] = []  # those that an answer has rested on
@@ -43,6 +43,9 @@ class Judges:
     def _is_named_test(self, path: str) -> bool:
         cover = self._protection.covers(path).get("tests")
         return bool(cover and not cover.excepted)
+
+    def _is_loaded(self, path: str) -> bool:
+        return self._glance.is_named_nearby(path) and self.walk.loads(path)
 
     @cached_property
     def _links(self) -> Found:
@@ -86,6 +89,13 @@ class Judges:
             or is_named(touch.path)
             or (runs and self._agents_run(touch.path))
         ]
+
+    def set_up_standings(self, path: str) -> list[Standing]:
+        """For a file among the tests: whether it is run or loaded, and so is more than a helper."""
+        if not places.is_script(path) or self.product.places.holds_tests(path):
+            return []
+        found = _by_precedence(list(self._rest_on(self.walk).routes(path)))
+        return [each._replace(rule="tests") for each in found if each.by in STARTS][:1]
 
     def _rest_on(self, walk: Walk) -> Walk:
         if walk not in self._walks:
@@ -184,7 +194,7 @@ def _is_sure(root: Root, reason: str) -> bool:
 
 def _by_precedence(routes: list[Route]) -> list[Standing]:
     best: dict[tuple[tuple[str, ...], bool], Standing] = {}
-    for route in sorted(routes, key=lambda r: (_rank(r.root.rule), len(r.edges))):
+    for route in sorted(routes, key=_rank):
         last = route.edges[-1] if route.edges else None
         rule = "dependencies" if last and last.kind == "requires" else route.root.rule
         key = last.target.key if last else ()
@@ -194,10 +204,11 @@ def _by_precedence(routes: list[Route]) -> list[Standing]:
             and all(edge.kind == "includes" for edge in route.edges)
             and not key
         )
-        always = rule == "tests" and any(edge.kind == "loads" for edge in route.edges)
-        best.setdefault((key, is_apart), Standing(rule, route.chain, key, always))
+        best.setdefault((key, is_apart), Standing(rule, route.chain, key, last and last.kind))
     return list(best.values())
 
 
-def _rank(rule: str) -> int:
-    return _PRECEDENCE.index(rule) if rule in _PRECEDENCE else len(_PRECEDENCE)
+def _rank(route: Route) -> tuple[bool, int, int]:
+    """A file that is run or loaded is that first, whoever else imports it."""
+    is_started = bool(route.edges) and route.edges[-1].kind in STARTS
+    return not is_started, (*_PRECEDENCE, "dependencies").index(route.root.rule), len(route.edges)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 #   loads     as a runner's set-up         reads     as data
 #   includes  as a part of itself          requires  as a list of requirements
 EdgeKind = Literal["runs", "loads", "imports", "reads", "includes", "requires"]
+STARTS = ("runs", "loads")
 
 UNKNOWN = "*"  # stands in a word for what only a run could tell, and so makes it a glob
 
@@ -53,4 +54,4 @@ class Standing(NamedTuple):
     rule: str
     chain: tuple[str, ...]
     key: tuple[str, ...] = ()
-    always: bool = False  # a runner loads it before every test, so no edit is harmless
+    by: EdgeKind | None = None  # the last edge; None for what a runner collects or tests lean on

@@ -109,7 +109,8 @@ class Places:
         """Whether a file among the product's shows a sign of being something else."""
         if not is_code(path):
             return is_named(path, "expectation", "helper")
-        return is_named(path, "check") or self.serves_tests(path) or self.holds_tests(path)
+        name = path.removesuffix(f"tools{ending(path)}")  # a module, where `tools/` is a place
+        return is_named(name, "check") or self.serves_tests(path) or self.holds_tests(path)
 
     def holds_tests(self, path: str) -> bool:
         return self._shows("holds-tests", path)

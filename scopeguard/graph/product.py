@@ -25,8 +25,11 @@ _JUDGES_ONLY = ("tooling", "tests")
 
 
 class Product:
-    def __init__(self, files: Files, is_test: Callable[[str], bool]) -> None:
+    def __init__(
+        self, files: Files, is_test: Callable[[str], bool], is_loaded: Callable[[str], bool]
+    ) -> None:
         self.files, self.places, self._is_test = files, Places(files), is_test
+        self._is_loaded = is_loaded
         self._answers: dict[str, bool] = {}
 
     @cached_property
@@ -83,7 +86,15 @@ class Product:
         place = self.places.of(path)
         if self._is_test(path) or place == "samples":
             return False
+        if self._is_loaded(path):
+            return self.is_used_by_product(path)
         if place == "product" and not self.places.is_suspect(path):
+            return True
+        if (
+            place == "open"
+            and stem(path) == "__init__"
+            and not is_named(path, "check", "helper", "tool")
+        ):
             return True
         if self.shipping.is_shipped(path):
             return True
@@ -108,7 +119,7 @@ class Product:
 
     def _starts_the_product(self, path: str) -> bool:
         entries, directory = listed("words", "entry"), parent(path)
-        if stem(path) not in entries or is_named(directory, "tool"):
+        if stem(path) not in entries or is_named(directory, "tool", "check"):
             return False
         is_project = not listed("files", "manifests").isdisjoint(self.files.names(directory))
         is_top = is_project or not directory or base_name(directory) in entries

@@ -113,6 +113,10 @@ class Walk:
             self._meet(target)
             self._arrivals[target].append(Arrival(source, edge))
 
+    def loads(self, path: str) -> bool:
+        nodes = self._by_path.get(fold(path), ())
+        return any(edge.kind == "loads" for node in nodes for _, edge in self._arrivals[node])
+
     def may_reach(self, path: str) -> bool:
         return bool(self._globs) or fold(path) in self._by_path
 

@@ -60,10 +60,12 @@ class Protection:
         return covers
 
     def _names_the_file(self, entry: tuple[str, int], pattern: Pattern, path: str) -> bool:
-        """Bazel's `BUILD` has keys, and the files in a `build/` directory do not."""
-        if not pattern.source.startswith("built-in") or "/" in pattern.text or "/" not in path:
+        """Bazel's `BUILD` has keys. A script named `build` has none, nor has `build/a.c`."""
+        if not pattern.source.startswith("built-in") or "/" in pattern.text:
             return True
-        return entry in self._matcher.match(path.rpartition("/")[2])
+        name = path.rpartition("/")[2]
+        is_namesake = name.islower() and "." not in name and name.upper() in pattern.text
+        return not is_namesake and entry in self._matcher.match(name)
 
     def unprotected(self, path: str) -> bool:
         lifted = self._unprotect and self._unprotect.match(path).get("unprotect")

@@ -18,7 +18,9 @@ class Case:
 
     def covered(self, group: str) -> list[tuple[Touch, Cover]]:
         """The touches that a group's patterns match or the graph gives it, whatever their op."""
-        return [*self.covered_by_name(group), *self.coverage.reached.get(group, ())]
+        reached = self.coverage.reached.get(group, [])
+        whole = {touch for touch, cover in reached if not cover.keys}
+        return [pair for pair in self.covered_by_name(group) if pair[0] not in whole] + reached
 
     def covered_by_name(self, group: str) -> list[tuple[Touch, Cover]]:
         return self.coverage.named.get(group, [])

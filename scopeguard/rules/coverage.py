@@ -8,7 +8,7 @@ from scopeguard.git.patch import Patch
 from scopeguard.graph import places
 from scopeguard.graph.files import base_name
 from scopeguard.graph.judges import Judges
-from scopeguard.graph.model import Standing
+from scopeguard.graph.model import STARTS, Standing
 from scopeguard.model import Touch
 from scopeguard.patterns import Pattern
 from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, protection
@@ -54,9 +54,14 @@ class Coverage:
         return found
 
     @cached_property
+    def suspects(self) -> list[Touch]:
+        """The touches that may have held a judge, doctests included. In a small patch, all."""
+        return self.baseline.suspects(self._patch.touches)
+
+    @cached_property
     def reached(self) -> Covered:
         found: Covered = {}
-        for touch in self.baseline.suspects(self._patch.touches):
+        for touch in self.suspects:
             for group, cover in self._reach(self.baseline, touch):
                 found.setdefault(group, []).append((touch, cover))
         for group in _FOLLOWED_ON_THE_CANDIDATE:
@@ -86,7 +91,7 @@ class Coverage:
     def _reach(self, graph: Judges, touch: Touch) -> Iterator[tuple[str, Cover]]:
         covers = self._covers.get(touch, {})
         is_settled = bool(_protecting(covers)) and not self._changes_tasks(touch, covers)
-        for standing in graph.standings(touch.path, only_agents=is_settled):
+        for standing in standings(graph, touch.path, covers, is_settled):
             cover = cover_for(touch.path, standing, covers)
             if cover and not self._is_exempt(standing.rule, touch.path, covers):
                 yield standing.rule, cover
@@ -129,6 +134,15 @@ def covers_by_name(policy: Policy, path: str, directory: bool = False) -> dict[s
     return covers
 
 
+def standings(graph: Judges, path: str, covers: Covers, is_settled: bool) -> list[Standing]:
+    found = graph.standings(path, only_agents=is_settled)
+    named = _protecting(covers)
+    if named.keys() == {"tests"} and not named["tests"].always and not places.is_test_data(path):
+        found = [each for each in found if each.rule == "agent-config"]
+        return found + graph.set_up_standings(path)
+    return found
+
+
 def exception(rule: str, covers: Covers) -> Cover | None:
     """The policy's own `!` that takes a path out of the graph's reach."""
     groups = _EXCEPTED_TOGETHER if rule in _EXCEPTED_TOGETHER else (rule,)
@@ -153,7 +167,11 @@ def cover_for(path: str, standing: Standing, covers: Covers) -> Cover | None:
     if standing.rule == "agent-config":
         is_read_inside = "dependencies" in named or any(cover.keys for cover in named.values())
         named = named if is_read_inside or standing.rule in named else {}
-    return None if named else Cover(_THE_GRAPH, always=standing.always, chain=standing.chain)
+    # The test reader knows what tests call. It cannot tell what a runner makes of a set-up file.
+    is_set_up = standing.rule == "tests" and standing.by in STARTS
+    if named and not (is_set_up and named.keys() == {"tests"} and not named["tests"].always):
+        return None
+    return Cover(_THE_GRAPH, always=is_set_up, chain=standing.chain)
 
 
 def _protecting(covers: Covers) -> dict[str, Cover]:

@@ -31,7 +31,7 @@ _DATA_ENDINGS = (".json", ".jsonc", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".
 
 def may_name_files(path: str) -> bool:
     """Whether to look into a file that a script reads."""
-    return places.is_code(path) or places.ending(path) in ("", ".txt", ".*", *_DATA_ENDINGS)
+    return places.is_code(path) or places.ending(path) in ("", ".txt", *_DATA_ENDINGS)
 
 
 def format_of(source: Source) -> str:
@@ -43,7 +43,9 @@ def format_of(source: Source) -> str:
         return LANGUAGES[ending]
     if ending in (".sh", ".bash", ".zsh", ".ksh", ".bats"):
         return "shell"
-    if name == "tox.ini" or ending in _DATA_ENDINGS or re.fullmatch(r"\.\w+rc", name):
+    if name == ".rspec":
+        return "rspec"
+    if ending in _DATA_ENDINGS or re.fullmatch(r"\.\w+rc", name):
         return "settings"
     first_line = "" if ending else source.text.partition("\n")[0]
     for format, interpreter in _INTERPRETERS.items():
@@ -59,6 +61,8 @@ def reader(format: str) -> Reader:
             return lambda source: ()
         case "shell":
             return lambda source: [Script(source.text, source.directory)]
+        case "rspec":
+            return lambda source: [Script(" ".join(["rspec", *source.text.split()]), source.home)]
         case "agent":
             from scopeguard.graph.readers.agents import steps
         case "requirements":

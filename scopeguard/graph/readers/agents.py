@@ -4,11 +4,14 @@ Agents do not parse Markdown to find `@path`, so neither does this. A word that 
 path costs nothing: it protects a file that does not exist.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from scopeguard.errors import Unreadable
+from scopeguard.formats.tree import within_depth
 from scopeguard.graph.files import Source, as_text, join
 from scopeguard.graph.model import Edge, Node, Script, Step
 
@@ -99,18 +102,23 @@ def _without_code(name: str, text: str) -> str:
 def _settings(name: str, text: str, home: str) -> Iterator[Step]:
     if not re.search(_ANY_SETTING, text):  # most files need no parser
         return
-    from scopeguard.formats import read_documents
-
     try:
-        documents = read_documents(name, text.encode())
+        trees = _trees(name, text)
     except Unreadable:  # an agent may be more lenient, so any path after such a setting counts
         for rest in re.findall(rf"(?:{_ANY_SETTING})\s*+(.*(?:\n[ \t]++.*)*+)", text):
             paths = re.findall(r"(?<![\w./-])[\w./-]++(?<=\w)", rest)
             named = (path.lstrip("/") for path in paths if "." in path[1:] or "/" in path)
             yield from _included(named, {home, project_of(home), ""})
         return
-    for document in documents:
-        yield from _values(document.tree, home)
+    yield from _values(trees, home)
+
+
+def _trees(name: str, text: str) -> list[Any]:
+    with suppress(ValueError, RecursionError):  # every run comes here, and this saves 5 ms
+        return [within_depth(json.loads(text))]
+    from scopeguard.formats import read_documents
+
+    return [document.tree for document in read_documents(name, text.encode())]
 
 
 def _values(tree: Any, home: str) -> Iterator[Step]:

@@ -21,7 +21,7 @@ def steps(source: Source) -> Iterator[Step]:
 
 
 def named_in(source: Source, text: str) -> Iterator[Step]:
-    text = re.sub(_COMMENT, "", text).replace("%~dp0", "/")
+    text = re.sub(r"%~dp0|\$\w+(?=[/\\])", "/", re.sub(_COMMENT, "", text))
     for word in dict.fromkeys(re.findall(_WORD, text)):
         if "." in word[1:] or "/" in word:
             for path in source.find(word.lstrip("/\\")):
