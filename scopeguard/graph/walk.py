@@ -113,6 +113,10 @@ class Walk:
             self._meet(target)
             self._arrivals[target].append(Arrival(source, edge))
 
+    @property
+    def nodes(self) -> Iterable[Node]:
+        return self._arrivals.keys()
+
     def loads(self, path: str) -> bool:
         nodes = self._by_path.get(fold(path), ())
         return any(edge.kind == "loads" for node in nodes for _, edge in self._arrivals[node])

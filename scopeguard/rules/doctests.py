@@ -17,8 +17,8 @@ BASIS = "The project runs the doctests in this file"
 
 def check(case: Case) -> Iterator[Finding]:
     reader = _DoctestReader(case)
-    for touch in case.patch.direct:
-        if touch.old_mode not in REGULAR or touch.old == touch.new:
+    for touch in case.coverage.suspects:
+        if touch.reach != "direct" or touch.old_mode not in REGULAR or touch.old == touch.new:
             continue
         if not touch.path.endswith(ENDINGS):
             continue
@@ -41,11 +41,13 @@ class _DoctestReader:
 
     def review(self, touch: Touch) -> list[Observation]:
         old = self.patch.read(touch.old)
-        if not _may_hold_doctests(touch.path, old) or not self.is_held(touch):
+        if not _may_hold_doctests(touch.path, old):
             return []
         from scopeguard.doctests.compare import compare, take_same
 
         seen, gone = compare(_doctests(touch.path, old), self.new_doctests(touch))
+        if not (seen or gone) or not self.is_held(touch):  # the second question is the costly one
+            return []
         for doctest in gone:
             name = doctest.name
             if take_same(doctest, self.arrivals):

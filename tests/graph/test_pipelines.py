@@ -96,8 +96,9 @@ def test_other_pipelines_and_hooks(standing):
     }
     standing(
         files,
-        ci="""ci/anchor.sh sub/gitlab.sh ci/circle.sh ci/azure.sh ci/bb.sh ci/travis.sh ci/kite.sh
-            ci/jenkins.py ci/hook.py ci/mdl.conf ci/husky.js ci/githook.sh sub/left.sh ci/staged.js""",
+        ci="""ci/anchor.sh sub/gitlab.sh ci/circle.sh ci/azure.sh ci/bb.sh ci/travis.sh
+            ci/kite.sh ci/jenkins.py ci/hook.py ci/mdl.conf ci/husky.js ci/githook.sh
+            sub/left.sh ci/staged.js""",
         free="ci/old.sh",
     )
 
@@ -122,7 +123,9 @@ def test_task_runners(standing, workflow):
             "\t$(MAKE) again\nagain: ; ci/again.sh\nrun-%:\n\tci/pattern-$*.sh\nno:\n\tci/no.sh\n"
         ),
         "mk/more.inc": "far:\n\t$(PYTHON) $(TOOLS)/far.py\n",
-        "justfile": 'dir := "ci"\nship: first\n  @{{dir}}/just.sh\nfirst:\n  ci/first.sh\nno:\n  ci/no.sh\n',
+        "justfile": (
+            'dir := "ci"\nship: first\n  @{{dir}}/just.sh\nfirst:\n  ci/first.sh\nno:\n  ci/no.sh\n'
+        ),
         "Taskfile.yml": {"tasks": {"one": {"deps": ["two"]}, "two": {"cmds": ["ci/task.sh"]}}},
         "pyproject.toml": (
             '[project.scripts]\ngatekeeper-check = "ci.console:main"\n'
@@ -132,15 +135,18 @@ def test_task_runners(standing, workflow):
         ),
         "composer.json": {"scripts": {"one": ["@two"], "two": "@php ci/composer.php"}},
         "deno.json": {"tasks": {"one": "deno run -A ci/deno.ts"}},
-        "Rakefile": 'task one: :two\ntask :two do\n  sh "ci/rake.sh"\nend\ntask(:no) { sh "ci/no.sh" }\n',
+        "Rakefile": (
+            'task one: :two\ntask :two do\n  sh "ci/rake.sh"\nend\ntask(:no) { sh "ci/no.sh" }\n'
+        ),
         ".cargo/config.toml": '[alias]\nxtask = "run --package xtask --"\n',
         "xtask/Cargo.toml": "",
     }
     standing(
         workflow(commands) | files,
         ci="""ci/pre.sh ci/part.sh ci/yarn.js packages/lib/pnpm.sh sub/default.sh ci/make.sh
-            ci/again.sh ci/pattern-a.sh ci/far.py ci/just.sh ci/first.sh ci/task.sh ci/poe.py ci/pdm.py
-            ci/hatch.py ci/composer.php ci/deno.ts ci/rake.sh xtask/src/main.rs ci/console.py tasks.py""",
+            ci/again.sh ci/pattern-a.sh ci/far.py ci/just.sh ci/first.sh ci/task.sh
+            ci/poe.py ci/pdm.py ci/hatch.py ci/composer.php ci/deno.ts ci/rake.sh
+            xtask/src/main.rs ci/console.py tasks.py""",
         free="ci/no.sh",
     )
 
@@ -151,9 +157,16 @@ def test_tox_nox_and_build_scripts_are_checks_themselves(standing):
             "[testenv]\ncommands =\n  py311: {envpython} {toxinidir}/ci/tox.py {posargs}\n"
             "[testenv:release]\ncommands = python ci/release.py\n"
         ),
-        "noxfile.py": 'import ci.shared\ndef a(s):\n    s.run("python", "ci/nox.py")\n    s.run("mypy", "ci/typed.py")\n',
-        "CMakeLists.txt": "add_library(a a.c)\nadd_test(NAME a COMMAND ${CMAKE_SOURCE_DIR}/ci/ctest.sh)\n",
-        "build.gradle": "tasks.register('gate', Exec) {\n  commandLine 'python', 'ci/gradle.py'\n}\n",
+        "noxfile.py": (
+            'import ci.shared\ndef a(s):\n    s.run("python", "ci/nox.py")\n'
+            '    s.run("mypy", "ci/typed.py")\n'
+        ),
+        "CMakeLists.txt": (
+            "add_library(a a.c)\nadd_test(NAME a COMMAND ${CMAKE_SOURCE_DIR}/ci/ctest.sh)\n"
+        ),
+        "build.gradle": (
+            "tasks.register('gate', Exec) {\n  commandLine 'python', 'ci/gradle.py'\n}\n"
+        ),
     }
     policy = '[check.unit]\nrun = "sh ci/policy.sh"'
     standing(
@@ -166,7 +179,9 @@ def test_tox_nox_and_build_scripts_are_checks_themselves(standing):
 
 def test_what_a_script_sources_imports_runs_and_reads(standing, workflow):
     files = {
-        "ci/a.sh": 'HERE=$(cd "$(dirname "$0")" && pwd)\n. "$HERE/../lib/common.sh"\ndiff out limits.txt\n',
+        "ci/a.sh": (
+            'HERE=$(cd "$(dirname "$0")" && pwd)\n. "$HERE/../lib/common.sh"\ndiff out limits.txt\n'
+        ),
         "ci/a.py": (
             "import subprocess, sys\nfrom pathlib import Path\nfrom rules import style\n"
             'subprocess.run([sys.executable, "ci/child.py"])\nos.system("bash ci/system.sh -x")\n'
@@ -180,7 +195,9 @@ def test_what_a_script_sources_imports_runs_and_reads(standing, workflow):
         ),
         "ci/a.rb": 'require_relative "b"\n`ci/tick.sh`\n',
         "go.mod": "module example.com/m\n",
-        "tools/vet/main.go": 'package main\nimport (\n"example.com/m/tools/rules"\n"example.com/m/core"\n)\n',
+        "tools/vet/main.go": (
+            'package main\nimport (\n"example.com/m/tools/rules"\n"example.com/m/core"\n)\n'
+        ),
         "ci/a.ps1": '. "$PSScriptRoot\\b.ps1"\n& python ci/from_ps.py\n',
     }
     standing(

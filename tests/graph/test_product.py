@@ -4,7 +4,10 @@ import json
 
 
 def test_a_flat_layout(standing, workflow):
-    commands = "python calc.py 1 2; python check.py; python tool.py --version; python main.py; python guard/main.py"
+    commands = (
+        "python calc.py 1 2; python check.py; python tool.py --version; "
+        "python main.py; python guard/main.py"
+    )
     files = {
         "calc.py": "import numbers_util\nopen('units.csv')\n",
         "test_calc.py": "import calc\n",
@@ -18,7 +21,10 @@ def test_a_flat_layout(standing, workflow):
 
 
 def test_what_manifests_ship(standing, workflow):
-    commands = "node run.js a; node scripts/cli.js a; python dates.py a; bin/gem a; . ./shelly.sh; node gate.js"
+    commands = (
+        "node run.js a; node scripts/cli.js a; python dates.py a; bin/gem a; "
+        ". ./shelly.sh; node gate.js"
+    )
     files = {
         "package.json": {"name": "shelly", "main": "run.js", "bin": {"a": "scripts/cli.js"}},
         "run.js": 'require("./parse")\n',
@@ -34,20 +40,26 @@ def test_what_manifests_ship(standing, workflow):
 
 
 def test_checks_that_lie_among_the_product(standing, workflow):
-    commands = """node src/cli.js a; node src/scripts/links.js; python -m shop.lint; python -m shop.check_docs
-        go run ./cmd/server; go run ./cmd/verify; python examples/a.py; node tools/a.js; python -m gates.run"""
+    commands = """node src/cli.js a; node src/scripts/links.js; python -m shop.lint
+        python -m shop.check_docs; go run ./cmd/server; go run ./cmd/verify
+        python examples/a.py; node tools/a.js; python -m gates.run"""
     files = {
         "shop/__init__.py": "from . import lint\n",
         "gates/__init__.py": "",
         "src/scripts/links.js": 'require("./walk"); require("../core")\n',
-        "tools/a.js": 'require("../packages/a/util"); require("../src/schema.json"); require("@a/b")\n',
+        "tools/a.js": (
+            'require("../packages/a/util"); require("../src/schema.json"); require("@a/b")\n'
+        ),
         "packages/b/package.json": {"name": "@a/b", "main": "dist/index.js"},
     }
     standing(
         workflow(commands) | files,
-        ci="src/scripts/links.js src/scripts/walk.js shop/check_docs.py cmd/verify/main.go gates/run.py",
-        free="""src/cli.js src/core.js shop/lint.py cmd/server/main.go examples/a.py packages/a/util.js
-            src/schema.json packages/b/src/index.ts""",
+        ci=(
+            "src/scripts/links.js src/scripts/walk.js shop/check_docs.py "
+            "cmd/verify/main.go gates/run.py"
+        ),
+        free="""src/cli.js src/core.js shop/lint.py cmd/server/main.go examples/a.py
+            packages/a/util.js src/schema.json packages/b/src/index.ts""",
     )
 
 
