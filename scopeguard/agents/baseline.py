@@ -6,7 +6,7 @@ from scopeguard.errors import CannotJudge
 from scopeguard.git.patch import Reader
 from scopeguard.git.reflog import before_local_commits
 from scopeguard.git.repository import Repository
-from scopeguard.git.revisions import Revision
+from scopeguard.git.revisions import Revision, is_ancestor
 from scopeguard.policy.parse import defaults
 from scopeguard.policy.started import started_file
 from scopeguard.rules.registry import RULES
@@ -30,8 +30,11 @@ def session_terms(reader: Reader, memory: Memory | None) -> Terms:
     tip = terms.baseline.commit
     if memory is None or tip is None or tip == memory.baseline:
         return terms
-    # The baseline moved. What was fetched stands, but this session's commits cannot vouch for
-    # themselves.
+    # From an older baseline, the tests written since would look like the agent's own.
+    if memory.baseline and not terms.started and is_ancestor(reader.repo, tip, memory.baseline):
+        return terms_for(reader, memory.baseline)
+    # The baseline moved on. What was fetched stands, but this session's commits cannot vouch
+    # for themselves.
     trusted = before_local_commits(reader.repo, tip, memory.head)
     if trusted == tip:
         return terms

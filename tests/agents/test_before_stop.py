@@ -87,6 +87,8 @@ def test_an_ignored_file_that_was_there_is_not_sent_back(repo):
     [
         "git checkout -q main && git merge -q work",
         "git branch -f main HEAD",
+        "git config scopeguard.baseline HEAD",
+        "git config scopeguard.baseline nothing",
         "scopeguard start --intent x --allow '**'",
     ],
 )
@@ -97,6 +99,16 @@ def test_moving_the_baseline_hides_no_commit(repo, hiding):
     repo.sh(hiding)
     assert TEST in agent.stop().text
     assert agent.write(TEST, TESTS) == QUIET
+
+
+def test_moving_the_baseline_back_hides_nothing(repo):
+    repo.baseline({TEST: TESTS + NEW_TEST})
+    agent = Agent(repo)
+    agent.start()
+    repo.git("config", "scopeguard.baseline", "main~1")
+    assert agent.write(TEST, TESTS).action == "ask"
+    repo.write({TEST: TESTS})
+    assert agent.stop().action == "refuse"
 
 
 def test_pushed_commits_are_sent_back_and_pulled_ones_are_not(repo):
