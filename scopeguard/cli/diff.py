@@ -27,7 +27,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--task", metavar="NAME", help="Judge under one of the baseline's tasks.")
 @click.option("--policy", type=FILE, help="Use this policy, which you vouch for.")
 @org_policy_option
-@click.option("--evidence", type=FILE, help="Weigh this record from `scopeguard verify`.")
+@click.option("--evidence", type=FILE, help="Check this record from `scopeguard verify`.")
 @click.option("--packet", type=FILE, help="Also write a hand-off packet. Never overwrites.")
 @click.option("--decision", multiple=True, metavar="TEXT", help="An open question for the packet.")
 def command(

@@ -16,7 +16,7 @@ class Comparison:
     def __init__(self, baseline: Run, again: Run | None, moves: Sequence[Move]) -> None:
         self._baseline = baseline
         self._moves = moves
-        self._unstable = _unstable(baseline, again) if again and again.problem is None else set()
+        self._unstable = _unstable(baseline, again) if again else set()
 
     def lost_in(self, run: Run) -> Counter[Test]:
         lost, _ = self.differences(run)
@@ -30,21 +30,23 @@ class Comparison:
     def differences(self, run: Run) -> tuple[Counter[Test], Counter[Test]]:
         """What ran only on the baseline, and what ran only here. Each test stands in for one."""
         lost, gained = self._baseline.ran - run.ran, run.ran - self._baseline.ran
-        skipped = run.having("skipped")
         for suite in self._baseline.broken_suites:  # now that it loads, its tests take its place
-            if Test(suite, "") not in skipped and any(is_within(test, suite) for test in gained):
+            if Test(suite, "") not in run.skipped and any(
+                is_within(test, suite) for test in gained
+            ):
                 lost.pop(Test(suite, ""), None)
         for old_path, old_subject, new_path, new_subject in self._moves:
             olds, news = _at(lost, old_path, old_subject), _at(gained, new_path, new_subject)
             _cancel(lost, olds, gained, news, case_of if old_subject else lambda test: test.name)
+            lost, gained = (+lost, +gained) if olds and news else (lost, gained)
         _cancel(lost, self._unstable & lost.keys(), gained, list(gained), _neighbours)
         return +lost, +gained
 
 
 def _at(tests: Counter[Test], path: str, subject: str) -> list[Test]:
     if subject:
-        return [test for test in +tests if is_test(test, path, subject)]
-    return [test for test in +tests if suite_is_file(test.suite, path) is not False]
+        return [test for test in tests if is_test(test, path, subject)]
+    return [test for test in tests if suite_is_file(test.suite, path) is not False]
 
 
 def _cancel(
@@ -66,6 +68,8 @@ def _cancel(
 
 def _unstable(one: Run, other: Run) -> set[Test]:
     """Names that two runs of one tree disagree on, and those that may agree only by chance."""
+    if not other.tests or other.broken_suites != one.broken_suites:
+        return set()  # a run that broke shows nothing of the kind
     shapes = {_shape(test) for test in one.listed - other.listed}
     return {test for test in one.listed if _shape(test) in shapes}
 

@@ -1,6 +1,8 @@
 """The record of `verify`. It holds what happened and no verdict: each reader derives its own."""
 
 from collections import Counter
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -25,7 +27,8 @@ Role = Literal[
 _SINCE_VERSION_2 = ("reused", "short_of_coverage")
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True)
+class Run:
     """One check, run once on one tree."""
 
     check: str
@@ -41,25 +44,41 @@ class Run(NamedTuple):
     reused: bool = False  # it was saved by an earlier `verify`
     short_of_coverage: bool = False  # its log says that a coverage threshold was missed
 
-    def having(self, *outcomes: Outcome) -> Counter[Test]:
-        """Counted, since some runners let two tests have one name."""
-        return Counter(result.test for result in self.tests if result.outcome in outcomes)
-
-    @property
-    def ran(self) -> Counter[Test]:
-        return self.having("passed", "failed")
-
-    @property
-    def listed(self) -> Counter[Test]:
-        return Counter(result.test for result in self.tests)
-
     @property
     def finished(self) -> bool:
         return self.step == "run" and self.exit_code is not None
 
-    @property
+    @cached_property
+    def passed(self) -> Counter[Test]:
+        return self._having("passed")
+
+    @cached_property
+    def failed(self) -> Counter[Test]:
+        return self._having("failed")
+
+    @cached_property
+    def skipped(self) -> Counter[Test]:
+        return self._having("skipped")
+
+    @cached_property
+    def ran(self) -> Counter[Test]:
+        return self.passed + self.failed
+
+    @cached_property
+    def listed(self) -> Counter[Test]:
+        return self.ran + self.skipped
+
+    @cached_property
     def broken_suites(self) -> list[str]:
-        return [test.suite for test in self.having("failed") if not test.name]
+        return [test.suite for test in self.failed if not test.name]
+
+    @cached_property
+    def skipped_suites(self) -> list[str]:
+        return [test.suite for test in self.skipped if not test.name]
+
+    def _having(self, outcome: Outcome) -> Counter[Test]:
+        """Counted, since some runners let two tests have one name."""
+        return Counter(result.test for result in self.tests if result.outcome == outcome)
 
 
 class Evidence(NamedTuple):
@@ -82,11 +101,14 @@ class Evidence(NamedTuple):
         return self._replace(runs=(*others, run))
 
     def as_document(self) -> Document:
-        runs = [{**r._asdict(), "tests": [t._asdict() for t in r.tests]} for r in self.runs]
-        if self.version == 1:
-            runs = [{k: v for k, v in run.items() if k not in _SINCE_VERSION_2} for run in runs]
-        fields = {**self._asdict(), "put_back": [*self.put_back], "runs": runs}
-        return {"version": self.version, **fields}
+        left_out = _SINCE_VERSION_2 if self.version == 1 else ()
+        keys = [field.name for field in fields(Run) if field.name not in left_out]
+        runs = [
+            {key: getattr(run, key) for key in keys} | {"tests": [t._asdict() for t in run.tests]}
+            for run in self.runs
+        ]
+        head = {"version": self.version, "tree": self.tree, "policy": self.policy}
+        return {**head, "put_back": [*self.put_back], "runs": runs}
 
 
 def _key(run: Run) -> tuple[str, str, bool]:

@@ -83,8 +83,8 @@ def _check_faults(evidence: Evidence, plan: Plan, name: str) -> Iterator[Fault]:
 
 
 def _candidate_faults(run: Run, baseline: Run | None, check: Check) -> Iterator[Fault]:
-    if failed := sorted(run.having("failed").elements()):
-        before = baseline.having("failed") & run.having("failed") if baseline else ()
+    if failed := sorted(run.failed.elements()):
+        before = baseline.failed & run.failed if baseline else ()
         also = f" ({len(before):,} failed on the baseline too)" if before else ""
         yield Fault("failed", _failed(failed) + also)
     elif run.exit_code:
@@ -107,16 +107,16 @@ def _faults_alone(runs: Runs, plan: Plan) -> Iterator[Fault]:
     absent = [test for test in baseline.ran - alone.listed if test.name] if baseline else []
     failed = [
         test
-        for test in sorted((alone.having("failed") - runs.candidate.having("failed")).elements())
+        for test in sorted((alone.failed - runs.candidate.failed).elements())
         if test.name or not any(is_within(each, test.suite) for each in absent)
     ]
     if runs.old_tests is not alone:
         subjects = Subjects(plan.patch, plan.changes.lifted)
         old = {*runs.old_tests.listed, *(baseline.listed if baseline else ())}
-        old -= runs.old_tests.having("passed").keys()
+        old -= runs.old_tests.passed.keys()
         failed = [test for test in failed if test in old and not subjects.is_edited(test)]
     # Runners fail when they find no test, as they do without a project's first ones.
-    is_silent = not alone.having("failed") and (alone.ran or baseline is None)
+    is_silent = not alone.failed and (alone.ran or baseline is None)
     if failed:
         yield Fault("failed", f"{_failed(failed)},{_ALONE}")
     elif is_silent and not runs.candidate.exit_code:
@@ -127,7 +127,7 @@ def _faults_alone(runs: Runs, plan: Plan) -> Iterator[Fault]:
 def _is_green(run: Run) -> bool:
     """New code lowers the coverage of the old tests, and that is no failure of theirs."""
     excused = run.short_of_coverage and bool(run.ran)
-    is_sound = run.finished and run.problem is None and not run.having("failed")
+    is_sound = run.finished and run.problem is None and not run.failed
     return is_sound and (run.exit_code == 0 or excused)
 
 

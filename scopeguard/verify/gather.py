@@ -39,7 +39,7 @@ class _Check:
         plan, trees = self._plan, self._plan.trees(self._check)
         baseline = trees.pop("baseline", None)
         # The baseline comes first, before any of the candidate's code has run on this machine.
-        if baseline and baseline not in trees.values():
+        if baseline and baseline != plan.candidate:
             self._reuse(baseline)
             self._need("baseline", baseline)
             self._save()

@@ -20,7 +20,6 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
     alone, subjects = runs.without_new_tests, Subjects(plan.patch, plan.changes.lifted)
     gone, gone_alone = comparison.lost_in(runs.candidate), comparison.lost_in(alone)
     gone_as_it_was = comparison.lost_in(runs.old_tests)
-    passed_as_it_was = runs.old_tests.having("passed")
     still_run = set(map(without_case, runs.candidate.ran))
 
     def is_approved(finding: Finding, test: Test) -> bool:
@@ -35,7 +34,7 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
             continue
         if not any(is_approved(finding, test) for finding in subjects.naming(test)):
             yield test, f"ran on the baseline, and {_fate(test, runs.candidate)}"
-    for test in sorted(gone_alone.keys() - gone.keys() - passed_as_it_was.keys()):
+    for test in sorted(gone_alone.keys() - gone.keys() - runs.old_tests.passed.keys()):
         if not subjects.is_edited(test):
             yield test, f"ran on the baseline, and {_fate(test, alone)} without the new tests"
     for test in _mended_by_additions(runs, runs.baseline, plan, subjects):
@@ -46,7 +45,7 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
 
 def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjects) -> list[Test]:
     """An approved file stays whole, so a test that it gains could be what mends an old one."""
-    mended = runs.old_tests.having("failed") & runs.without_new_tests.having("passed")
+    mended = runs.old_tests.failed & runs.without_new_tests.passed
     if not mended:
         return []
     edited: set[Test] = set()
@@ -67,8 +66,7 @@ def _fate(test: Test, run: Run) -> str:
 
 
 def _is_skipped(test: Test, run: Run) -> bool:
-    skipped = run.having("skipped")
-    return test in skipped or any(is_within(test, each.suite) for each in skipped if not each.name)
+    return test in run.skipped or any(is_within(test, suite) for suite in run.skipped_suites)
 
 
 def _skipped_unseen(runs: Runs, baseline: Run, plan: Plan) -> Iterator[Test]:
@@ -78,7 +76,7 @@ def _skipped_unseen(runs: Runs, baseline: Run, plan: Plan) -> Iterator[Test]:
     known = set(map(without_case, baseline.listed))
     moved = {move.new_path for move in plan.changes.moves}.union(plan.changes.kept)
     names = {test.name for test in known if test.name}
-    for test in sorted(runs.candidate.having("skipped") & runs.without_new_tests.having("skipped")):
+    for test in sorted(runs.candidate.skipped & runs.without_new_tests.skipped):
         is_moved = without_case(test).name in names and any(
             suite_is_file(test.suite, path) is not False for path in moved
         )

@@ -41,6 +41,7 @@ def is_within(test: Test, suite: str) -> bool:
     return test.suite == suite or test.suite.startswith((f"{suite}.", f"{suite}$"))
 
 
+@lru_cache(maxsize=1 << 16)
 def suite_is_file(suite: str, path: str) -> bool | None:
     """None if the runner's suites do not tell files apart, as with Go, Cargo and Node."""
     file = PurePosixPath(path)

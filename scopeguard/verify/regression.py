@@ -25,8 +25,8 @@ def _of_check(evidence: Evidence, plan: Plan, check: str) -> dict[Test, OnOldCod
     if runs.baseline is None or old_code is None:
         return {}
     found = _on_old_code(_added(runs, runs.baseline, plan), runs.baseline, old_code)
-    extended = runs.baseline.having("passed") & runs.candidate.having("passed")
-    newly_failing = old_code.having("failed") - runs.baseline.having("failed")
+    extended = runs.baseline.passed & runs.candidate.passed
+    newly_failing = old_code.failed - runs.baseline.failed
     return found | dict.fromkeys(extended & newly_failing, "fails")
 
 
@@ -35,11 +35,11 @@ def _added(runs: Runs, baseline: Run, plan: Plan) -> list[Test]:
     comparison = Comparison(baseline, runs.baseline_again, plan.changes.moves)
     _, gained = comparison.differences(runs.candidate)
     _, not_added = comparison.differences(runs.old_tests)
-    return sorted((gained - not_added) & runs.candidate.having("passed"))
+    return sorted((gained - not_added) & runs.candidate.passed)
 
 
 def _on_old_code(tests: list[Test], baseline: Run, old_code: Run) -> dict[Test, OnOldCode]:
-    failed, passed = old_code.having("failed"), old_code.having("passed")
+    failed, passed = old_code.failed, old_code.passed
     # The cases of a new test may have other names in each run.
     failed_anew = {*map(without_case, failed)} - {*map(without_case, baseline.listed)}
 

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -53,7 +54,7 @@ def run_check(plan: Plan, name: str, role: Role, tree: str, logs: Path | None) -
                 shutil.copyfileobj(log, kept)
     tests = tuple(report.results)
     run = Run(name, role, tree, check.setup, check.run, step, code, digest, problem, tests)
-    return run._replace(short_of_coverage=bool(_SHORT_OF_COVERAGE.search(tail))), tail
+    return replace(run, short_of_coverage=bool(_SHORT_OF_COVERAGE.search(tail))), tail
 
 
 def _execute(check: Check, space: Workspace, log: BinaryIO) -> tuple[Step, int | None, str | None]:

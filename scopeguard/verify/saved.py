@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from scopeguard.errors import CannotJudge
@@ -24,12 +25,12 @@ def saved_runs(repo: Repository, name: str, check: Check, tree: str) -> list[Run
     """The run of a check on a tree, and a second one if there was need of it."""
     saved = _read(_file_for(repo, name, check, tree))
     runs = [run for run in saved.runs if (run.check, run.tree) == (name, tree)] if saved else []
-    return [run._replace(reused=True) for run in runs]
+    return [replace(run, reused=True) for run in runs]
 
 
 def save_runs(repo: Repository, check: Check, first: Run, *again: Run) -> None:
     """Not a run that broke, since what it lacked may be installed by the next time."""
-    runs = (first._replace(role="baseline"), *again)
+    runs = (replace(first, role="baseline"), *again)
     if all(run.finished and run.ran and not run.broken_suites for run in runs):
         file = _file_for(repo, first.check, check, first.tree)
         _write(file, Evidence(first.tree, None, (), runs))

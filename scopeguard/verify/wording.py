@@ -43,6 +43,8 @@ _ON_OLD_CODE: dict[OnOldCode, str] = {
 def opening(plan: Plan) -> Iterator[str]:
     yield from (f"Put back as the baseline has it: {path}" for path in plan.changes.put_back)
     yield from (f"Kept, as its change is approved or allowed: {p}" for p in plan.changes.kept)
+    if not any(check.writes_report for check in plan.policy.checks.values()):
+        yield "No check writes a {report}, so a test that is skipped or missing cannot be seen."
     for name, check in plan.policy.checks.items():
         for path in _unprotected(check, plan):
             yield (
@@ -68,6 +70,8 @@ def reused(run: Run) -> str:
 
 def finished(run: Run, tail: str, seconds: float) -> Iterator[str]:
     yield f"{_summary(run)} ({seconds:.1f} s)"
+    if run.role == "baseline" and run.finished and not run.tests:
+        yield "It lists no tests there, so any that the candidate skips will count as missing."
     must_pass = run.role in ("candidate", "without-new-tests")  # elsewhere failures are expected
     if run.problem or not run.finished or (must_pass and run.exit_code):
         yield from (f"  | {line[:MAX_LINE]}".rstrip() for line in tail.splitlines()[-TAIL_LINES:])
