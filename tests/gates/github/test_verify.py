@@ -56,3 +56,15 @@ def test_a_queue_entry_keeps_its_approved_edit(hub, runner, pull):
     range_ = f"{group['base_sha']}..{group['head_sha']}"
     assert runner.run("merge_group", {"merge_group": group}, verify=range_).code == 0
     assert runner.run("push", {"ref": "refs/heads/main"}, verify=range_).code == 1
+
+
+def test_a_review_lifts_a_test_that_no_longer_runs(hub, runner):
+    hub.policy(POLICY)
+    skip = "    if text[-2:] == '31':\n        __import__('pytest').skip()\n"
+    pull = hub.open({"src/date.py": FIX["src/date.py"].replace("    year,", skip + "    year,", 1)})
+    check_out(hub, runner)
+    event, range_ = {"pull_request": pull.json()}, f"refs/remotes/origin/main..{pull.head}"
+    run = runner.run("pull_request", event, verify=range_)
+    assert (run.code, "test_rejects_invalid_date" in run.log) == (1, True), run.log
+    pull.review()
+    assert runner.run("pull_request", event, verify=range_).code == 0
