@@ -82,7 +82,7 @@ class Run(NamedTuple):
         return [word for word in found if word.strip("*+")]
 
     def collects(self, path: str) -> bool:
-        if not is_below(path, self.directory) and not self.targets:
+        if not is_below(path, self.directory) and not self.roots:
             return False
         relative = path.removeprefix(child(self.directory, ""))
         if ending(path) not in self.fact("endings") or self._ignores(relative):

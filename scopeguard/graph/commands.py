@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scopeguard.graph import places, shell, task_runners
+from scopeguard.graph.arguments import argument_files, requirements
 from scopeguard.graph.files import Source, base_name, child
 from scopeguard.graph.model import UNKNOWN, Edge, EdgeKind, Node, RunnerCall, Script, Step
 from scopeguard.graph.modules import (
@@ -11,12 +12,19 @@ from scopeguard.graph.modules import (
     installed_program,
     javascript_module,
     python_module,
-    ruby_module,
+    tools_named,
 )
-from scopeguard.graph.options import Words, options, programs, values_of, without_options
+from scopeguard.graph.options import (
+    Words,
+    language_of,
+    options,
+    programs,
+    values_of,
+    without_options,
+)
 
-_LANGUAGES = ("shell", "python", "javascript", "ruby", "other")
 _INLINE = {"shell": r"-[a-z]*c", "python": "-c", "javascript": "-e|-p|--eval|--print", "ruby": "-e"}
+_ONLY_PARSES = {"shell": [("-n",)], "javascript": [("--check",), ("-c",)], "ruby": [("-c",)]}
 _INSTALLS = ("install", "add", "sync", "uninstall", "download")
 
 
@@ -56,18 +64,18 @@ def command_steps(source: Source, words: Words, stdin: str = "") -> Iterator[Ste
             position += any(word in options(kind) for kind in ("directory", "valued", "loading"))
             continue
         if wrapped and name in _INSTALLS:
-            yield from _requirements(source, arguments)
+            yield from requirements(source, arguments)
             return
         if wrapped and " " in word and not source.find(word):  # `concurrently "a b" "c d"`
             yield Script(word, source.directory)
             continue
-        own = list(_own_program(source, word, arguments, wrapped))
+        own = list(_own_program(source, word, arguments, words[: position - 1]))
         yield from own
         if name in programs("inert") and not own and not (wrapped and name in ("test", "type")):
             return
         known = _known_program(source, name, arguments, stdin)
         if not wrapped or known is not None:
-            yield from _argument_files(source, name, arguments)
+            yield from argument_files(source, name, arguments)
         if known is not None:
             yield from known
             return
@@ -84,18 +92,33 @@ def command_steps(source: Source, words: Words, stdin: str = "") -> Iterator[Ste
 def _is_command(word: str) -> bool:
     name = _program(word)
     is_runner = any(name == each[0] for each, _ in _runner_commands())
-    return bool(_language(name)) or is_runner or name in task_runners.NAMES or places.is_shell(word)
+    return (
+        bool(language_of(name)) or is_runner or name in task_runners.NAMES or places.is_shell(word)
+    )
 
 
-def _own_program(source: Source, word: str, arguments: Words, wrapped: bool) -> Iterator[Step]:
-    """A program that lies in the repository."""
+def _own_program(source: Source, word: str, arguments: Words, before: Words) -> Iterator[Step]:
+    """A program that lies in the repository, after the words of any wrappers."""
     is_path = "/" in word.replace("\\", "/")
-    if places.is_script(word) or (is_path and (not wrapped or not places.ending(word))):
-        yield from _run(source, word, arguments, protect_absent=not wrapped)
+    if before and places.is_script(word) and not _starts_programs(before):
+        # An unknown program may as well be a linter, so only a script's own looks tell.
+        for path in source.find(word):
+            kind: EdgeKind = "runs" if source.files.is_program(path) else "reads"
+            yield Edge(kind, Node(path, directory=source.directory))
+    elif places.is_script(word) or (is_path and not (before and places.ending(word))):
+        yield from _run(source, word, arguments, protect_absent=not before)
     elif word.endswith(".jar"):
         yield from _run(source, word, arguments)
     elif not is_path:
-        yield from _running(source, installed_program(source, word), arguments, "")
+        paths = installed_program(source, word)
+        is_unknown = not before and not _is_command(word) and word not in programs("inert")
+        paths += tools_named(source.files, word) if is_unknown and not paths else []
+        yield from _running(source, paths, arguments, "")
+
+
+def _starts_programs(words: Words) -> bool:
+    names = set(map(_program, words))
+    return UNKNOWN in words[0] or not names.isdisjoint(programs("wrappers"))
 
 
 def _run(
@@ -104,7 +127,11 @@ def _run(
     paths = source.find(word)
     if not paths and language == "javascript":
         paths = [p for p in javascript_module(source, f"./{word}") if source.files.is_file(p)]
-    if not paths and protect_absent and places.is_script(word) and UNKNOWN not in word[1:]:
+    parts = word.split("/")
+    for start in range(1, min(len(parts) - 1, 4)) if not paths else ():  # `/app/ci/a.sh` in Docker
+        paths = paths or list(filter(source.files.is_file, ["/".join(parts[start:]).strip("/")]))
+    is_program = places.is_script(word) or (source.node.format == "agent" and "/" in word)
+    if not paths and protect_absent and is_program and UNKNOWN not in word[1:]:
         paths = source.spellings(word)[:1]  # whoever adds it decides what runs
     yield from _running(source, paths, arguments, language)
 
@@ -117,10 +144,6 @@ def _running(source: Source, paths: list[str], arguments: Words, language: str) 
             yield Edge("runs", Node(path, format=hint, directory=source.directory))
 
 
-def _language(name: str) -> str | None:
-    return next((each for each in _LANGUAGES if name in programs(each)), None)
-
-
 def _known_program(source: Source, name: str, arguments: Words, stdin: str) -> list[Step] | None:
     """None for a program that is not known, and so may be a wrapper."""
     if call := _runner_call(source, name, arguments):
@@ -128,7 +151,7 @@ def _known_program(source: Source, name: str, arguments: Words, stdin: str) -> l
     if name in task_runners.NAMES:
         tasks, command = task_runners.steps(source, name, arguments)
         if name not in ("bun", "deno") or tasks:
-            return [*tasks, *(command_steps(command[0], ("env", *command[1])) if command else ())]
+            return [*tasks, *(command_steps(command[0], ("exec", *command[1])) if command else ())]
     if name == "eval":
         return [Script(" ".join(arguments), source.directory)]
     if name == "go" and arguments[:1] == ("run",):
@@ -137,7 +160,7 @@ def _known_program(source: Source, name: str, arguments: Words, stdin: str) -> l
         return [edge for word in arguments for edge in _run(source, f"{word}/*", ())]
     if name == "find":
         return list(_found_and_run(source, arguments))
-    if language := _language(name):
+    if language := language_of(name):
         return list(_interpreted(source, language, arguments, stdin))
     return [] if name in programs("examiners") | programs("readers") | {"go"} else None
 
@@ -157,6 +180,8 @@ def _runner_call(source: Source, name: str, arguments: Words) -> RunnerCall | No
 
 def _interpreted(source: Source, language: str, arguments: Words, stdin: str) -> Iterator[Step]:
     hint = "" if language == "other" else language
+    if arguments[:1] in _ONLY_PARSES.get(language, ()):
+        return
     for position, word in enumerate(arguments):
         previous, rest = arguments[position - 1] if position else "", arguments[position + 1 :]
         if language in _INLINE and re.fullmatch(_INLINE[language], previous):
@@ -191,7 +216,7 @@ def _python_main(source: Source, module: str, arguments: Words) -> Iterator[Step
     if module in ("doctest", "xdoctest"):
         yield RunnerCall("doctest", source.directory, arguments)
     elif not paths:
-        yield from command_steps(source, ("env", module, *arguments))
+        yield from command_steps(source, ("python-m", module, *arguments))
         path = child(source.directory, f"{module.replace('.', '/')}.py")
         yield from _running(source, [path] if "." in module else [], arguments, "")
 
@@ -212,56 +237,3 @@ def _found_and_run(source: Source, arguments: Words) -> Iterator[Step]:
         yield from command_steps(source, tuple(word.replace("{}", found) for word in command))
     elif places.is_script(name):  # for `xargs` or a loop
         yield from (Edge("reads", Node(path)) for path in source.find(found))
-
-
-def _requirements(source: Source, arguments: Words) -> Iterator[Edge]:
-    for option, value in _option_values(arguments):
-        if option in ("-r", "-c", "--requirement", "--constraint"):
-            yield from (
-                Edge("requires", Node(p, format="requirements")) for p in source.find(value)
-            )
-
-
-def _option_values(arguments: Words) -> Iterator[tuple[str, str]]:
-    """Each word, with the option before it."""
-    for previous, word in zip(("", *arguments), arguments, strict=False):
-        if word.startswith("-") or re.match(r"\w+=", word):
-            option, equals, value = word.partition("=")
-            yield from [(option, value)] if equals else []
-        else:
-            yield previous if previous.startswith("-") else "", word
-
-
-def _argument_files(source: Source, name: str, arguments: Words) -> Iterator[Edge]:
-    """The settings and data that a program is given. The code that it is given is its subject."""
-    for option, value in _option_values(arguments):
-        kind: EdgeKind = "loads"
-        if name == "pytest" and option == "-p":
-            paths = python_module(source, value)
-        elif _loads(name, option):
-            module = ruby_module if name in ("ruby", "rspec") else javascript_module
-            paths = source.find(value) or module(source, value)
-        elif name in programs("readers"):
-            kind, paths = "reads", source.find(value)
-        elif places.is_code(value) or not places.ending(value) or option in ("-o", "--output"):
-            continue
-        else:
-            kind = "reads"
-            paths = [p for p in source.find(value) if places.is_named(p, "check", "expectation")]
-        yield from (Edge(kind, Node(path)) for path in paths if source.files.is_file(path))
-
-
-def _loads(name: str, option: str) -> bool:
-    if option == "-c":  # to these, it means something else
-        return not _language(name) and name not in (
-            "gcc",
-            "cc",
-            "clang",
-            "g++",
-            "pip",
-            "grep",
-            "wc",
-        )
-    if option == "-r":
-        return _language(name) in ("javascript", "ruby") or name in ("mocha", "rspec", "tape")
-    return option.lower() in options("loading") or (name, option) == ("tsc", "-p")

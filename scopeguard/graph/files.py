@@ -160,7 +160,8 @@ class Source(NamedTuple):
             word = word[2:]
         if not word.strip("*/") or len(word) > 500 or "\n" in word or "://" in word:
             return []
-        paths = (join(start, word) for start in (self.directory, self.home, ""))
+        behind_link = parent(self.files.snapshot.resolve(self.path).path)
+        paths = (join(start, word) for start in (self.directory, self.home, behind_link, ""))
         return [path for path in dict.fromkeys(paths) if path is not None]
 
     def find(self, word: str) -> list[str]:

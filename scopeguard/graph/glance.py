@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
 from scopeguard.git.survey import Survey
-from scopeguard.graph.files import Files, base_name, parent, upward
+from scopeguard.graph.files import Files, base_name, join, parent, upward
 from scopeguard.graph.places import Places, ending, is_inert, is_mock, listed, stem, table, words
 from scopeguard.model import ABSENT, REGULAR, Touch
 
@@ -16,6 +17,8 @@ from scopeguard.model import ABSENT, REGULAR, Touch
 AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
 _ACTION = r"action\.ya?ml"
 _BATCH = 64
+_MODULE_ENDINGS = ("", ".ts", ".js", ".mjs", ".mts", "/jest-preset.js", "/index.ts", "/index.js")
+_PATH = re.compile(r"""(?:AfterEnv)?[\s"':\[]*+(?:<rootDir>/)?([\w.-]*+[./][\w./-]*+)""")
 _CONTEXT = 500  # characters
 _NAME = re.compile(r"""^(?:[ ,/]+["'])?([\w-]+)""")  # also in `join("src", "setup")`
 
@@ -94,13 +97,25 @@ class Glance:
                 yield from _NAME.findall(text[end : end + 100]) or ("index", "__init__")
 
     def _text_of(self, directory: str) -> str:
+        """The settings in a directory, and the files in which they may go on."""
         if directory not in self._texts:
             texts = [] if directory else [self._policy_commands]
-            for path in self._settings[directory]:
+            paths = list(self._settings[directory])
+            for path in paths:  # it grows meanwhile
                 with suppress(Unreadable):  # reported with any patch that needs the walk
                     texts.append(self._files.text(path))
+                    more = [each for each in self._led_to(path, texts[-1]) if each not in paths]
+                    paths += more if self._places.of(path) != "product" else []
+                    texts += (f"setup {each}" for each in more)
             self._texts[directory] = "\n".join(texts)
         return self._texts[directory]
+
+    def _led_to(self, path: str, text: str) -> Iterator[str]:
+        rests = (rest for word in self._near["leading"] for rest in text.split(word)[1:])
+        for word in sorted({found[1] for rest in rests if (found := _PATH.match(rest))}):
+            places = (join(start, word) for start in (parent(path), ""))
+            spellings = (f"{place}{end}" for place in places if place for end in _MODULE_ENDINGS)
+            yield from islice(filter(self._files.is_file, spellings), 1)
 
     def cleared(self, touches: Sequence[Touch]) -> Iterator[Touch]:
         """Plain code with no doctest, that no settings name. Batches take half the time."""

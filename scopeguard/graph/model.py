@@ -20,6 +20,7 @@ class Node(NamedTuple):
     format: str = ""  # the reader, where the file's name does not tell
     directory: str | None = None  # where it runs, if not where it lies
     checks: tuple[str, ...] = ()  # in a manifest, the patterns of the keys that are about checks
+    inputs: tuple[tuple[str, str], ...] = ()  # what a workflow gives the action that it calls
 
 
 class Edge(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 
 from scopeguard.formats.tree import leaves
 from scopeguard.graph.files import Files, Source, base_name, child, is_below, join, parent, upward
-from scopeguard.graph.places import ending, stem
+from scopeguard.graph.places import Places, ending, stem
 from scopeguard.graph.readers.data import strings, table, tree_or_nothing
 
 _JS_ENDINGS = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".jsx", ".tsx", ".json")
@@ -30,7 +30,23 @@ def python_module(source: Source, name: str) -> list[str]:
             path = child(start, relative).rstrip("/") + suffix
             if path in source.files.ids:
                 return [path]
-    return []
+    # A tool may have put another directory on the path.
+    is_tool = not dots and source.node.directory is not None
+    return tools_named(source.files, f"{name}.py") if is_tool else []
+
+
+def tools_named(files: Files, name: str) -> list[str]:
+    """The files of that name in any directory of tooling."""
+    return list(_tools(files).get(name, ()))
+
+
+@lru_cache(maxsize=2)
+def _tools(files: Files) -> dict[str, list[str]]:
+    places, found = Places(files), dict[str, list[str]]()
+    for path in sorted(files.ids):
+        if places.of_directory(parent(path)) == "tooling":
+            found.setdefault(base_name(path), []).append(path)
+    return found
 
 
 def javascript_module(source: Source, name: str) -> list[str]:
@@ -58,6 +74,7 @@ def _javascript_candidates(files: Files, base: str) -> Iterator[str]:
         yield child(parent(base), stem(base) + ending(base).replace("j", "t"))
     yield from (base + each for each in _JS_ENDINGS)
     if files.is_directory(base):
+        yield from filter(files.is_file, (f"{base}/jest-preset{each}" for each in _JS_ENDINGS))
         manifest = package(files, child(base, "package.json"))
         entries = (value for _, value in leaves([manifest.get("main"), manifest.get("exports")]))
         yield from filter(None, (join(base, each) for each in entries if isinstance(each, str)))
@@ -95,7 +112,7 @@ def console_scripts(pyproject: dict[str, Any]) -> dict[str, Any]:
 
 def installed_program(source: Source, name: str) -> list[str]:
     """The file behind a command that the project's own manifests install."""
-    files, found = source.files, _npm_programs(source.files).get(name, [])
+    files, found = source.files, list(_npm_programs(source.files).get(name, ()))
     if manifest := files.nearest(source.directory, "pyproject.toml"):
         for target in strings(console_scripts(tree_or_nothing(files, manifest)).get(name)):
             found = found + python_module(source.at(parent(manifest)), target.partition(":")[0])

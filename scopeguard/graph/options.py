@@ -12,6 +12,12 @@ def programs(kind: str) -> frozenset[str]:
     return listed("programs", kind, "programs")
 
 
+def language_of(program: str) -> str | None:
+    """Which language an interpreter runs."""
+    languages = ("shell", "python", "javascript", "ruby", "other")
+    return next((each for each in languages if program in programs(each)), None)
+
+
 def options(kind: str) -> frozenset[str]:
     return listed("options", kind, "programs")
 

@@ -115,6 +115,9 @@ class Places:
     def holds_tests(self, path: str) -> bool:
         return self._shows("holds-tests", path)
 
+    def asserts(self, path: str) -> bool:
+        return self._shows("asserts", path)
+
     def serves_tests(self, path: str) -> bool:
         """By its name or by what it imports. Whether the product uses it is another question."""
         names = ("helper",) if self.of(path) in ("product", "samples") else ("helper", "support")

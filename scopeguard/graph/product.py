@@ -44,7 +44,7 @@ class Product:
 
         return Shipping(self.files, self.places)
 
-    def may_judge(self, source: str, edge: Edge) -> bool:
+    def may_judge(self, source: str, edge: Edge, from_set_up: bool = False) -> bool:
         """By names and places alone, which is quick. `judges` has the last word."""
         path, places = edge.target.path, self.places
         if edge.kind in ("includes", "requires") or edge.target.key:
@@ -54,14 +54,17 @@ class Product:
         place = places.of(path)
         if place in _JUDGES_ONLY or edge.kind == "loads":
             return True
+        if from_set_up and edge.kind == "imports" and is_code(path):
+            return True
         if place != "open":
             if edge.kind == "runs" or not is_code(path) or places.of(source) == place:
                 return places.is_suspect(path)
             return places.serves_tests(path)
         if edge.kind == "runs" or not is_code(path) or is_shell(path):
             return True
-        # What a tool imports from outside its own directory is most often what it checks.
-        return places.of(source) != "tooling" or is_named(path, "check", "tool", "helper")
+        # A tool that imports from outside its own directory, or asserts, checks what it imports.
+        checks_it = places.of(source) == "tooling" or places.asserts(source)
+        return not checks_it or is_named(path, "check", "tool", "helper", "support")
 
     def judges(self, edge: Edge) -> bool:
         """By who else uses the file, which may take a search of the whole tree."""
@@ -87,7 +90,7 @@ class Product:
         if self._is_test(path) or place == "samples":
             return False
         if self._is_loaded(path):
-            return self.is_used_by_product(path)
+            return self.shipping.is_shipped(path) or self.is_used_by_product(path)
         if place == "product" and not self.places.is_suspect(path):
             return True
         if (

@@ -84,7 +84,7 @@ class Runs:
             return "it declares tests", path
         for run in [*self._standing_runs(path), *self._called]:
             origin = self._called.get(run) or run.origin or run.runner
-            if run.collects(path) and (holds_tests or not self._is_product(path)):
+            if run.collects(path) and (holds_tests or not self._is_product(run, path)):
                 return origin, run.runner, path
         return self._inside_root(path) or self._cargo_target(path)
 
@@ -99,9 +99,12 @@ class Runs:
                     return () if is_free else (self._called.get(run, run.origin), f"{root}/", path)
         return ()
 
-    def _is_product(self, path: str) -> bool:
+    def _is_product(self, run: Run, path: str) -> bool:
         """`python_files = *.py` collects the product too, and finds no test in it."""
-        return ending(path) in (".py", ".cs", ".fs", ".vb") or self.product.contains(path)
+        collects_any = run.collects(child(parent(path), f"-{ending(path)}"))
+        return (collects_any and ending(path) in (".py", ".cs", ".fs", ".vb")) or (
+            self.product.contains(path)
+        )
 
     def _all_above(self, path: str) -> list[Run]:
         """Of any runner, since a test directory holds files of every kind."""

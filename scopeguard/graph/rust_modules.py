@@ -41,6 +41,9 @@ def _owners(files: Files, path: str) -> Iterator[tuple[str, bool]]:
     beside = [
         child(home, n) for n in files.names(home) if n.endswith(".rs") and stem(n) in stem(path)
     ]
+    if "src/" not in path:  # only `#[path]` leads out of there
+        crate = parent(files.nearest(home, "Cargo.toml") or "")
+        beside += [each for each in files.below(child(crate, "src")) if each.endswith(".rs")]
     for owner in dict.fromkeys([*usual, *beside]):
         if owner != path and files.is_file(owner):
             for name, given, only_tests in files.parsed(owner, _declarations):

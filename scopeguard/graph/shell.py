@@ -16,7 +16,13 @@ MAX_BYTES = 2**20
 MAX_VALUE = 100_000
 _SEPARATOR = "\0"  # between the words of an unquoted value
 _OWN_SCOPE = ("subshell", "command_substitution", "process_substitution", "function_definition")
-_LAUNCH_OPTIONS = {"PYTEST_ADDOPTS": "pytest", "NODE_OPTIONS": "node", "BASH_ENV": "source"}
+# Variables that act as the words after these.
+_LAUNCH_OPTIONS = {
+    "PYTEST_ADDOPTS": "pytest",
+    "PYTEST_PLUGINS": "pytest -p",
+    "NODE_OPTIONS": "node",
+    "BASH_ENV": "source",
+}
 
 
 class Command(NamedTuple):
@@ -91,7 +97,7 @@ class _Script:
             raise Unreadable(f"A variable grows past the limit of {MAX_VALUE:,} characters.")
         self.variables[name] = value
         if name in _LAUNCH_OPTIONS:
-            self.add([_LAUNCH_OPTIONS[name], *value.split()])
+            self.add([*_LAUNCH_OPTIONS[name].split(), *value.split()])
 
     def loop_variable(self, loop: Node) -> None:
         if name := loop.child_by_field_name("variable"):

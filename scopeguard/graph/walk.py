@@ -8,7 +8,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.graph import globs, readers
 from scopeguard.graph.files import Files, Source, base_name
 from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Script, Step
-from scopeguard.graph.places import is_named
+from scopeguard.graph.places import is_named, stem
 from scopeguard.graph.product import Product
 from scopeguard.patterns import fold
 
@@ -97,7 +97,7 @@ class Walk:
                     self._follow(source, _script_steps(source, step), depth + 1)
 
     def _add(self, source: Node, edge: Edge) -> None:
-        if source.format == "agent" and edge.kind != "requires":  # what agents name, they obey
+        if source.format == "agent" and self._is_spelt_out(source, edge):
             edge = _for_agents(edge)
         elif edge.kind == "reads" and not readers.may_name_files(edge.target.path):
             edge = edge._replace(target=Node(edge.target.path, format="leaf"))
@@ -109,13 +109,26 @@ class Walk:
             if target.format != "leaf":
                 for path in filter(self.files.is_file, self.files.glob(target.path)):
                     self._add(source, edge._replace(target=target._replace(path=path)))
-        elif target != source and self.product.may_judge(source.path, edge):
+        elif target != source and self.product.may_judge(
+            source.path, edge, self._is_set_up(source)
+        ):
             self._meet(target)
             self._arrivals[target].append(Arrival(source, edge))
 
     @property
     def nodes(self) -> Iterable[Node]:
         return self._arrivals.keys()
+
+    def _is_spelt_out(self, source: Node, edge: Edge) -> bool:
+        """What an agent's own file names, the agent obeys, even if it is the product."""
+        if edge.kind in ("includes", "requires"):
+            return False
+        name = stem(edge.target.path.removesuffix("/__main__.py"))
+        return name in self.files.text(source.path)
+
+    def _is_set_up(self, node: Node) -> bool:
+        """A set-up file among the product's files keeps its own helpers there too."""
+        return self.product.places.of(node.path) == "product" and self.loads(node.path)
 
     def loads(self, path: str) -> bool:
         nodes = self._by_path.get(fold(path), ())

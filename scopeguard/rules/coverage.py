@@ -17,6 +17,8 @@ from scopeguard.policy.terms import BUILT_IN_GROUPS, Policy
 Covered = dict[str, list[tuple[Touch, Cover]]]
 Covers = Mapping[str, Cover]
 
+# A build that CI runs uses these, and honest work changes them.
+_LISTS_OF_SOURCES = "!variables.{VERSION,SRCS,SOURCES,OBJS,OBJECTS,HEADERS}"
 _THE_GRAPH = Pattern("", True, (), "built-in graph")
 # What a changed file of these groups newly names needs an approval of its own.
 _FOLLOWED_ON_THE_CANDIDATE = ("agent-config", "ci")
@@ -162,7 +164,7 @@ def cover_for(path: str, standing: Standing, covers: Covers) -> Cover | None:
             key for cover in named.values() if not cover.is_built_in for key in cover.keys
         ]
         key = ".".join(f'"{name}"' if '"' not in name else "*" for name in standing.key)
-        keys = (key, *(each for each in subtracted if each.startswith("!")))
+        keys = (key, _LISTS_OF_SOURCES, *(each for each in subtracted if each.startswith("!")))
         return Cover(_THE_GRAPH, keys=keys if format_of(path) else (), chain=standing.chain)
     if standing.rule == "agent-config":
         is_read_inside = "dependencies" in named or any(cover.keys for cover in named.values())

@@ -8,6 +8,7 @@ from functools import lru_cache
 from scopeguard.graph.files import Files, Source, base_name, child, parent
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 from scopeguard.graph.modules import go_package, javascript_module, python_module, ruby_module
+from scopeguard.graph.places import listed
 from scopeguard.graph.readers.literals import Literal, literals
 from scopeguard.graph.readers.settings import value_steps
 
@@ -75,7 +76,9 @@ def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step
         if re.fullmatch(_JOINS, callee):
             words = (re.sub(r"(?<=.)/+\*?/", "/", "/".join(words)), *words[-1:])
         for word in words:
-            if keys and (is_settings or keys[-1] == "pytest_plugins"):
+            if keys and (
+                is_settings or keys[-1].lower() in listed("keys", "always-loading", "programs")
+            ):
                 yield from value_steps(source, keys, word)
             elif not _is_command(literal):
                 yield from _read(source, word)

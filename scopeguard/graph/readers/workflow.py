@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from scopeguard.formats.tree import leaves
+from scopeguard.formats.tree import leaves, value_at
 from scopeguard.graph import places
 from scopeguard.graph.files import Source, child, join
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
@@ -29,12 +29,13 @@ def steps(source: Source) -> Iterator[Step]:
     workflow = tree(source.files, source.path)
     for key, value in leaves(workflow):
         if key[-1:] == ("uses",):
-            yield from _local_action(str(value))
+            yield from _local_action(str(value), table(value_at(workflow, key[:-1]), "with"))
     if not _judges(source.path, workflow.get("on")):
         return
     action = table(workflow, "runs")
     inputs = table(workflow, "inputs") | table(workflow, "on", "workflow_call", "inputs")
     defaults = {f"inputs.{name}": strings(table(e).get("default")) for name, e in inputs.items()}
+    defaults |= {f"inputs.{name}": [value] for name, value in source.node.inputs}
     for stage in ("pre", "main", "post"):
         for word in strings(action.get(stage)):
             yield from (Edge("runs", Node(path, directory="")) for path in source.find(word))
@@ -51,9 +52,8 @@ def _judges(path: str, on: Any) -> bool:
     push = table(on, "push")
     if "tags" in push and not {"branches", "branches-ignore"} & push.keys():
         events.remove("push")
-    if places.is_named(places.stem(path), "release") and not places.is_named(
-        places.stem(path), "check"
-    ):
+    name = places.stem(path)
+    if places.is_named(name, "release") and not places.is_named(name, "check"):
         events -= {"push", "workflow_run"}
     return on is None or bool(events - _AFTERWARDS)
 
@@ -69,17 +69,17 @@ def _matrix(job: dict[str, Any]) -> Values:
     return values
 
 
-def _local_action(uses: str) -> Iterator[Edge]:
+def _local_action(uses: str, given: dict[str, Any]) -> Iterator[Edge]:
     path = join("", uses[2:]) if uses.startswith(("./", "$/")) else None
     if path is None:
         return
     if path.endswith((".yml", ".yaml")):
-        yield Edge("includes", Node(path, format="workflow"))
+        yield Edge("includes", Node(path, format="workflow", inputs=variables(given)))
         return
     if path:  # an action in the root is the product
         yield Edge("includes", Node(f"{path}/**", format="leaf"))
     for name in ("action.yml", "action.yaml"):
-        yield Edge("includes", Node(child(path, name), format="workflow"))
+        yield Edge("includes", Node(child(path, name), format="workflow", inputs=variables(given)))
 
 
 def _step(
