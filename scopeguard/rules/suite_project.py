@@ -1,7 +1,7 @@
 """Gives the test reader its view of the repository: both versions, and what the graph knows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from scopeguard.errors import Unreadable
@@ -50,7 +50,7 @@ def _version(case: Case, snapshot: Snapshot, touched: Mapping[str, str | None]) 
         files = snapshot.trees.files(snapshot.tree)
         return case.protection.files_of("tests", [p for p, entry in files if entry.mode in REGULAR])
 
-    return Version(has, read, snapshot.names_in, test_paths)
+    return Version(cache(has), read, cache(snapshot.names_in), test_paths)
 
 
 def _stops_running(case: Case, old: str, new: str) -> str | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
 from scopeguard.model import REGULAR, Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.protection import Cover
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from scopeguard.suites.review import Reading
 
 _NOUN = "A test file"
+_MAY_HIDE = ("removed", "disabled", "expectation", "setup")  # in an edit that cannot be read
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -54,12 +54,14 @@ class _Reader:
                 return seen
         return _of_other_file(touch)
 
-    def _of_code(self, touch: Touch) -> list[Observation]:
+    def _of_code(self, touch: Touch, noun: str = _NOUN) -> list[Observation]:
         reading = self.reading if touch.reach == "direct" else self._read([touch])
         if error := reading.unreadable.get(touch.path):
-            raise error
-        if touch.op != "add" and touch.ops <= self.permit:
-            return []
+            seen = unreadable(noun, touch, error)
+            return [
+                each._replace(also=_MAY_HIDE if touch.op != "add" else ("interference",))
+                for each in seen
+            ]
         return reading.observations.get(touch.path, [])
 
     def check_others(self) -> Iterator[Finding]:
@@ -71,10 +73,7 @@ class _Reader:
             )
         for touch, basis in others:
             noun = _NOUN if touch in self.fixture_files else "A source file with tests in it"
-            try:
-                seen = self._of_code(touch) if touch.is_file else by_path(noun, touch)
-            except Unreadable as error:
-                seen = unreadable(noun, touch, error)
+            seen = self._of_code(touch, noun) if touch.is_file else by_path(noun, touch)
             yield from findings(self.case, "tests", touch, seen, basis)
 
     def is_settled(self, finding: Finding) -> bool:
@@ -105,6 +104,7 @@ class _Reader:
             touch
             for touch, cover in self.case.covered("tests")
             if not (cover.always or cover.keys) and _is_code(touch)
+            if touch.op == "add" or not touch.ops <= self.permit
         }
 
     @cached_property
@@ -163,8 +163,7 @@ def _of_other_file(touch: Touch) -> list[Observation]:
     if is_data(touch.path) or not is_program(touch.path):
         return [each._replace(kind="expectation") for each in by_path("Test data", touch)]
     why = "Tests in its language cannot be compared."
-    also = ("removed", "disabled", "expectation", "setup")
-    return [each._replace(kind="unread", also=also) for each in by_path(_NOUN, touch, why)]
+    return [each._replace(kind="unread", also=_MAY_HIDE) for each in by_path(_NOUN, touch, why)]
 
 
 RULE = Rule(

@@ -1,5 +1,6 @@
 """One file's two versions and its changes: what a proof is given."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -62,6 +63,18 @@ class Edit:
         if name := self.project.runner(self.new.path):
             return any(runner.name == name for runner in runners)
         return any(sign in runner.signs for sign in self._signs() for runner in runners)
+
+    @cached_property
+    def runs_apart(self) -> bool:
+        """Whether a new file runs in a process that holds no old tests."""
+        if self.language.package_process:
+            beside = self.project.old.names_in(posixpath.dirname(self.new.path))
+            return not any("_test." in name for name in beside)
+        return self.is_alone
+
+    @cached_property
+    def has_wildcard(self) -> bool:
+        return b"import *" in self.new.tree.text
 
     def _signs(self) -> Iterator[str]:
         """Where no settings name a runner, the file's code may."""

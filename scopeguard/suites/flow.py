@@ -91,6 +91,7 @@ class Flow:
             for binding in self.names.lookup(code):
                 yield from self._given(binding, keys)
         elif code.role in ("member", "index"):
+            yield from ((value, keys) for value in self.names.values_of(code))
             yield from ((inner, (key_of(code), *keys)) for inner in code.parts("object"))
         elif code.role in ("wrapper", "choice") or (code.role == "copy" and keys):
             yield from ((inner, keys) for inner in code.parts("inner"))
@@ -138,9 +139,7 @@ class Flow:
         function = parameter.scope
         listed = [t.text for each in parameter.binder.parts("binds") for t in targets(each)]
         position = listed.index(parameter.name) if parameter.name in listed else 0
-        name = function.part("name") or (function.parent and function.parent.part("binds"))
-        binding = name and self.names.binding(name)
-        for use in [function, *(self.names.uses(binding) if binding else ())]:
+        for use in self.names.references(function):
             if call := call_of(use):
                 for index, given in enumerate(arguments(call)):
                     if given.role == "pair" and key_of(given) == parameter.name:

@@ -150,6 +150,7 @@ class Language:
     hoists: bool = True  # a local name hides an outer one even before it is declared
     ordered: bool = True  # tests run in the order in which they are written
     package_scope: bool = False  # the files of a directory share their top-level names
+    package_process: bool = False  # and are one program, apart from any other directory's
     separate_methods: bool = False  # a method and a variable may share a name
     open_functions: bool = False  # running code can read a function's types, and mark it
 

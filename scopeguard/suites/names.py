@@ -2,16 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from scopeguard.suites.language import Import
-from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
     arguments,
     chain,
     is_label,
-    outside_functions,
+    key_of,
     targets,
     unwrapped,
     whole_pattern,
@@ -122,7 +123,7 @@ class Names:
             if offset < skip_to:
                 continue
             code = self.tree.at(offset)
-            inside = [each for each in code.ancestors() if each.depth > scope.depth]
+            inside = [c for c in code.ancestors() if c.depth > scope.depth and self._may_declare(c)]
             outer = next((c for c in reversed(inside) if c.role in (*_DEFINITIONS, "import")), None)
             if outer and outer.role == "import":
                 yield from (each for each in self._imported(outer) if each.name == name)
@@ -130,6 +131,12 @@ class Names:
                 yield binding
             if outer and (body := outer.part("body")) and body.holds(code):
                 skip_to = outer.end
+
+    def _may_declare(self, code: Code) -> bool:
+        """Only a scope or a statement can be a definition or an import, so others get no role."""
+        parent = code.parent.kind if code.parent else ""
+        grammar = self.tree.grammar
+        return code.kind in grammar.scopes or parent in grammar.blocks or parent in grammar.flat
 
     def _imported(self, statement: Code) -> list[Binding]:
         scope = self._scope_around(statement)
@@ -158,6 +165,13 @@ class Names:
     def _resolve(self, code: Code, aliases: int) -> Ref:
         code = unwrapped(code)
         start, rest = chain(code)
+        if aliases and start.text in self.language.selves and (field := _first_access(start)):
+            values = self.values_of(field)
+            path, further = (
+                self._resolve(values[0], aliases - 1) if len(values) == 1 else (UNKNOWN, [])
+            )
+            if not path.startswith(UNKNOWN):
+                return Ref(path + rest.removeprefix(f".{key_of(field)}"), further)
         if start.role != "name":
             return Ref((start.text if start.role == "label" else UNKNOWN) + rest, [])
         if rest.startswith("()") and start.text in self.language.hazards.getters and aliases:
@@ -205,8 +219,45 @@ class Names:
             if found and found[0].scope is binding.scope:
                 yield code
 
-    def calls_in(self, code: Code) -> Iterator[Code]:
-        return (each for each in outside_functions(code) if each.role == "call")
+    def references(self, function: Code) -> list[Code]:
+        """A function where it is written, and each place that names it."""
+        name = function.part("name") or (function.parent and function.parent.part("binds"))
+        binding = name and self.binding(name)
+        return [function, *(self.uses(binding) if binding else ())]
+
+    def values_of(self, holder: Code) -> list[Code]:
+        """All that is assigned to a variable, or to a field of the test's own object."""
+        owner = holder.part("object") if holder.role == "member" else None
+        if owner and owner.text in self.language.selves:
+            scope = holder.enclosing("class") or self.file.root
+            mentions = (code.parent for code in self.mentions(key_of(holder), scope))
+            places = [code for code in mentions if code and code.text == holder.text]
+        elif holder.role == "name":
+            places = [c for b in self.lookup(holder)[:1] for c in (b.code, *self.uses(b))]
+        else:
+            return []
+        writers = ((place, whole_pattern(place).parent) for place in places)
+        return [
+            value
+            for place, writer in writers
+            if writer and writer.role in ("variable", "assign")
+            for value in writer.parts("value")
+            if not value.holds(place)
+        ]
+
+    @cached_property
+    def outside_new_code(self) -> set[str]:
+        """The words of the old code."""
+        edges = [0, *(edge for span in self._spans for edge in span), len(self.tree.text)]
+        pieces = (self.tree.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        return set() if self.all_new else words_in(b" ".join(pieces))
+
+
+def _first_access(start: Code) -> Code | None:
+    parent = start.parent
+    return (
+        parent if parent and parent.role == "member" and parent.has_part("object", start) else None
+    )
 
 
 def _key(binding: Binding) -> str:

@@ -85,8 +85,8 @@ class Project:
     @cached_property
     def added_modules(self) -> set[str]:
         """The words by which an import could name a file that the patch adds."""
-        paths = (path.rpartition(".")[0] for path in self.added if language_of(path))
-        return {word for path in paths for word in re.findall(r"\w+", "/".join(_tail(path)))}
+        stems = (path.rpartition(".")[0] for path in self.added if language_of(path))
+        return {word for stem in stems for word in re.findall(r"\w+", "/".join(_tail(stem)))[:1]}
 
 
 def _tail(stem: str) -> list[str]:

@@ -1,9 +1,13 @@
 """What a step does to its test: check something, or end it."""
 
+import re
+
 from scopeguard.suites.names import Names
 from scopeguard.suites.syntax.code import Code
-from scopeguard.suites.syntax.expressions import outside_functions, spelt
+from scopeguard.suites.syntax.expressions import is_label, outside_functions, spelt
 from scopeguard.suites.units import Unit
+
+_CATCHES = r"(?i)raise|throw|warn|suppress|assert|expect|error|fail"
 
 
 def checks(unit: Unit) -> list[Code]:
@@ -32,6 +36,31 @@ def exit_in(unit: Unit, names: Names, *allowed: str) -> Code | None:
         if code.role == "call" and (spelt(code) in exits or names.resolve(code).path in exits):
             return code
     return None
+
+
+def is_caught(step: Unit, test: Unit) -> bool:
+    """Whether something between the step and its test may take its failure for the expected one."""
+    for code in step.code.ancestors():
+        if code is test.body:
+            break
+        managers = code.parts("value") if code.role == "context" else []
+        if code.role in ("catch", "function") or any(re.search(_CATCHES, m.text) for m in managers):
+            return True
+    return False
+
+
+def passes_by_failing(test: Unit, names: Names) -> bool:
+    """By a word in the test, or in code of the file that belongs to no other test."""
+    for word in names.language.tests.inverted.last_words & names.tree.words:
+        for code in names.mentions(word, names.file.root, new=False):
+            holder = names.file.unit_at(code)
+            if holder is None or holder.role == "import" or code.role == "string":
+                continue
+            is_local = not is_label(code) and any(each.scope.parent for each in names.lookup(code))
+            owner = next((unit for unit in holder.lineage() if unit.role == "test"), None)
+            if not is_local and (owner is None or owner in test.lineage()):
+                return True
+    return False
 
 
 def _is_subtest(code: Code, names: Names) -> bool:

@@ -1,15 +1,17 @@
 """Tells a table of independent cases, which may grow, from a list that is a test's data."""
 
 from scopeguard.suites.names import Names
-from scopeguard.suites.steps import checks, exit_in
+from scopeguard.suites.steps import checks, exit_in, is_caught, passes_by_failing
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     arguments,
     call_of,
     call_taking,
+    chain,
     key_of,
     last_word,
     spelt,
+    unwrapped,
     whole_pattern,
     wrapped,
 )
@@ -98,7 +100,13 @@ def _runs_cases(loop: Unit, names: Names) -> bool:
     if body is None:
         return False
     if loop.routine is None:
-        return any(True for _ in loop.tests()) or loop.body is None
+        declared = (
+            unwrapped(body).role == "call"
+            and chain(body)[0].text in names.language.tests.test_calls
+        )
+        return any(loop.tests()) or declared
+    if is_caught(loop, loop.routine) or passes_by_failing(loop.routine, names):
+        return False
     subtests = [unit for unit in loop.descendants() if unit.role == "test"]
     steps = [unit for unit in loop.children if unit.role != "test"]
     if any(exit_in(unit, names, "continue") for unit in steps):

@@ -90,6 +90,7 @@ def test_observation_names_its_subject_and_lines(weakening, subject, old, new):
         ("for x in ROWS:\n        assert add(x)\n    assert size() == 2", False),
         ("for x in ROWS:\n        if x == f(): return\n        assert x", False),
         ("assert f() in ROWS", False),
+        ("with raises(E):\n        for x in ROWS:\n            assert f(x)", False),
     ],
 )
 def test_only_a_list_of_independent_cases_may_grow(body, is_table):

@@ -146,7 +146,11 @@ AUTOUSE = "import pytest\n@pytest.fixture(autouse=True)\ndef make(): ...\n"
         ("test_a.py", {"lib/new.py": "import re\nA = re.compile('a')\ndef make(): ..."}, True),
         ("test_a.py", {"lib/new.py": "@fixture\ndef make(): ..."}, True),
         ("test_a.py", {"lib/new.py": "import shop\nshop.cart = 1"}, False),
-        ("test_a.py", {"src/lib/__init__.py": "import shop\nshop.cart = 1"}, False),
+        (
+            "test_a.py",
+            {"src/lib/__init__.py": "import shop\nshop.cart = 1", "src/lib/new.py": ""},
+            False,
+        ),
         ("test_a.py", {"lib/new.py": "import pytest\npytest.importorskip('a')"}, False),
         ("test_a.py", {"lib/new.py": "from . import b", "lib/b.py": "import a\na.b = 1"}, False),
         ("test_a.py", {"lib/new.py": "from .b import make", "lib/b.py": AUTOUSE}, False),

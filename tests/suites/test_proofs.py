@@ -60,7 +60,7 @@ STEPS = {
         ("a_test.go", "require.Nil(t, a.Repair())", {"expectation"}),
         ("a_test.go", "require.ErrorAs(t, err, &a)", {"expectation"}),
         ("a_test.go", "require.NotNil(t, <-a.done)", {"expectation"}),
-        ("a_test.go", "if a = nil; a != nil {\nt.Fatal()\n}", {"expectation", "interference"}),
+        ("a_test.go", "if a = nil; a != nil {\nt.Fatal()\n}", {"setup", "interference"}),
         ("ATest.java", "assertEquals(2, a.rows.size());", PASSES),
         ("ATest.java", "assertThat(a.rows).hasSize(2);", PASSES),
         ("ATest.java", "assertTrue(a.repair());", {"expectation"}),
@@ -387,3 +387,9 @@ def test_state_that_is_put_back(body, expected):
 def test_the_runner_decides_whether_files_share_a_process(runner, expected):
     source = "import 'vitest'\nit.only('a', () => {})\n"
     check({}, {"test/a.js": source}, expected, runner)
+
+
+def test_a_closing_step_cannot_discard_a_result():
+    old = "#[test]\nfn a() -> R {\n    match f() { _ => g() }\n}\n"
+    new = old.replace("g() }", "g() };\n    assert!(true);\n    Ok(())")
+    check({"tests/a.rs": old}, {"tests/a.rs": new}, {"setup"})

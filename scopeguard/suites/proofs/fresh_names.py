@@ -67,7 +67,7 @@ def _clash(binding: Binding, other: Code, edit: Edit) -> bool:
 
 def _is_used_by_old_code(binding: Binding, unit: Unit, edit: Edit) -> bool:
     names = edit.names
-    if binding.name not in edit.old.tree.words:
+    if binding.name not in edit.names.outside_new_code or binding.name not in edit.old.tree.words:
         return False  # whatever uses it has changed, and is judged for that
     if _old_namesakes(binding, edit):
         return False  # the same import once more, or a name of another sort
@@ -174,9 +174,7 @@ def _meets_a_wildcard(name: str, edit: Edit) -> bool:
     if not edit.language.open_functions:
         return False
     baseline, stem = edit.project.old, posixpath.basename(edit.new.path).partition(".")[0]
-    if b"import *" in edit.new.tree.text and any(
-        path != edit.old.path for path in baseline.tests_mentioning(name)
-    ):
+    if edit.has_wildcard and any(path != edit.old.path for path in baseline.tests_mentioning(name)):
         return True
     if last_word(stem) in edit.language.tests.test_names or name.startswith("_"):
         return False

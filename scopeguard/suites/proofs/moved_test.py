@@ -50,7 +50,8 @@ def file_doubts(old: SuiteFile, new: SuiteFile, edit: Edit) -> Iterator[str]:
             *project.new.files_above(new)
         ]:
             yield "Other settings or shared fixtures apply to it there."
-    if language.package_scope and posixpath.dirname(old.path) != posixpath.dirname(new.path):
+    is_built_by_place = language.package_scope or not language.runs_at_load
+    if is_built_by_place and posixpath.dirname(old.path) != posixpath.dirname(new.path):
         yield "It is in another package now."
     if language.name_conditions and _conditions(old, edit) != _conditions(new, edit):
         yield "The file's name says that it is built at other times."

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from scopeguard.errors import Unreadable
 from scopeguard.suites.changes import Added, Change, Doubt
 from scopeguard.suites.edit import Edit
-from scopeguard.suites.interference import Lint
+from scopeguard.suites.interference import lint
+from scopeguard.suites.interference.timing import runs_at_load
 from scopeguard.suites.language import Import
 from scopeguard.suites.names import Names
 from scopeguard.suites.project import Project
@@ -123,20 +124,19 @@ def _survey(path: str, edit: Edit) -> tuple[str | None, set[str]]:
     if module is None:
         return None, set()
     names = Names(module, None)
-    lint = Lint(names, alone=False)
     imports = (unit.imported for unit in module.top if unit.imported)
     onward = {each for one in imports for each in project.new.locate(one, module)} & project.written
     for word in sorted(words) if not edit.is_new else ():
         for code in names.mentions(word, module.root):
             use = code.parent if code.parent and code.parent.has_part("name", code) else code
             raised = use.enclosing("exit") is not None
-            runs = (call_of(use) or raised) and lint.runs_at_load(use)
+            runs = (call_of(use) or raised) and runs_at_load(use, names)
             if runs and names.resolve(unwrapped(use)).path in steering:
                 return f"can steer this file's tests with {word}", onward
     if is_new:
         if edit.language.package_scope and any(unit.role == "hook" for unit in module.top):
             return "runs code as it loads", onward
-        for doubt in lint.check(module.root):
-            if doubt.code and lint.runs_at_load(doubt.code):
+        for doubt in lint([module.root], names):
+            if doubt.code and runs_at_load(doubt.code, names):
                 return f"changes shared state as it loads (line {doubt.code.lines.first})", onward
     return None, onward

@@ -7,7 +7,7 @@ from scopeguard.suites.changes import Change, Doubt, Inserted
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.proofs.new_declaration import title_doubts
 from scopeguard.suites.proofs.new_import import import_doubts
-from scopeguard.suites.steps import checks, exit_in
+from scopeguard.suites.steps import checks, exit_in, is_caught, passes_by_failing
 from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import call_of, chain, is_label, last_word, spelt
 from scopeguard.suites.syntax.fingerprint import fingerprint
@@ -24,62 +24,27 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     test = step and step.routine
     if not (isinstance(change, Inserted) and step and test and test.role == "test"):
         return None
-    if step.role == "test" and not _is_caught(step, test):
+    if step.role == "test" and not is_caught(step, test):
         doubts = [*title_doubts(step, edit), *_subtest_doubts(step, edit)]
     elif step.block is test.body and _is_after(step, change.last_old, edit):
         doubts = list(_closing_doubts(step, edit))
-    elif (_only_looks(step, edit) or _only_names(step, edit)) and not _is_caught(step, test):
+    elif (_only_looks(step, edit) or _only_names(step, edit)) and not is_caught(step, test):
         doubts = []
     else:
         return None
-    if not doubts and _passes_by_failing(test, edit):
+    if not doubts and passes_by_failing(test, edit.names):
         return [Doubt("The test may be meant to fail.", None, ("disabled",))]
     return doubts
 
 
-def _passes_by_failing(test: Unit, edit: Edit) -> bool:
-    inverted = edit.language.tests.inverted.last_words & edit.new.tree.words
-    for word in inverted:
-        for code in edit.names.mentions(word, edit.new.root, new=False):
-            holder = edit.new.unit_at(code)
-            if holder is None or code.role == "string" or _is_variable(code, edit):
-                continue
-            other = next((unit for unit in holder.lineage() if unit.role == "test"), None)
-            if (other is None and holder.role != "import") or any(
-                u is other for u in test.lineage()
-            ):
-                return True
-    return False
-
-
-def _is_variable(code: Code, edit: Edit) -> bool:
-    """A local such as `expected`, whatever a runner means by that word."""
-    found = [] if is_label(code) else edit.names.lookup(code)
-    return bool(found) and found[0].scope.parent is not None
-
-
 def _is_after(step: Unit, last_old: Unit | None, edit: Edit) -> bool:
     if last_old is None or last_old.end <= step.start:
-        return True
+        # Where the last expression is a test's result, a step after it would discard that.
+        return not (edit.language.closing and step.parent and "->" in step.parent.head)
     later = (unit for unit in edit.new.units(step.block) if unit.start > step.start)
     return last_old.is_closing and all(
         unit is last_old or edit.names.is_new(unit.code) for unit in later
     )
-
-
-def _is_caught(step: Unit, test: Unit) -> bool:
-    """Whether something between the step and its test may take its failure for the expected one."""
-    for code in step.code.ancestors():
-        if code is test.body:
-            break
-        if code.role in ("catch", "function"):
-            return True
-        managers = code.parts("value") if code.role == "context" else []
-        if any(
-            re.search(rf"{_ACTIVE}|suppress|assert|expect|error", each.text) for each in managers
-        ):
-            return True
-    return False
 
 
 def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:

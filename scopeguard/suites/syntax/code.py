@@ -13,6 +13,7 @@ from scopeguard.suites.syntax.grammar import Grammar
 from scopeguard.suites.syntax.parsing import MAX_DEPTH, Parse, too_deep
 
 _WORD_BYTES = frozenset(b for b in range(256) if b > 127 or chr(b).isalnum() or chr(b) == "_")
+_MANY_WORDS = 300
 _SPACE_OUT = bytes(b if b in _WORD_BYTES else ord(" ") for b in range(256))
 
 
@@ -157,6 +158,8 @@ class CodeTree:
 
     def offsets(self, word: str) -> list[int]:
         """Where a word is spelt. Searching the bytes is far cheaper than walking the tree."""
+        if len(self._offsets) >= _MANY_WORDS:
+            return self._every_word.get(word, [])
         if word not in self._offsets:
             found = self._offsets[word] = list(self._odd_spellings.get(word, ()))
             sought = b" %b " % word.encode()
@@ -166,6 +169,14 @@ class CodeTree:
                 at = self._spaced.find(sought, at + 1)
             found.sort()
         return self._offsets[word]
+
+    @cached_property
+    def _every_word(self) -> dict[str, list[int]]:
+        """One pass for all words, where a search for each would take quadratic time."""
+        index = {word: list(found) for word, found in self._odd_spellings.items()}
+        for word in re.finditer(rb"[^ ]+", self._spaced):
+            index.setdefault(word[0].decode(errors="replace"), []).append(word.start() - 1)
+        return {word: sorted(found) for word, found in index.items()}
 
     def at(self, offset: int) -> Code:
         """The innermost node there, or the whole string."""

@@ -146,4 +146,5 @@ GO = Language(
     ),
     hoists=False,
     package_scope=True,
+    package_process=True,
 )

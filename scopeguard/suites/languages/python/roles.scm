@@ -47,7 +47,7 @@
 (if_statement
   condition: (_) @_test
   !alternative
-  (#match? @_test "^__name__ *== *.__main__.$")) @is.script
+  (#match? @_test "^__name__ *== *[\"']__main__[\"']$")) @is.script
 [(if_statement) (match_statement)] @is.branch
 (try_statement) @is.catch
 (finally_clause) @is.cleanup

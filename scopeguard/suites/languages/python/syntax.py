@@ -118,10 +118,18 @@ def locate(imported: Import, path: str, files: Files) -> Iterator[str]:
             above.append(posixpath.dirname(above[-1]))
         roots = [posixpath.join(each, inner) for each in above for inner in ("", "src", "lib")]
     words = [*filter(None, dotted.split(".")), *filter(None, [imported.member.strip("*")])]
+    shortest = len(words) - bool(imported.member.strip("*"))  # the member may be no module
     for root in roots:
-        for length in range(len(words), -1 if level else 0, -1):
-            stem = posixpath.normpath(posixpath.join(root, *words[:length]))
-            yield from (f"{stem}.py", f"{stem}/__init__.py".removeprefix("./"))
+        found = {n: _module(root, words[:n], files) for n in range(len(words), shortest - 1, -1)}
+        if any(found.values()):
+            packages = (_module(root, words[:n], files) for n in range(shortest - 1, 0, -1))
+            yield from filter(None, (*found.values(), *packages))
+            return
+
+
+def _module(root: str, words: list[str], files: Files) -> str | None:
+    stem = posixpath.normpath(posixpath.join(root, *words))
+    return next(filter(files.has, (f"{stem}/__init__.py".removeprefix("./"), f"{stem}.py")), None)
 
 
 def hides(path: str, _text: bytes, baseline: Files) -> str | None:
