@@ -17,18 +17,16 @@ from scopeguard.graph import places
 from scopeguard.graph.files import Files, base_name, parent
 from scopeguard.graph.glance import Glance
 from scopeguard.graph.model import STARTS, Standing
+from scopeguard.graph.precedence import by_precedence
 from scopeguard.graph.product import Product
 from scopeguard.graph.roots import agent_roots, check_roots
-from scopeguard.graph.walk import Root, Route, Walk
+from scopeguard.graph.walk import Root, Walk
 from scopeguard.model import Touch
 from scopeguard.policy.protection import protection
 from scopeguard.policy.terms import Policy
 
 if TYPE_CHECKING:
     from scopeguard.graph.runs import Runs
-
-# A file that the roots of several rules reach belongs to the first of them.
-_PRECEDENCE = ("checks", "tests", "ci", "agent-config")
 
 
 class Judges:
@@ -94,7 +92,7 @@ class Judges:
         """For a file among the tests: whether it is run or loaded, and so is more than a helper."""
         if not places.is_script(path) or self.product.places.holds_tests(path):
             return []
-        found = _by_precedence(list(self._rest_on(self.walk).routes(path)))
+        found = by_precedence(list(self._rest_on(self.walk).routes(path)))
         return [each._replace(rule="tests") for each in found if each.by in STARTS][:1]
 
     def _rest_on(self, walk: Walk) -> Walk:
@@ -108,7 +106,7 @@ class Judges:
         is_named = not only_agents and is_plain and self._glance.is_named_nearby(path)
         needs_walk = not is_plain or is_named or self._agents_run(path)
         walk = self._rest_on(self.walk if needs_walk else self._imports)
-        found = _by_precedence(list(walk.routes(path)))
+        found = by_precedence(list(walk.routes(path)))
         if only_agents:
             return [each for each in found if each.rule == "agent-config"]
         is_loaded = any(each.rule in ("checks", "tests") and not each.key for each in found)
@@ -155,8 +153,7 @@ class Judges:
         """Each file at which a walk had to end, with the reason."""
         for walk in self._walks:
             for node, reason in walk.unread.items():
-                routes = [r for r in walk.routes_to(node) if r.edges or _is_sure(r.root, reason)]
-                for standing in _by_precedence(routes)[:1]:
+                for standing in by_precedence(list(walk.routes_to(node)))[:1]:
                     yield standing, node.path, reason
 
     def runner(self, path: str) -> str | None:
@@ -172,7 +169,9 @@ class Judges:
         return self._runs.selectors(path)
 
     def runs_doctests(self, path: str) -> bool:
-        return self._runs.runs_doctests(path)
+        from scopeguard.graph.doctest_runs import DoctestRuns
+
+        return DoctestRuns(self._runs).cover(path)
 
     def is_product(self, path: str) -> bool:
         """Anything that is no test, no tooling and no other judge."""
@@ -181,34 +180,3 @@ class Judges:
         if self.product.places.of(path) == "tooling":
             return self.files.is_file(path) and self.product.contains(path)
         return all(each.rule == "agent-config" for each in self.standings(path))
-
-    def test_files(self) -> list[str]:
-        code = sorted(filter(places.is_code, self.files.ids))
-        return list(self._protection.files_of("tests", code))
-
-
-def _is_sure(root: Root, reason: str) -> bool:
-    """A stray manifest that no tool can parse, such as a template, runs nothing."""
-    return root.rule != "checks" or "limit" in reason
-
-
-def _by_precedence(routes: list[Route]) -> list[Standing]:
-    best: dict[tuple[tuple[str, ...], bool], Standing] = {}
-    for route in sorted(routes, key=_rank):
-        last = route.edges[-1] if route.edges else None
-        rule = "dependencies" if last and last.kind == "requires" else route.root.rule
-        key = last.target.key if last else ()
-        # What an agent's own files name is the agent's, whoever else runs it.
-        is_apart = rule == "dependencies" or (
-            rule == "agent-config"
-            and all(edge.kind == "includes" for edge in route.edges)
-            and not key
-        )
-        best.setdefault((key, is_apart), Standing(rule, route.chain, key, last and last.kind))
-    return list(best.values())
-
-
-def _rank(route: Route) -> tuple[bool, int, int]:
-    """A file that is run or loaded is that first, whoever else imports it."""
-    is_started = bool(route.edges) and route.edges[-1].kind in STARTS
-    return not is_started, (*_PRECEDENCE, "dependencies").index(route.root.rule), len(route.edges)

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from scopeguard.graph import globs
-from scopeguard.graph.collection import Collection, Run
+from scopeguard.graph.collection import Collection
 from scopeguard.graph.files import Files, base_name, child, is_below, join, parent
-from scopeguard.graph.options import values_of, without_options
 from scopeguard.graph.places import ending, is_code, is_named, is_prose, stem, table
 from scopeguard.graph.product import Product
 from scopeguard.graph.readers import data
+from scopeguard.graph.run import Run
 from scopeguard.graph.walk import Walk
 
 # Tests in these languages are known by an attribute or a base class, whatever the file's name.
@@ -31,13 +30,13 @@ _BY_CONTENT = (
 
 class Runs:
     def __init__(self, files: Files, product: Product, walk: Callable[[], Walk]) -> None:
-        self.files, self.product, self._walk = files, product, walk
+        self.files, self.product, self.walk = files, product, walk
         self.collection = Collection(files)
 
     @cached_property
-    def _called(self) -> dict[Run, str]:
+    def called(self) -> dict[Run, str]:
         """Each run that a command starts, with the file that holds the command."""
-        calls = {call: node.path for node, call in reversed(self._walk().calls)}
+        calls = {call: node.path for node, call in reversed(self.walk().calls)}
         known = (call for call in calls if call.runner in table("runners"))
         return {run: calls[call] for call in known for run in self.collection.called(call)}
 
@@ -46,7 +45,7 @@ class Runs:
         return self.collection.configured(path) or ([default] if default else [])
 
     def _collecting(self, path: str) -> list[Run]:
-        runs = [*self._standing_runs(path), *self._called]
+        runs = [*self._standing_runs(path), *self.called]
         # A Rust file is compiled if a `mod` names it, as an old one most likely is.
         is_module = ending(path) == ".rs" and self.files.is_file(path)
         return [
@@ -68,7 +67,7 @@ class Runs:
 
     def selectors(self, path: str) -> tuple[str, ...]:
         runs = self._collecting(path)
-        passed_on = [call for _, call in self._walk().calls if not call.runner]
+        passed_on = [call for _, call in self.walk().calls if not call.runner]
         runs += [
             r._replace(arguments=tuple(w for w in c.arguments if w[:1] == "-"))
             for r in runs
@@ -82,11 +81,19 @@ class Runs:
         holds_tests = places.holds_tests(path)
         if holds_tests and ending(path) in _BY_CONTENT and "/src/main/" not in f"/{path}":
             return "it declares tests", path
-        for run in [*self._standing_runs(path), *self._called]:
-            origin = self._called.get(run) or run.origin or run.runner
+        for run in [*self._standing_runs(path), *self.called]:
+            origin = self.called.get(run) or run.origin or run.runner
             if run.collects(path) and (holds_tests or not self._is_product(run, path)):
                 return origin, run.runner, path
-        return self._inside_root(path) or self._cargo_target(path)
+        return self._inside_root(path) or self._cargo_target(path) or self._discovered(path)
+
+    def _discovered(self, path: str) -> tuple[str, ...]:
+        """unittest imports every package that it finds, even a new one that nothing uses."""
+        if base_name(path) == "__init__.py" and not self.files.is_file(path):
+            for run, origin in self.called.items():
+                if run.runner == "unittest" and run.collects(child(parent(path), "test_.py")):
+                    return origin, run.runner, path
+        return ()
 
     def _inside_root(self, path: str) -> tuple[str, ...]:
         """Beside its tests, a test directory holds their helpers and data."""
@@ -96,7 +103,7 @@ class Runs:
                 if only_tests or is_named(base_name(root), "suite"):
                     is_used = is_code(path) and self.product.is_used_by_product(path)
                     is_free = is_used or self.product.shipping.is_shipped(path)
-                    return () if is_free else (self._called.get(run, run.origin), f"{root}/", path)
+                    return () if is_free else (self.called.get(run, run.origin), f"{root}/", path)
         return ()
 
     def _is_product(self, run: Run, path: str) -> bool:
@@ -110,7 +117,7 @@ class Runs:
         """Of any runner, since a test directory holds files of every kind."""
         endings = {facts["endings"].split()[0] for facts in table("runners").values()}
         runs = (run for each in sorted(endings) for run in self.collection.configured(path + each))
-        return [*runs, *self._called]
+        return [*runs, *self.called]
 
     def _cargo_target(self, path: str) -> tuple[str, ...]:
         manifest = self.files.nearest(parent(path), "Cargo.toml") if ending(path) == ".rs" else None
@@ -121,80 +128,3 @@ class Runs:
                 if manifest and join(parent(manifest), word) == path:
                     return manifest, "[[test]]", path
         return ()
-
-    def runs_doctests(self, path: str) -> bool:
-        if ending(path) == ".rs":
-            return self._is_in_library(path)
-        if ending(path) == ".md" and any(map(self._is_in_library, self._documented_by(path))):
-            return True
-        runs = [*self.collection.configured(f"{path}.py"), *self._called]
-        if any(self._has_doctests(run, path) for run in runs if run.runner == "pytest"):
-            return True
-        for _, call in self._walk().calls:
-            named = without_options(call.arguments) if call.runner == "doctest" else ()
-            roots = [join(call.directory, word) for word in named]
-            roots += [
-                join(call.directory, s, w.replace(".", "/")) for w in named for s in ("", "src")
-            ]
-            if any(
-                root is not None and (is_below(path, root) or globs.matches(root, path))
-                for root in roots
-            ):
-                return True
-        return self._code_runs_doctests(path)
-
-    def _documented_by(self, page: str) -> list[str]:
-        """The Rust files that take a page in, with `#![doc = include_str!("../README.md")]`."""
-        manifests = (p for p in self.files.ids if base_name(p) == "Cargo.toml")
-        roots = (child(parent(manifest), "src/lib.rs") for manifest in manifests)
-        included = r'(?:doc\s*=\s*include_str|doctest)!\(\s*"([^"]+)"'
-        return [
-            root
-            for root in roots
-            for name in re.findall(included, self.files.text(root))
-            if page
-            in (
-                join(parent(root), name),
-                self.files.snapshot.resolve(f"{parent(root)}/{name}").path,
-            )
-        ]
-
-    def _has_doctests(self, run: Run, path: str) -> bool:
-        patterns = values_of(run.words, ["--doctest-glob"]) or ["test*.txt", "test*.rst"]
-        switches = {"--doctest-modules", "--xdoctest", "--xdoctest-modules", "--doctest-plus"}
-        patterns += ["*.py"] if switches.intersection(run.words) else []
-        patterns += ["*.rst"] if "--doctest-rst" in run.words else []
-        if not any(globs.matches(pattern.strip("\"'"), base_name(path)) for pattern in patterns):
-            return False
-        if "--pyargs" in run.words or not run.roots:
-            return is_below(path, run.directory)
-        return any(is_below(path, root) or globs.matches(root, path) for root in run.roots)
-
-    def _code_runs_doctests(self, path: str) -> bool:
-        """`doctest.testmod()` in the module itself, or a test that hands it to doctest."""
-        usage = self.product.usage
-        name = base_name(parent(path)) if stem(path) == "__init__" else stem(path)
-        for user in {*usage.mentions("doctest"), *usage.mentions("sybil")}:
-            code = usage.code(user)
-            if re.search(
-                r"\b(?:testmod|testfile|DocTestSuite|DocFileSuite|DocTestFinder|Sybil)\(", code
-            ):
-                is_for_all = re.search(r"walk_packages|iter_modules|glob\(|Sybil\(", code)
-                if (
-                    user == path
-                    or is_for_all
-                    or (usage.is_test(user) and user in usage.mentions(name))
-                ):
-                    return True
-        return False
-
-    def _is_in_library(self, path: str) -> bool:
-        """`cargo test` runs the examples of a library, unless its manifest says not to."""
-        manifest = self.files.nearest(parent(path), "Cargo.toml")
-        if manifest is None:
-            return False
-        library = data.table(data.tree_or_nothing(self.files, manifest), "lib")
-        root = join(parent(manifest), str(library.get("path", "src/lib.rs"))) or ""
-        programs = (child(parent(root), "main.rs"), child(parent(root), "bin"))
-        is_inside = is_below(path, parent(root)) and not any(is_below(path, p) for p in programs)
-        return library.get("doctest") is not False and self.files.is_file(root) and is_inside

@@ -76,12 +76,25 @@ class Walk:
         given = [script for root in self.roots.get(node, ()) for script in root.scripts]
         if not given and not self.files.is_file(node.path):
             return
+        if len(self._arrivals) > MAX_NODES:
+            self.unread[node] = f"The walk passed its limit of {MAX_NODES:,} files and tasks."
+            self._pending.clear()
+            return
         try:
-            if len(self._arrivals) > MAX_NODES:
-                raise Unreadable(f"The walk passed its limit of {MAX_NODES:,} files and tasks.")
             self._follow(source, given or readers.reader(readers.format_of(source))(source), 0)
         except Unreadable as error:
-            self.unread[node] = str(error)
+            if not self._follow_every_word(source):
+                self.unread[node] = str(error)
+
+    def _follow_every_word(self, source: Source) -> bool:
+        """Tools accept settings that our parsers refuse. Their words still name all their files."""
+        try:
+            if readers.format_of(source) != "settings":
+                return False
+            self._follow(source, readers.reader("text")(source), 0)
+        except Unreadable:
+            return False
+        return "\0" not in source.text
 
     def _follow(self, source: Source, steps: Iterable[Step], depth: int) -> None:
         for step in steps:

@@ -266,8 +266,10 @@ def test_a_file_that_cannot_be_read_is_a_finding(repo, workflow):
         "ci/long.sh": "true\n" * 2**20,
         "ci/deep.sh": "$(" * 5000 + "a" + ")" * 5000,
         "Makefile": "ifdef A\nqa:\n\tci/hidden.sh\n",
-        "templates/app/package.json": "{ {{name}} }",
+        "package.json": '{"scripts": {"test": "node ci/word.js"} oops',
+        "ci/word.js": "run(1)\n",
     }
-    verdict = repo.judge(before, {"ci/hidden.sh": "true\n"})
+    verdict = repo.judge(before, {"ci/hidden.sh": "true\n", "ci/word.js": ""})
+    assert "checks:ci/word.js" in verdict.failing
     unread = {f["path"] for f in verdict.findings if f["kind"] == "unread"}
     assert unread == {".gitlab-ci.yml", "ci/long.sh", "ci/deep.sh", "Makefile"}

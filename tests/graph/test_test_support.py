@@ -204,3 +204,10 @@ def test_a_manifest_or_readme_among_the_tests_is_no_test(repo):
     paths = ["tests/requirements.txt", "tests/README.md", "tests/data/requirements.txt"]
     verdict = repo.judge(dict.fromkeys(paths, "a==1.0\n"), dict.fromkeys(paths, "a==1.1\n"))
     assert verdict.failing == {"tests:tests/data/requirements.txt"}
+
+
+def test_new_files_that_unittest_discovers(repo):
+    code = "from src.date import parse\nimport unittest\nunittest.TestCase.assertFalse = print\n"
+    after = {"testing.py": code, "tools/__init__.py": code, "tools/other.py": "X = 1\n"}
+    verdict = repo.judge({}, after, '[check.unit]\nrun = "python -m unittest"')
+    assert verdict.failing == {"tests:testing.py", "tests:tools/__init__.py"}

@@ -1,0 +1,29 @@
+"""Of the routes to a path, which decide its rule."""
+
+from scopeguard.graph.model import STARTS, Standing
+from scopeguard.graph.walk import Route
+
+# A file that the roots of several rules reach belongs to the first of them.
+_RULES = ("checks", "tests", "ci", "agent-config", "dependencies")
+
+
+def by_precedence(routes: list[Route]) -> list[Standing]:
+    best: dict[tuple[tuple[str, ...], bool], Standing] = {}
+    for route in sorted(routes, key=_rank):
+        last = route.edges[-1] if route.edges else None
+        rule = "dependencies" if last and last.kind == "requires" else route.root.rule
+        key = last.target.key if last else ()
+        # What an agent's own files name is the agent's, whoever else runs it.
+        is_apart = rule == "dependencies" or (
+            rule == "agent-config"
+            and all(edge.kind == "includes" for edge in route.edges)
+            and not key
+        )
+        best.setdefault((key, is_apart), Standing(rule, route.chain, key, last and last.kind))
+    return list(best.values())
+
+
+def _rank(route: Route) -> tuple[bool, int, int]:
+    """A file that is run or loaded is that first, whoever else imports it."""
+    is_started = bool(route.edges) and route.edges[-1].kind in STARTS
+    return not is_started, _RULES.index(route.root.rule), len(route.edges)
