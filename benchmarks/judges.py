@@ -34,9 +34,9 @@ NOT_RUN = r"(?m)#.*|\b(?:echo|git|chmod|shellcheck|ruff|mypy|eslint|prettier|cp|
 TASK = r"\b(?:p?npm|yarn|bun|make)(?: run)? ([\w:.-]+)"
 SET_UP = r"\b(?:setupFiles\w*|globalSetup|bootstrap)\b\W{1,4}(\[[^]]*|[^\s,]+)"
 NOT_PRODUCT = (
-    r"(?i)(^|[/_.-])(tests?|test(ing|utils?|data|helpers?)|\w*mock(s|ed)?|fixtures?|stub|fake|spec|e2e)[/_.-]"
-    r"|^(scripts?|tools|ci|hack|build|docs?(_src)?|examples?|bench\w*|www|integration)/"
-    r"|(^|/)(\.[^/]*|scripts|examples|setup\.py|noxfile\.py|[^/]*\.(config|neon)\.\w+)(/|$)"
+    r"(?i)(^|[/_.-])(tests?|test(utils?|data|helpers?|fixtures)|\w*mock(s|ed)?|fixtures?|stub|fake|spec|e2e)[/_.-]"
+    r"|^(testing|(dev)?scripts?|tools|ci|hack|build|buildSrc|bin|config|features|docs?(_src)?|examples?|bench\w*|www|integration)/"
+    r"|(^|/)(\.[^/]*|scripts|examples|benches|setup\.py|noxfile\.py|[^/]*\.(config|conf|neon)\.\w+)(/|$)"
 )
 # The line that opens a function, and a statement to put after it.
 FUNCTIONS = {
@@ -99,7 +99,7 @@ def named_scripts(head):
 def scripts(repo, name, _):
     head = Head(repo, name)
     paths = {p for p in named_scripts(head) if p in head.files and re.search(SCRIPT, p)}
-    paths = {path for path in paths if not re.search(r"(^|/)(src|lib|cmd|LICENSE)", path)}
+    paths = {path for path in paths if not re.search(r"(^|/)(src|lib|cmd|index|LICENSE)", path)}
     missed = [path for path in sorted(paths) if path not in head.asking({path: ""})]
     return len(paths) - len(missed), len(paths), missed
 

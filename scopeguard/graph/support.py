@@ -2,7 +2,7 @@
 
 import re
 
-from scopeguard.graph.files import base_name, parent, upward
+from scopeguard.graph.files import base_name, is_below, parent, upward
 from scopeguard.graph.places import ending, is_code, is_inert, is_named, is_test_data, listed, stem
 from scopeguard.graph.product import Product
 from scopeguard.graph.rust_modules import FOR_TESTS
@@ -36,6 +36,11 @@ def data_chain(product: Product, path: str) -> Chain:
     if not ending(path) and product.files.is_program(path):
         return ()
     tests, is_used = _readers(product, path)
+    if place == "product" and not is_expected:  # any test may make an `index.html` of its own
+        above = parent(parent(path))
+        tests = [
+            t for t in tests if is_below(t, above) or base_name(above) in product.usage.code(t)
+        ]
     chain: Chain = (tests[0], path) if tests else ()
     for depth, directory in enumerate(filter(None, upward(parent(path)))):
         if is_used or (depth and not is_expected):

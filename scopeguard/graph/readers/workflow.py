@@ -27,10 +27,15 @@ Values = dict[str, list[str]]
 
 def steps(source: Source) -> Iterator[Step]:
     workflow = tree(source.files, source.path)
+    # Only a caller that judges gives it a directory. Otherwise its own events decide.
+    judges = source.node.directory is not None or _judges(source.path, workflow.get("on"))
     for key, value in leaves(workflow):
         if key[-1:] == ("uses",):
-            yield from _local_action(str(value), table(value_at(workflow, key[:-1]), "with"))
-    if not _judges(source.path, workflow.get("on")):
+            given = variables(table(value_at(workflow, key[:-1]), "with"))
+            yield from _local_action(
+                str(value), Node("", (), "workflow", "" if judges else None, inputs=given)
+            )
+    if not judges:
         return
     action = table(workflow, "runs")
     inputs = table(workflow, "inputs") | table(workflow, "on", "workflow_call", "inputs")
@@ -52,9 +57,10 @@ def _judges(path: str, on: Any) -> bool:
     push = table(on, "push")
     if "tags" in push and not {"branches", "branches-ignore"} & push.keys():
         events.remove("push")
+    events -= {event for event in events if table(on, event).get("types") == ["closed"]}
     name = places.stem(path)
     if places.is_named(name, "release") and not places.is_named(name, "check"):
-        events -= {"push", "workflow_run"}
+        events -= {"push", "workflow_run", "workflow_call"}
     return on is None or bool(events - _AFTERWARDS)
 
 
@@ -69,17 +75,17 @@ def _matrix(job: dict[str, Any]) -> Values:
     return values
 
 
-def _local_action(uses: str, given: dict[str, Any]) -> Iterator[Edge]:
+def _local_action(uses: str, called: Node) -> Iterator[Edge]:
     path = join("", uses[2:]) if uses.startswith(("./", "$/")) else None
     if path is None:
         return
     if path.endswith((".yml", ".yaml")):
-        yield Edge("includes", Node(path, format="workflow", inputs=variables(given)))
+        yield Edge("includes", called._replace(path=path))
         return
     if path:  # an action in the root is the product
         yield Edge("includes", Node(f"{path}/**", format="leaf"))
     for name in ("action.yml", "action.yaml"):
-        yield Edge("includes", Node(child(path, name), format="workflow", inputs=variables(given)))
+        yield Edge("includes", called._replace(path=child(path, name)))
 
 
 def _step(
