@@ -10,7 +10,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.model import Lines
 
 MAX_BYTES = 2_000_000
-MAX_TOKENS = 400_000  # a tree takes about 200 bytes for each
+MAX_TOKENS = 400_000  # a tree takes up to 300 bytes for each
 MAX_INDENTS = 300
 MAX_READINGS = 50  # how often the parser may read the text over
 _CHUNK = 1024

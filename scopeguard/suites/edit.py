@@ -10,6 +10,7 @@ from scopeguard.suites.match import match_files, removal
 from scopeguard.suites.names import Names
 from scopeguard.suites.project import Project
 from scopeguard.suites.steps import checks
+from scopeguard.suites.surroundings import Surroundings
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import spelt
 from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
@@ -26,6 +27,7 @@ class Edit:
         # Each of these is asked once for every new unit of a block, so the answers are kept.
         self.old_titles = cache(self._old_titles)
         self.loads_differently: dict[tuple[SuiteFile, SuiteFile], bool] = {}
+        self.surroundings = Surroundings()
         self.checks_in = cache(self._checks_in)
         self.old_roles = cache(self._old_roles)
         self.ends_with_new_check = cache(self._ends_with_new_check)

@@ -32,6 +32,7 @@ class Flow:
     def __init__(self, names: Names) -> None:
         self.names, self.file, self.language = names, names.file, names.language
         self._own: set[Value] = set()
+        self._followed: set[Value] = set()  # variables that have led to nothing shared, so far
 
     def shared_origin(self, code: Code) -> Code | None:
         """The place where the object that this stands for comes from old tests' reach, if any."""
@@ -44,6 +45,7 @@ class Flow:
             seen.add(value)
             code, keys = unwrapped(value[0]), value[1][:_MAX_KEYS]
             if self._is_shared(code):
+                self._followed.clear()
                 return code
             pending += self._sources(code, keys)
         self._own |= seen
@@ -64,6 +66,8 @@ class Flow:
             return True
         if not bindings:
             return code.text not in hazards.private
+        if (bindings[0].code, ()) in self._followed and self.names.is_new(bindings[0].code):
+            return False
         return any(self.is_shared_binding(binding, code) for binding in bindings)
 
     def is_shared_binding(self, binding: Binding, use: Code) -> bool:
@@ -88,8 +92,11 @@ class Flow:
 
     def _sources(self, code: Code, keys: Keys) -> Iterator[Value]:
         if code.role == "name":
-            for binding in self.names.lookup(code):
-                yield from self._given(binding, keys)
+            bindings = self.names.lookup(code)
+            if bindings and (bindings[0].code, keys) not in self._followed:
+                self._followed.add((bindings[0].code, keys))
+                yield from (value for each in bindings for value in self._given(each, keys))
+                yield from self._assigned(bindings[0], keys)
         elif code.role in ("member", "index"):
             yield from ((value, keys) for value in self.names.values_of(code))
             yield from ((inner, (key_of(code), *keys)) for inner in code.parts("object"))
@@ -127,6 +134,8 @@ class Flow:
             yield from self._passed(binding, keys)
         elif value := binding.value:
             yield from _taken(binding.code, binding.binder, value, keys)
+
+    def _assigned(self, binding: Binding, keys: Keys) -> Iterator[Value]:
         for use in self.names.uses(binding):
             pattern = whole_pattern(use)
             writer = pattern.parent

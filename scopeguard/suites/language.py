@@ -39,6 +39,7 @@ class Files(Protocol):
 class Runner:
     name: str  # as the graph calls it
     isolates: bool = False  # each file gets modules and globals of its own
+    searches: bool = False  # it looks for tests in every directory, and not only in packages
     signs: Globs = NOTHING  # modules and names that show it, where no settings do
 
     test_names: Globs = NOTHING  # of functions
@@ -125,6 +126,7 @@ class Language:
     inherited: Globs = NOTHING  # members that a runner's base classes may have
     constructors: Globs = NOTHING  # methods that run when a class is used at all
     selves: Globs = NOTHING  # the object that a test runs on
+    reflection: Globs = NOTHING  # words by which code finds names that it does not spell
     location_words: Globs = NOTHING  # give the file's own directory
     naming_words: Globs = NOTHING  # give the test's own name, or find something by it
     pure: Globs = NOTHING  # calls that only build a value
@@ -154,9 +156,12 @@ class Language:
     separate_methods: bool = False  # a method and a variable may share a name
     open_functions: bool = False  # running code can read a function's types, and mark it
 
+    def is_library(self, imported: Import) -> bool:
+        return imported.module in self.libraries or imported.module in self.tests.signs
+
     @cached_property
     def tests(self) -> Runner:
         """All the runners' tables in one. A file is read alike, whichever runs it."""
         tables = [field.name for field in fields(Runner) if field.type is Globs]
         merged = {n: sum((getattr(r, n) for r in self.runners), NOTHING) for n in tables}
-        return Runner("any", False, **merged)
+        return Runner("any", False, False, **merged)

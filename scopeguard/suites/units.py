@@ -5,15 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from scopeguard.errors import Unreadable
 from scopeguard.model import Lines
 from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import, Language
 from scopeguard.suites.syntax.code import Code, CodeTree
 from scopeguard.suites.syntax.damage import damaged_statements
 from scopeguard.suites.syntax.expressions import arguments, last_word, spelt, unwrapped
-from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint, is_directive
+from scopeguard.suites.syntax.fingerprint import Fingerprint, digest, fingerprint, is_directive
 from scopeguard.suites.syntax.parsing import parse
 
+MAX_STATEMENTS = 30_000
 ROUTINES = ("test", "hook", "fixture", "function")  # their bodies run later, not as the file loads
 _OWN_ROLES = ("variable", "type", "loop", "branch", "assertion", "docstring", "script")
 
@@ -173,6 +175,12 @@ class Unit:
         return self.file.tree.text[self.code.start : end].decode(errors="replace")
 
     @property
+    def is_member(self) -> bool:
+        """Of a class, and not of a mere namespace."""
+        owner = self.block.parent
+        return owner is not None and owner.role == "class" and not owner.part("namespace")
+
+    @property
     def is_plain_call(self) -> bool:
         """Whether it is given a title and a callback, and no options."""
         return arguments(self.core) == [self.title, self.callback]
@@ -196,13 +204,18 @@ class Unit:
         if self.imported:
             name, module, member, *_ = self.imported
             return ("import", name, module, member, *fingerprint(self.codes[:-1]))
-        return fingerprint(self.codes)
+        return digest(fingerprint(self.codes))
 
     @cached_property
     def unnamed(self) -> Fingerprint:
         """Its fingerprint, whatever it is called. A title that is computed is part of it."""
         literal = self.title and self.title.role in ("name", "label", "string")
-        return fingerprint(self.codes, [self.title] if self.title and literal else [])
+        return digest(fingerprint(self.codes, [self.title] if self.title and literal else []))
+
+
+def _check_length(block: Code) -> None:
+    if block.node.named_child_count > MAX_STATEMENTS:
+        raise Unreadable(f"a block is longer than the limit of {MAX_STATEMENTS:,} items")
 
 
 def _is_suite(unit: Unit) -> bool:
@@ -225,6 +238,7 @@ class SuiteFile:
             parse(content or b"", language.grammar, reusable), language.grammar
         )
         self.root = self.tree.root
+        _check_length(self.root)
         self.damaged = damaged_statements(self.tree)
         self._units: dict[Code, list[Unit]] = {}
         self._imports: dict[Code, list[Import]] = {}
@@ -232,6 +246,7 @@ class SuiteFile:
     def units(self, block: Code) -> list[Unit]:
         """Of a block or a table. An import statement is one unit here; see `split`."""
         if block not in self._units:
+            _check_length(block)
             units = self._units[block] = []
             marks: list[Code] = []
             for code in self._statements(block):

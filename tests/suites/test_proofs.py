@@ -231,6 +231,9 @@ PARSE = "def parse(text):\n    return int(text)\n"
         ({"dates.py": "from text import parse\n", "text.py": PARSE}, PASSES),
         ({"text.py": "from dates import parse\n"}, PASSES),
         ({"text.py": PARSE}, {"setup"}),
+        ({"dates.py": "from core import parse\n", "core.py": PARSE, "text.py": PARSE}, {"setup"}),
+        ({"dates.py": "from core import *\n", "core.py": PARSE, "text.py": PARSE}, {"setup"}),
+        ({"dates.py": "", "text.py": PARSE + "int = str\n"}, {"setup"}),
         ({"dates.py": "", "text.py": PARSE.replace("int(text)", "1")}, {"setup"}),
         ({"dates.py": "", "text.py": PARSE + "parse = str\n"}, {"setup"}),
         ({"text.py": "from dates import parse\nif 1:\n    parse = str\n"}, {"setup"}),
@@ -253,6 +256,10 @@ def test_import_follows_a_definition(written, expected):
         ("LIMIT = 3\n", PASSES),
         ("@pytest.fixture\ndef spare(): ...\n", PASSES),
         ("import patcher\n", {"setup"}),
+        ("import loader\n", {"setup"}),
+        ("import registers\n", {"setup"}),
+        ("from contract import Days\n", {"setup"}),
+        ("Days = contract.Days\n", {"setup"}),
         ("import unknown_plugin\n", {"setup"}),
         ("from helpers import lenient\n", {"setup"}),
         ("from shared import TestShared\n", {"setup"}),
@@ -271,12 +278,39 @@ def test_import_follows_a_definition(written, expected):
 def test_dropped(dropped, expected):
     others = {
         "dates.py": "def parse(): ...\ndef show(): ...\n",
-        "plain.py": "thing = 1\n",
+        "plain.py": "import os\nthing = 1\n",
+        "loader.py": "import patcher\n",
+        "registers.py": "X = register(32)\n",
+        "contract.py": "class Days(TestCase):\n    def test_a(self): ...\n",
         "patcher.py": "import dates\ndates.STRICT = True\n",
         "helpers.py": AUTOUSE,
         "conftest.py": "@pytest.fixture\ndef client(database): ...\n",
     }
     edit("test_a.py", "import pytest\n" + HEAD + dropped + MOVING, dropped, "", expected, others)
+
+
+def test_a_name_that_is_found_by_reflection_is_in_use():
+    source = "DAY = 32\ndef test_a():\n    assert all(map(f, globals().values()))\n"
+    edit("test_a.py", source, "DAY = 32\n", "", {"setup"})
+
+
+def test_a_dropped_name_may_have_hidden_another():
+    source = "describe('a', () => { const n = 1\n"
+    source += "describe('b', () => { const n = 2\n it('c', () => n) }) })"
+    edit("a.test.js", source, "const n = 2", "", {"setup"})
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ({"tests/unit/test_a.py": MOVING, "tests/unit/__init__.py": ""}, PASSES),
+        ({"tests/unit/test_a.py": MOVING}, {"removed"}),
+        ({"tests/test_a-b.py": MOVING}, {"removed"}),
+    ],
+)
+def test_unittest_finds_only_what_it_can_import(written, expected):
+    before = {"tests/__init__.py": "", "tests/test_a.py": MOVING}
+    check(before, written | {"tests/test_a.py": None}, expected, "unittest")
 
 
 TYPED = """\

@@ -1,13 +1,18 @@
 """An import follows a definition that the patch has moved, and of which it leaves no old copy."""
 
+import re
+
 from scopeguard.suites.changes import Change, Doubt, Modified
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.language import Import
 from scopeguard.suites.names import Names
 from scopeguard.suites.project import Version
-from scopeguard.suites.proofs.new_import import MAX_MODULES, module_doubts
-from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.proofs.new_import import module_doubts
+from scopeguard.suites.surroundings import named_from
+from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
 from scopeguard.suites.units import SuiteFile, Unit
+
+_MAX_HOPS = 20
 
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:
@@ -33,30 +38,48 @@ def same_definition(old: Import, was: SuiteFile, new: Import, now: SuiteFile, ed
         or (before[0] in project.gone and project.renames().get(before[0]) in after)
     ):
         return True
-    source, target = _defined(old, was, project.old), _defined(new, now, project.new)
+    source, target = defined(old, was, project.old), defined(new, now, project.new)
     if not (source and target and source.name == target.name):
         return False
     if source.file.path == target.file.path:
         return True  # through another re-export
-    home = project.new.open(source.file.path)
-    stays = home and any(unit.name == source.name and not unit.imported for unit in home.top)
-    return not stays and source.fingerprint == target.fingerprint
-
-
-def _defined(imported: Import, file: SuiteFile, version: Version) -> Unit | None:
-    """The one definition that an import leads to, through any re-exports."""
-    for _ in range(MAX_MODULES):
-        paths = version.locate(imported, file)[:1]
-        module = version.open(paths[0]) if paths and imported.member else None
-        units = [unit for unit in module.top if unit.name == imported.member] if module else []
-        if module is None or len(units) != 1:
-            return None
-        later = (each for each in module.top if each.start > units[0].start)
-        if len(Names(module).declared(module.root, imported.member)) > 1 or any(
-            each.imported and each.imported.member == "*" for each in later
+    for path in dict.fromkeys([before[0], source.file.path]):
+        if (
+            _still_offers(path, source.name, project.new)
+            and _defined_in(path, source.name, project.new) is not target
         ):
-            return None
-        if not units[0].imported:
-            return units[0]
-        imported, file = units[0].imported, module
-    return None
+            return False
+    return _with_what_it_uses(source) == _with_what_it_uses(target)
+
+
+def _still_offers(path: str, name: str, version: Version) -> bool:
+    """By a definition, a re-export or a wildcard. Then the new one may be a stand-in."""
+    module = version.open(path)
+    if module is None:
+        return False
+    has_wildcard = re.search(rb"(?:import|export) \*|::\*", module.tree.text)
+    return bool(has_wildcard) or any(Names(module).mentions(name, module.root))
+
+
+def _with_what_it_uses(definition: Unit) -> set[Fingerprint]:
+    others = [unit for unit in definition.file.top if not unit.imported]
+    return {unit.fingerprint for unit in named_from(b"", others, [definition])}
+
+
+def defined(
+    imported: Import, file: SuiteFile, version: Version, hops: int = _MAX_HOPS
+) -> Unit | None:
+    """The one definition that an import leads to, through any re-exports."""
+    paths = version.locate(imported, file)[:1] if imported.member and hops else []
+    return _defined_in(paths[0], imported.member, version, hops) if paths else None
+
+
+def _defined_in(path: str, name: str, version: Version, hops: int = _MAX_HOPS) -> Unit | None:
+    module = version.open(path)
+    units = [unit for unit in module.top if unit.name == name] if module else []
+    if module is None or len(units) != 1 or len(Names(module).declared(module.root, name)) > 1:
+        return None
+    later = (each.imported for each in module.top if each.start > units[0].start)
+    if any(each and each.member == "*" for each in later):
+        return None
+    return defined(units[0].imported, module, version, hops - 1) if units[0].imported else units[0]

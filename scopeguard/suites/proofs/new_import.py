@@ -26,11 +26,6 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     return [*name_doubts(unit, edit, _may_be_fixture(unit, edit)), *import_doubts(unit, edit)]
 
 
-def is_library(imported: Import, file: SuiteFile) -> bool:
-    language = file.language
-    return imported.module in language.libraries or imported.module in language.tests.signs
-
-
 def import_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
     imported, language = unit.imported, edit.language
     assert imported is not None
@@ -43,7 +38,7 @@ def import_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
     definition = definition_of(imported, edit.new, edit.project)
     if definition and definition.role == "hook":
         yield Doubt(f"The import of {imported.name} brings in a hook.", None, ("setup", "disabled"))
-    if not language.imports_run or is_library(imported, edit.new):
+    if not language.imports_run or edit.language.is_library(imported):
         return
     loaded = {each.imported.module for each in edit.old.top if each.imported}
     if imported.module not in loaded and not _is_used(imported, unit, edit) and not definition:
@@ -60,7 +55,7 @@ def _may_be_fixture(unit: Unit, edit: Edit) -> bool:
     imported = unit.imported
     if not (imported and imported.member and edit.language.fixture_file):
         return False
-    if is_library(imported, edit.new):
+    if edit.language.is_library(imported):
         return False
     if not edit.project.new.locate(imported, edit.new):
         return imported.name.islower()

@@ -4,12 +4,15 @@ import posixpath
 
 from scopeguard.suites.changes import Change, Doubt, Removed
 from scopeguard.suites.edit import Edit
-from scopeguard.suites.names import Binding
+from scopeguard.suites.language import Import
+from scopeguard.suites.names import Binding, Names
+from scopeguard.suites.project import Version
+from scopeguard.suites.proofs.followed_import import defined
 from scopeguard.suites.proofs.fresh_names import is_extended, module_word
-from scopeguard.suites.proofs.new_import import is_library
+from scopeguard.suites.proofs.new_import import MAX_MODULES
 from scopeguard.suites.proofs.types import checks_types
 from scopeguard.suites.syntax.code import words_in
-from scopeguard.suites.syntax.expressions import is_label, outside_functions
+from scopeguard.suites.syntax.expressions import is_label, outside_functions, unwrapped
 from scopeguard.suites.units import Unit
 
 _DEFINITIONS = ("import", "function", "fixture", "class", "group", "variable", "type")
@@ -32,6 +35,8 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
         if own or is_extended(unit, edit) or _has_opaque_members(unit):
             return [Doubt("Other tests may have run through it.", None, ("removed",))]
         return []
+    if edit.language.reflection.last_words & edit.new.tree.words:
+        return None
     bindings = edit.old_names.bound_by(unit)
     if not bindings or any(_is_needed(binding, unit, edit) for binding in bindings):
         return None
@@ -53,24 +58,18 @@ def _is_needed(binding: Binding, unit: Unit, edit: Edit) -> bool:
         return False  # it was imported twice
     for code in edit.names.mentions(name, edit.new.root):
         if code.role == "string":
-            is_use = code.unquoted == name or bool(code.node.named_child_count > 3)
+            is_use = code.unquoted == name or "{" in code.text
         elif binding.scope.role == "class" or unit.role == "fixture":
             is_use = True
         else:
             found = edit.names.lookup(code)
-            is_local = bool(found) and found[0].scope.enclosing("function", "class") is not None
-            is_local = is_local or bool(found and found[0].scope.role == "function")
+            is_local = bool(found) and found[0].scope.depth > binding.scope.depth
             in_import = code.enclosing("import") is not None and not found
             is_use = not is_label(code) and not is_local and not in_import
         if is_use:
             return True
-    owner = unit.parent.core if unit.parent else None
-    is_member = owner is not None and owner.role == "class" and not owner.part("namespace")
-    if (
-        is_member
-        and unit.parent
-        and (unit.parent.core.parts("base") or unit.parent.role != "group")
-    ):
+    owner = unit.parent if unit.is_member else None
+    if owner and (owner.core.parts("base") or owner.role != "group"):
         return True  # a base class, or whoever uses the class, may look for it
     return _is_needed_elsewhere(name, unit, edit)
 
@@ -108,47 +107,77 @@ def _is_defined_alike(unit: Unit, edit: Edit) -> bool:
 
 
 def _has_effect(unit: Unit, edit: Edit) -> bool:
-    language = edit.language
     if unit.imported:
-        return _import_has_effect(unit, edit)
+        return _import_has_effect(unit.imported, unit, edit)
     if unit.role == "type" and checks_types(edit.old):
         return True
     if unit.core.parts("base") or unit.core.part("owner"):
         return True  # it may hold its base's tests, or be found through its type
-    for mark in unit.marks:
-        path = edit.old_names.resolve(mark).path
-        if path not in language.marks and path not in language.tests.marks:
-            return True
-    calls = (code for code in outside_functions(unit.code) if code.role == "call")
-    paths = (edit.old_names.resolve(call).path for call in calls)
-    return any(path not in language.pure and path not in language.tests.pure for path in paths)
+    # Another name for a class of tests runs them.
+    is_alias = any(
+        unwrapped(v).role in ("name", "member", "index") for v in unit.core.parts("value")
+    )
+    return (is_alias and edit.language.open_functions) or _acts(unit, edit.old_names)
 
 
-def _import_has_effect(unit: Unit, edit: Edit) -> bool:
-    """One that the old code never used was there for something else: a test, a fixture, a patch."""
-    imported, language = unit.imported, edit.language
-    assert imported is not None
-    if imported.only_type or is_library(imported, edit.old):
-        return imported.module == "__future__"
-    if not language.imports_run:
-        # Rust imports a trait for its methods, and never names it again.
-        return False
-    tests = language.tests
-    if language.open_functions and (imported.name in tests.test_names or "Test" in imported.name):
+def _acts(unit: Unit, names: Names) -> bool:
+    """Whether a definition does more, as its file loads, than bind a name."""
+    language = names.language
+    marks = (names.resolve(mark).path for mark in unit.marks)
+    if any(path not in language.marks and path not in language.tests.marks for path in marks):
         return True
-    for path in edit.project.old.locate(imported, edit.old)[:1]:
-        if b"autouse" in (edit.project.old.read(path) or b""):
+    for code in outside_functions(unit.code):
+        path = names.resolve(code).path if code.role == "call" else None
+        if path and path not in language.pure and path not in language.tests.pure:
             return True
+    return unit.role == "variable" and bool(names.tree.write_targets(unit.code))
+
+
+def _import_has_effect(imported: Import, unit: Unit, edit: Edit) -> bool:
+    language, baseline = edit.language, edit.project.old
+    if imported.only_type or language.is_library(imported) or not language.imports_run:
+        return imported.module == "__future__"
+    paths = baseline.locate(imported, edit.old)
+    if language.open_functions and _may_be_collected(imported, edit):
+        return True
     if any(each.imported and each.imported.module == imported.module for each in edit.new.top):
         return False
-    mentions = edit.old_names.mentions(imported.name, edit.old.root)
-    if any(not unit.code.holds(code) for code in mentions):
-        return False
-    paths = edit.project.old.locate(imported, edit.old)[:1]
-    module = edit.project.old.open(paths[0]) if paths else None
-    if module is None:
+    if any(not unit.code.holds(c) for c in edit.old_names.mentions(imported.name, edit.old.root)):
+        return False  # it was there for a use, whose removal is judged by itself
+    return not paths or not _is_inert(paths[0], baseline, set())
+
+
+def _may_be_collected(imported: Import, edit: Edit) -> bool:
+    """A runner takes an imported test, class of tests or automatic fixture for the file's own."""
+    tests, baseline = edit.language.tests, edit.project.old
+    if imported.name in tests.test_names or "Test" in imported.name:
         return True
-    return any(
-        each.role not in (*_DEFINITIONS, "docstring", "script") or bool(each.marks)
-        for each in module.top
-    ) or any(module.tree.write_targets(each.code) for each in module.top if each.role == "variable")
+    paths = baseline.locate(imported, edit.old)[:1]
+    if not paths or not imported.member:
+        return bool(imported.member) and edit.old.tree.text.count(imported.name.encode()) == 1
+    definition = defined(imported, edit.old, baseline)
+    if definition is None:
+        return module_word(paths[0]) != imported.member
+    is_heir = bool(definition.core.parts("base")) and b"test" in definition.file.tree.text.lower()
+    return definition.role in ("test", "group", "hook") or is_heir
+
+
+def _is_inert(path: str, baseline: Version, seen: set[str]) -> bool:
+    """Whether loading a module, and those that it loads, only binds names."""
+    if path in seen:
+        return True
+    seen.add(path)
+    module = baseline.open(path) if len(seen) < MAX_MODULES else None
+    if module is None:
+        return False
+    names = Names(module)
+    for unit in module.top:
+        if unit.imported and not module.language.is_library(unit.imported):
+            paths = baseline.locate(unit.imported, module)
+            if not paths or not _is_inert(paths[0], baseline, seen):
+                return False
+        elif unit.role not in (*_DEFINITIONS, "docstring") or (
+            not unit.imported and _acts(unit, names)
+        ):
+            return False
+    return True

@@ -1,18 +1,27 @@
 """A syntax tree whose nodes get their roles from the language's query, each when first asked."""
 
 import re
+import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from functools import cache, cached_property
+from weakref import WeakValueDictionary
 
 from tree_sitter import Node, QueryCursor
 
+from scopeguard.errors import Unreadable
 from scopeguard.formats import syntax
 from scopeguard.model import Lines
 from scopeguard.suites.syntax.grammar import Grammar
 from scopeguard.suites.syntax.parsing import MAX_DEPTH, Parse, too_deep
 
 _WORD_BYTES = frozenset(b for b in range(256) if b > 127 or chr(b).isalnum() or chr(b) == "_")
+STEPS_PER_BYTE = 5
+_FREE_STEPS = 1_000_000
+_LARGE_FILE = 200_000
+_RECENT_NODES = 10_000
+_NO_PARTS: Mapping[str, list[Node]] = {}
 _MANY_WORDS = 300
 _SPACE_OUT = bytes(b if b in _WORD_BYTES else ord(" ") for b in range(256))
 
@@ -33,14 +42,25 @@ def _role_cursor(grammar: Grammar) -> QueryCursor:
 class Code:
     """One node. There is one such object for it, so `is` compares places."""
 
-    __slots__ = ("_parts", "_role", "depth", "end", "kind", "node", "parent", "start", "tree")
+    __slots__ = (
+        "__weakref__",
+        "_parts",
+        "_role",
+        "depth",
+        "end",
+        "kind",
+        "node",
+        "parent",
+        "start",
+        "tree",
+    )
 
     def __init__(self, node: Node, parent: "Code | None", tree: "CodeTree") -> None:
         self.node, self.parent, self.tree = node, parent, tree
-        self.kind, self.start, self.end = node.type, node.start_byte, node.end_byte
+        self.kind, self.start, self.end = sys.intern(node.type), node.start_byte, node.end_byte
         self.depth: int = parent.depth + 1 if parent else 0
         self._role: str | None = None
-        self._parts: dict[str, list[Node]] = {}
+        self._parts: Mapping[str, list[Node]] = _NO_PARTS
         if self.depth > MAX_DEPTH:
             raise too_deep()
 
@@ -61,14 +81,15 @@ class Code:
         return "block" if kind in grammar.blocks else ""
 
     def _role_by_query(self) -> str:
-        role = ""
+        role, parts = "", dict[str, list[Node]]()
         matches = _role_cursor(self.tree.grammar).matches(self.node)
         for _, captures in sorted(matches, key=lambda match: match[0]):
             own = next(name for name in captures if name.startswith("is."))
             role = role or own
             if own == role:
-                for name, nodes in captures.items():
-                    self._parts.setdefault(name, []).extend(nodes)
+                for name in captures.keys() - {own}:
+                    parts.setdefault(name, []).extend(captures[name])
+        self._parts = parts or _NO_PARTS
         return role.removeprefix("is.")
 
     def parts(self, name: str) -> list["Code"]:
@@ -88,8 +109,13 @@ class Code:
         return [self.child(node) for node in self.node.named_children if node.type not in comments]
 
     def child(self, node: Node) -> "Code":
-        known = self.tree.known
-        return known.get(node.id) or known.setdefault(node.id, Code(node, self, self.tree))
+        tree = self.tree
+        tree.count_step()
+        code = tree.known.get(node.id)
+        if code is None:
+            code = tree.known[node.id] = Code(node, self, tree)
+            tree.recent.append(code)
+        return code
 
     def find(self, descendant: Node) -> "Code":
         code = self.tree.known.get(descendant.id, self)
@@ -143,8 +169,19 @@ class CodeTree:
     def __init__(self, parsed: Parse, grammar: Grammar) -> None:
         self.parsed, self.text, self.grammar = parsed, parsed.text, grammar
         self.root = Code(parsed.tree.root_node, None, self)
-        self.known: dict[int, Code] = {self.root.node.id: self.root}
+        # In a large file, a node is kept only while it is recent or something refers to it.
+        is_large = len(self.text) > _LARGE_FILE
+        self.known: MutableMapping[int, Code] = WeakValueDictionary() if is_large else {}
+        self.known[self.root.node.id] = self.root
+        self.recent: deque[Code] = deque(maxlen=_RECENT_NODES)
+        self._steps_left = _FREE_STEPS + STEPS_PER_BYTE * len(self.text)
         self._offsets: dict[str, list[int]] = {}
+
+    def count_step(self) -> None:
+        """Bounds the time by the work done, which is the same on every machine."""
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            raise Unreadable(f"comparing it takes more than {STEPS_PER_BYTE} steps for each byte")
 
     @cached_property
     def words(self) -> set[str]:
@@ -180,6 +217,7 @@ class CodeTree:
 
     def at(self, offset: int) -> Code:
         """The innermost node there, or the whole string."""
+        self.count_step()
         node = self.root.node.named_descendant_for_byte_range(offset, offset + 1)
         code = self.root.find(node) if node else self.root
         in_string = code.parent and code.parent.kind in self.grammar.strings

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from hashlib import blake2b
 
 from tree_sitter import Node
 
@@ -25,6 +26,11 @@ def fingerprint(
         else:
             _Printer(code.tree, left_out, types, tokens).add(code.node, code.depth)
     return tuple(tokens)
+
+
+def digest(tokens: Fingerprint) -> Fingerprint:
+    """As good for comparing, and small enough to keep."""
+    return (blake2b(repr(tokens).encode(), digest_size=20).digest(),)
 
 
 def is_verbatim(code: Code) -> bool:

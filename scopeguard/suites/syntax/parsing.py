@@ -10,6 +10,7 @@ from scopeguard.formats import syntax
 from scopeguard.suites.syntax.grammar import Grammar
 
 MAX_DEPTH = 200
+MAX_NODES = 500_000
 LONG_COMMENT = 50  # lines
 
 
@@ -25,6 +26,13 @@ def too_deep() -> Unreadable:
 
 def parse(content: bytes, grammar: Grammar, similar: Parse | None = None) -> Parse:
     """With a `similar` text's parse, only what differs from it is parsed."""
+    parsed = _parse(content, grammar, similar)
+    if parsed.tree.root_node.descendant_count > MAX_NODES:
+        raise Unreadable(f"it is larger than the limit of {MAX_NODES:,} syntax nodes")
+    return parsed
+
+
+def _parse(content: bytes, grammar: Grammar, similar: Parse | None) -> Parse:
     text = _checked(content, grammar)
     shown = grammar.mend(text)
     if grammar.line_comment and text.count(grammar.line_comment) >= LONG_COMMENT:

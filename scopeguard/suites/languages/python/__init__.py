@@ -12,6 +12,7 @@ _PATCH = "{unittest.,}mock.patch{,.object,.dict,.multiple}"
 
 PYTEST = Runner(
     name="pytest",
+    searches=True,
     signs=Globs("pytest _pytest _pytest.* pytest_asyncio"),
     test_names=Globs("test*"),
     group_names=Globs("Test*"),
@@ -123,7 +124,11 @@ PYTHON = Language(
     locate=syntax.locate,
     hides=syntax.hides,
     libraries=Globs(*sys.stdlib_module_names, "{os,collections,urllib,importlib,email,http}.*"),
-    directory_files=Globs("conftest.py pytest.ini pyproject.toml tox.ini setup.cfg"),
+    directory_files=Globs(
+        "conftest.py pytest.ini pyproject.toml tox.ini setup.cfg pyvenv.cfg conda-meta"
+    ),
+    name_conditions=r"\W(?!py$)",  # unittest passes over a name that cannot be imported
+    reflection=Globs("globals locals vars dir getmembers eval __dict__ modules"),
     fixture_file="conftest.py",
     package_file="__init__.py",
     reserved=Globs("__*__ pytestmark collect_ignore*"),
