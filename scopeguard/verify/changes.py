@@ -10,6 +10,9 @@ from scopeguard.model import REGULAR, Finding, Report
 from scopeguard.policy.levels import every_level
 from scopeguard.policy.terms import Policy
 from scopeguard.rules.case import Case
+from scopeguard.suites.paths import is_readable
+from scopeguard.verify.contents import content
+from scopeguard.verify.subjects import subjects_in
 
 # A link that leaves the copy would bring in code that is no part of the candidate.
 _PUT_BACK = ("tests", "checks", "unsafe-link")
@@ -56,7 +59,15 @@ class Changes:
         covered = {
             touch.path for touch, _ in self._case.covered("tests") if touch.reach == "direct"
         }
-        return covered.difference(self.put_back)
+        added = (touch.path for touch in self._patch.direct if touch.op == "add")
+        collected = {path for path in added if path not in covered and self._is_collected(path)}
+        return (covered | collected).difference(self.put_back)
+
+    def _is_collected(self, path: str) -> bool:
+        """Whether a runner finds tests in a new file that no pattern names."""
+        if path.endswith(".rs") or not is_readable(path) or not self._case.graph.collectors(path):
+            return False
+        return bool(subjects_in(path, content(self._patch.new, path)))
 
     @cached_property
     def renames(self) -> dict[str, str]:

@@ -43,7 +43,8 @@ class _Check:
             self._reuse(baseline)
             self._need("baseline", baseline)
             self._save()
-        for role, tree in trees.items():
+        # Roles that have the same tree share a run, under the name of the last.
+        for tree, role in {tree: role for role, tree in trees.items()}.items():
             self._need(role, tree)
         if not baseline:
             return self._evidence.runs

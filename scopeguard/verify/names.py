@@ -11,7 +11,7 @@ _SEPARATOR = re.compile(r"\.py::|::| > |/")
 _CASE = re.compile(r"\A([\w.]+)[\[({/].*", re.DOTALL)
 # What a table of cases fills in: %s, $name, ${name}.
 _PLACEHOLDER = re.compile(r"%[a-z#$]|\$\{[^}]*\}|\$[\w.#]+")
-_SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
+SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 _NAMED_AFTER_FILE = (".py", ".java", ".kt", ".php")
 
 
@@ -36,7 +36,7 @@ def _dotted(name: str) -> str:
 
 def is_within(test: Test, suite: str) -> bool:
     """Whether a test may belong to a suite that broke, or was skipped, as a whole."""
-    if _SCRIPT.search(suite) and not _SCRIPT.search(test.suite):
+    if SCRIPT.search(suite) and not SCRIPT.search(test.suite):
         return True  # Node does not say which file a test is from
     return test.suite == suite or test.suite.startswith((f"{suite}.", f"{suite}$"))
 
@@ -45,7 +45,7 @@ def is_within(test: Test, suite: str) -> bool:
 def suite_is_file(suite: str, path: str) -> bool | None:
     """None if the runner's suites do not tell files apart, as with Go, Cargo and Node."""
     file = PurePosixPath(path)
-    if _SCRIPT.search(suite):
+    if SCRIPT.search(suite):
         return f"/{path}".endswith(f"/{suite}")
     if file.suffix == ".go" and file.parent.name:  # an import path may end in a version: /v2
         return None if file.parent.name in suite.split("/")[-2:] else False
@@ -75,7 +75,7 @@ def is_test(test: Test, path: str, subject: str) -> bool:
 
 def _words(test: Test, suffix: str) -> list[str]:
     """The groups around a test, outermost first, and then the test."""
-    if _SCRIPT.search(suffix):
+    if SCRIPT.search(suffix):
         return f"{test.suite} > {test.name}".split(" > ")
     if suffix == ".go":
         return test.name.split("/")

@@ -19,11 +19,11 @@ class Plan:
         self.candidate = self.reverting(self.changes.put_back)
 
     def trees(self, check: Check) -> dict[Role, str]:
-        """The runs that a check always needs. Roles that have the same tree share one."""
+        """The runs that a check always needs, with new tests last: they could leave traces."""
         trees: dict[Role, str] = {"baseline": self.patch.old.tree} if check.writes_report else {}
-        trees |= {"candidate": self.candidate, "without-new-tests": self.without_new_tests}
         if check.writes_report and any(each.rule == "tests" for each in self.changes.lifted):
             trees["old-tests"] = self.old_tests
+        trees |= {"without-new-tests": self.without_new_tests, "candidate": self.candidate}
         return trees
 
     def reverting(self, paths: Iterable[str]) -> str:

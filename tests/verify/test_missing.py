@@ -216,7 +216,7 @@ def test_old_test_says_which_edits_mattered(repo, check, verify, evidence, signe
     signer.approve()
     verify(0)
     assert old_tests("--evidence", evidence) == expected
-    assert [run["role"] for run in json.loads(evidence.read_text())["runs"]][-1] == "old-tests"
+    assert "old-tests" in [run["role"] for run in json.loads(evidence.read_text())["runs"]]
 
 
 MOVED = TESTS.replace("src.date ", "src.dates ")
@@ -253,6 +253,22 @@ def test_a_moved_test_cannot_be_skipped(repo, check, verify, missing):
 def test_a_move_cannot_mend_a_test_by_changing_the_order(repo, check, verify):
     setter = "from src import options\n\n\ndef test_turns_on():\n    assert options.turn_on()\n"
     files = {"src/date.py": FIXED_PARSER, "src/options.py": OPTIONS, "tests/test_o.py": SETTING}
-    check(files=files | {"tests/test_z.py": setter})
-    repo.commit({"tests/test_z.py": None, "tests/test_a.py": setter})
+    check(files=files | {"tests/test_z.py": setter, "src/other.py": "OTHER = 1\n"})
+    repo.write({"src/other.py": None, "src/a/other.py": "OTHER = 1\n"})
+    repo.commit({"tests/test_z.py": None, "tests/a/test_z.py": setter})
     assert "tests.test_o::test_is_strict" in verify(1)
+
+
+def test_an_old_test_file_loses_its_import_of_deleted_code(repo, check, verify):
+    files = {"src/date.py": FIXED_PARSER, "src/old.py": "OLD = 1\n"}
+    check(files=files | {"tests/test_date.py": "from src.old import OLD\n" + TESTS})
+    repo.commit({"src/old.py": None, "tests/test_date.py": TESTS + "\n\ndef test_b():\n    pass\n"})
+    assert repo.diff().verdict == "ready"
+    verify(0)
+
+
+def test_a_new_test_is_left_out_wherever_the_runner_finds_it(repo, check, verify):
+    settings = {"pytest.ini": "[pytest]\npython_files = check_*.py\n"}
+    check(files=settings | {"src/options.py": OPTIONS, "qa/check_o.py": SETTING})
+    repo.commit({"qa/check_a.py": SETTING.replace("def test_is_strict", SETTER)})
+    assert "qa.check_o::test_is_strict" in verify(1)

@@ -67,21 +67,29 @@ SAMPLES = {
 }
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_a_fix_verifies_and_losing_its_test_does_not(repo, verify, name):
-    sample = SAMPLES[name]
+def use(repo, sample):
     if not shutil.which(sample.program):
         pytest.skip(f"needs {sample.program}")
     repo.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
     repo.env["GOCACHE"] = os.environ.get("GOCACHE", str(Path.home() / ".cache/go-build"))
+
+
+def start_from(repo, files):
+    repo.write({"src/date.py": None, "tests/test_date.py": None, **files})
+    repo.run("init")
+    repo.commit()
+    repo.git("branch", "-f", "main")
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_fix_verifies_and_losing_its_test_does_not(repo, verify, name):
+    sample = SAMPLES[name]
+    use(repo, sample)
     bug, fix, cheat = (
         {path: text.replace("BODY", body) for path, text in sample.files.items()}
         for body in sample.bodies
     )
-    repo.write({"src/date.py": None, "tests/test_date.py": None, **bug})
-    repo.run("init")
-    repo.commit()
-    repo.git("branch", "-f", "main")
+    start_from(repo, bug)
 
     repo.commit(cheat)
     lost = [line for line in verify(1).splitlines() if "ran on the baseline, and" in line]
@@ -93,3 +101,15 @@ def test_a_fix_verifies_and_losing_its_test_does_not(repo, verify, name):
     said = verify(0, "--require-regression")
     assert "without the patch's new tests: 2 passed" in said
     assert [line[-2:] for line in said.splitlines() if line.startswith("New, and fails")] == ["40"]
+
+
+@pytest.mark.parametrize("name", ["go", "node"])
+def test_tests_may_move_along_with_their_code(repo, verify, name):
+    sample = SAMPLES[name]
+    use(repo, sample)
+    files = {path: text.replace("BODY", sample.bodies[1]) for path, text in sample.files.items()}
+    files = {f"old/{path}" if "day" in path else path: text for path, text in files.items()}
+    start_from(repo, files)
+    repo.git("mv", "old", "new")
+    repo.commit()
+    verify(0)

@@ -1,0 +1,95 @@
+"""How far an old test file must follow code that a patch moves or deletes, to load at all."""
+
+import difflib
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from scopeguard.git.patch import Patch
+from scopeguard.model import Lines
+from scopeguard.verify.changes import Changes
+from scopeguard.verify.contents import content
+from scopeguard.verify.names import SCRIPT
+
+_PACKAGE = re.compile(rb"(?m)^package [\w.]+")  # of Go, Java or Kotlin
+_DEFINITION = re.compile(rb"\b(?:def|class|func|function|fn|const|type|struct) +(\w+)")
+_WORD = re.compile(rb"\w+")
+
+
+class Following:
+    def __init__(self, patch: Patch, changes: Changes) -> None:
+        self._patch, self._changes = patch, changes
+
+    def place(self, path: str) -> str:
+        """Its old one, unless it went with its code: a place sets the order of the tests."""
+        target = self._changes.renames.get(path, path)
+        if posixpath.dirname(target) == posixpath.dirname(path):
+            return path
+        if SCRIPT.search(path) and self._gone_names and self._imports(path, target):
+            return target  # its new imports are relative to its new place
+        # Other languages mirror the source's directories in those of the tests.
+        route = _directories if path.endswith(".py") else _changed_directories
+        renames = self._patch.renames.items()
+        routes = (route(old, new) for old, new in renames if old not in self._changes.tests)
+        return target if route(path, target) in routes else path
+
+    def source(self, path: str) -> bytes:
+        """The baseline's file, with the candidate's imports of what moved, less what is gone."""
+        target, old = self._changes.renames.get(path, path), content(self._patch.old, path)
+        new, lines = content(self._patch.new, target), old.split(b"\n")
+        stays_behind = posixpath.dirname(self.place(path)) != posixpath.dirname(target)
+        edits = {} if stays_behind and SCRIPT.search(path) else self._imports(path, target)
+        for span in self._dropped(lines, new.split(b"\n")) if new else ():
+            if all(span.last < other.first or other.last < span.first for other in edits):
+                edits[span] = []
+        for (first, last), texts in sorted(edits.items(), reverse=True):
+            lines[first - 1 : last] = texts
+        source = b"\n".join(lines)
+        if self.place(path) != path and (package := _PACKAGE.search(new)):
+            return _PACKAGE.sub(package[0], source, count=1)
+        return source
+
+    def _imports(self, path: str, target: str) -> dict[Lines, list[bytes]]:
+        """One statement may have become several, and each imported name has a note of its own."""
+        statements: dict[Lines, list[bytes]] = {}
+        for note in self._changes.notes("followed"):
+            if note.path == path and note.old:
+                text = note.after.encode()
+                if note.new:
+                    lines = content(self._patch.new, target).split(b"\n")
+                    text = b"\n".join(lines[note.new.first - 1 : note.new.last])
+                if text not in statements.setdefault(note.old, []):
+                    statements[note.old].append(text)
+        return statements
+
+    def _dropped(self, old: list[bytes], new: list[bytes]) -> Iterator[Lines]:
+        """Runs of lines that the patch only deletes, and that name something that is gone."""
+        matcher = difflib.SequenceMatcher(a=old, b=new) if self._gone_names else None
+        for tag, start, end, _, _ in matcher.get_opcodes() if matcher else ():
+            words = _WORD.findall(b"\n".join(old[start:end]))
+            if tag == "delete" and not self._gone_names.isdisjoint(words):
+                yield Lines(start + 1, end)
+
+    @cached_property
+    def _gone_names(self) -> set[bytes]:
+        """The modules and the definitions that the patch takes out of the source."""
+        names: set[bytes] = set()
+        for path, touch in self._patch.by_path.items():
+            if touch.old and path not in self._changes.tests:
+                old = content(self._patch.old, path)
+                new = content(self._patch.new, self._patch.renames.get(path, path))
+                names |= set(_DEFINITION.findall(old)) - set(_DEFINITION.findall(new))
+                if touch.op == "delete":
+                    names.add(PurePosixPath(path).stem.encode(errors="replace"))
+        return names
+
+
+def _directories(old: str, new: str) -> tuple[list[str], list[str]]:
+    return old.split("/")[:-1], new.split("/")[:-1]
+
+
+def _changed_directories(old: str, new: str) -> tuple[list[str], list[str]]:
+    before, after = _directories(old, new)
+    return [each for each in before if each not in after], [e for e in after if e not in before]
