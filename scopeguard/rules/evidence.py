@@ -55,6 +55,6 @@ RULE = Rule(
         "stale": Kind("It is for other code, or another policy."),
         "incomplete": Kind("It lacks a run or a report."),
         "failed": Kind("A check failed."),
-        "missing": Kind("A test that ran on the baseline is now missing or skipped.", "review"),
+        "missing": Kind("A test that ran on the baseline does not run again as it was.", "review"),
     },
 )

@@ -87,6 +87,15 @@ class Changes:
         )
         return [*files, *map(Move._make, places)]
 
+    def holds_old_tests(self, path: str) -> bool:
+        """Whether the baseline has tests, or what they read, in this file."""
+        source = content(self._patch.old, path)
+        if (cover := self._case.protection.covers(path).get("tests")) and not cover.excepted:
+            return self._patch.old.entry(path).mode in REGULAR
+        if path.endswith(".rs") and b"test]" in source:
+            return True
+        return bool(source) and any(s.rule == "tests" for s in self._case.graph.standings(path))
+
     def is_source(self, path: str) -> bool:
         """Whether a changed file is product code, even if it holds tests or one links to it."""
         is_file = not self._patch.by_path[path].modes.isdisjoint(REGULAR)

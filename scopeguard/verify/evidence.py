@@ -1,6 +1,7 @@
 """The record of `verify`. It holds what happened and no verdict: each reader derives its own."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +25,7 @@ VERSION = 2
 Role = Literal[
     "baseline", "baseline-again", "candidate", "without-new-tests", "old-tests", "old-code"
 ]
-_SINCE_VERSION_2 = ("reused", "short_of_coverage")
+_SINCE_VERSION_2 = ("reused", "short_of_coverage", "rewritten")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Run:
     tests: tuple[Result, ...]
     reused: bool = False  # it was saved by an earlier `verify`
     short_of_coverage: bool = False  # its log says that a coverage threshold was missed
+    rewritten: Sequence[str] = ()  # the files of the tree that were written to during the run
 
     @property
     def finished(self) -> bool:

@@ -74,6 +74,12 @@ def _check_faults(evidence: Evidence, plan: Plan, name: str) -> Iterator[Fault]:
     if runs.baseline and not runs.baseline.finished:
         why = runs.baseline.problem or f"`setup` exited with {runs.baseline.exit_code}"
         yield Fault("missing", f"which tests ran on the baseline is unknown, since there {why}")
+    if runs.baseline and runs.baseline.finished:
+        written = {*runs.candidate.rewritten, *runs.without_new_tests.rewritten}
+        for path in filter(
+            plan.changes.holds_old_tests, sorted(written - {*runs.baseline.rewritten})
+        ):
+            yield Fault("missing", f"the run rewrote {path}, which the baseline's did not", path)
     still_run = set(map(without_case, runs.without_new_tests.ran))
     for test, clause in missing_tests(runs, plan):
         # The cases of a required test may vanish with approval, and the test itself may not.

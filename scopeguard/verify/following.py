@@ -13,7 +13,6 @@ from scopeguard.verify.changes import Changes
 from scopeguard.verify.contents import content
 from scopeguard.verify.names import SCRIPT
 
-_PACKAGE = re.compile(rb"(?m)^package [\w.]+")  # of Go, Java or Kotlin
 _DEFINITION = re.compile(rb"\b(?:def|class|func|function|fn|const|type|struct) +(\w+)")
 _WORD = re.compile(rb"\w+")
 
@@ -29,11 +28,9 @@ class Following:
             return path
         if SCRIPT.search(path) and self._gone_names and self._imports(path, target):
             return target  # its new imports are relative to its new place
-        # Other languages mirror the source's directories in those of the tests.
-        route = _directories if path.endswith(".py") else _changed_directories
         renames = self._patch.renames.items()
-        routes = (route(old, new) for old, new in renames if old not in self._changes.tests)
-        return target if route(path, target) in routes else path
+        routes = (_directories(old, new) for old, new in renames if old not in self._changes.tests)
+        return target if _directories(path, target) in routes else path
 
     def source(self, path: str) -> bytes:
         """The baseline's file, with the candidate's imports of what moved, less what is gone."""
@@ -46,10 +43,7 @@ class Following:
                 edits[span] = []
         for (first, last), texts in sorted(edits.items(), reverse=True):
             lines[first - 1 : last] = texts
-        source = b"\n".join(lines)
-        if self.place(path) != path and (package := _PACKAGE.search(new)):
-            return _PACKAGE.sub(package[0], source, count=1)
-        return source
+        return b"\n".join(lines)
 
     def _imports(self, path: str, target: str) -> dict[Lines, list[bytes]]:
         """One statement may have become several, and each imported name has a note of its own."""
@@ -86,10 +80,5 @@ class Following:
         return names
 
 
-def _directories(old: str, new: str) -> tuple[list[str], list[str]]:
-    return old.split("/")[:-1], new.split("/")[:-1]
-
-
-def _changed_directories(old: str, new: str) -> tuple[list[str], list[str]]:
-    before, after = _directories(old, new)
-    return [each for each in before if each not in after], [e for e in after if e not in before]
+def _directories(old: str, new: str) -> tuple[str, str]:
+    return posixpath.dirname(old), posixpath.dirname(new)

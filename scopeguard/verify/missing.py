@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scopeguard.model import Finding
 from scopeguard.verify.comparison import Comparison
 from scopeguard.verify.evidence import Run
-from scopeguard.verify.names import is_within, suite_is_file, without_case
+from scopeguard.verify.names import is_of_cargo, is_within, suite_is_file, without_case
 from scopeguard.verify.plan import Plan
 from scopeguard.verify.results import Test
 from scopeguard.verify.runs import Runs, cannot_load
@@ -39,6 +39,11 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
             yield test, f"ran on the baseline, and {_fate(test, alone)} without the new tests"
     for test in _mended_by_additions(runs, runs.baseline, plan, subjects):
         yield test, "fails as the baseline has it, and no approved change is about it"
+    if intruders := _not_left_out(alone, runs.baseline, comparison, plan):
+        for test in sorted(runs.baseline.failed & alone.passed):
+            # Cargo's suites are programs of their own, and the others share a process.
+            if any(not is_of_cargo(test) or each.suite == test.suite for each in intruders):
+                yield test, f"passes now, but was not run without the new {intruders[0].label}"
     for test in _skipped_unseen(runs, runs.baseline, plan):
         yield test, "is skipped, and the baseline's run broke before it came to that test"
 
@@ -55,6 +60,21 @@ def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjec
             return []  # a change to a helper, to data or to settings may mend any test
         edited.update(map(without_case, tests))
     return [test for test in sorted(mended) if without_case(test) not in edited]
+
+
+def _not_left_out(alone: Run, baseline: Run, comparison: Comparison, plan: Plan) -> list[Test]:
+    """New tests in source files, such as a doctest or one that a macro writes."""
+    sources = [path for path in plan.patch.by_path if path not in plan.changes.kept]
+    sources = [path for path in sources if path not in plan.changes.tests]
+    known = set(map(without_case, baseline.listed))
+
+    def is_from(test: Test, path: str) -> bool:
+        return is_of_cargo(test) if path.endswith(".rs") else bool(suite_is_file(test.suite, path))
+
+    _, gained = comparison.differences(alone)
+    new = (test for test in sorted(gained) if without_case(test) not in known)
+    loaded = (test for test in new if not cannot_load(baseline, test))
+    return [test for test in loaded if any(is_from(test, path) for path in sources)]
 
 
 def _loaded(run: Run, test: Test) -> bool:

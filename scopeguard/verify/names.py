@@ -34,6 +34,11 @@ def _dotted(name: str) -> str:
     return "." + _SEPARATOR.sub(".", name)
 
 
+def is_of_cargo(test: Test) -> bool:
+    """Whether it is from one of Cargo's test programs, which documentation tests are not."""
+    return test.suite.endswith(".rs")
+
+
 def is_within(test: Test, suite: str) -> bool:
     """Whether a test may belong to a suite that broke, or was skipped, as a whole."""
     if SCRIPT.search(suite) and not SCRIPT.search(test.suite):

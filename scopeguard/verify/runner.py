@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Literal
 
+from scopeguard.model import REGULAR
 from scopeguard.policy.terms import Check
 from scopeguard.verify.evidence import Role, Run
 from scopeguard.verify.plan import Plan
@@ -36,7 +37,10 @@ def run_check(plan: Plan, name: str, role: Role, tree: str, logs: Path | None) -
     """The record of the run, and the end of its log. The whole log is kept in `logs`, if given."""
     check = plan.policy.checks[name]
     with workspace(plan.patch, tree, check) as space, space.log.open("a+b", buffering=0) as log:
+        files = [path for path, entry in plan.patch.new.trees.files(tree) if entry.mode in REGULAR]
+        before = _stamps(space.copy, files)
         step, code, problem = _execute(check, space, log)
+        rewritten = sorted(path for path, _ in before.items() - _stamps(space.copy, files).items())
         report = Parsed([])
         if step == "run" and problem is None and check.writes_report:
             try:
@@ -54,7 +58,18 @@ def run_check(plan: Plan, name: str, role: Role, tree: str, logs: Path | None) -
                 shutil.copyfileobj(log, kept)
     tests = tuple(report.results)
     run = Run(name, role, tree, check.setup, check.run, step, code, digest, problem, tests)
-    return replace(run, short_of_coverage=bool(_SHORT_OF_COVERAGE.search(tail))), tail
+    is_short = bool(_SHORT_OF_COVERAGE.search(tail))
+    return replace(run, short_of_coverage=is_short, rewritten=rewritten), tail
+
+
+def _stamps(copy: Path, files: list[str]) -> dict[str, tuple[int, int]]:
+    """A file that is changed and then restored has another change time, which cannot be set."""
+    stamps = {}
+    for path in files:
+        with suppress(OSError):
+            status = (copy / path).lstat()
+            stamps[path] = status.st_ino, status.st_ctime_ns
+    return stamps
 
 
 def _execute(check: Check, space: Workspace, log: BinaryIO) -> tuple[Step, int | None, str | None]:

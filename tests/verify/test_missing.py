@@ -272,3 +272,25 @@ def test_a_new_test_is_left_out_wherever_the_runner_finds_it(repo, check, verify
     check(files=settings | {"src/options.py": OPTIONS, "qa/check_o.py": SETTING})
     repo.commit({"qa/check_a.py": SETTING.replace("def test_is_strict", SETTER)})
     assert "qa.check_o::test_is_strict" in verify(1)
+
+
+def test_a_run_that_rewrites_an_old_test_and_restores_it(repo, check, verify, missing):
+    report = '<testsuite><testcase name="a"/></testsuite>'
+    run = "echo >>tests/log.txt; python -c 'import src.date'; cp report.xml {report}"
+    check(run, {"report.xml": report, "tests/log.txt": ""})
+    repo.commit({"src/date.py": FIXED_PARSER})
+    verify(0)
+    rewrite = (
+        "import pathlib\nf = pathlib.Path('tests/test_date.py')\nf.write_text(f.read_text())\n"
+    )
+    repo.commit({"src/date.py": rewrite})
+    verify(1)
+    assert missing() == {"tests/test_date.py"}
+
+
+def test_a_new_test_that_cannot_be_left_out_vouches_for_no_mended_one(repo, check, verify, missing):
+    files = {"src/date.py": FIXED_PARSER, "src/options.py": OPTIONS, "tests/test_o.py": SETTING}
+    check("python -m pytest --doctest-modules --junitxml={report}", files | {"src/__init__.py": ""})
+    repo.commit({"src/options.py": '"""\n>>> turn_on()\nTrue\n"""\n' + OPTIONS})
+    verify(1)
+    assert missing() == {"tests.test_o::test_is_strict"}

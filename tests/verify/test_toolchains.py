@@ -104,12 +104,14 @@ def test_a_fix_verifies_and_losing_its_test_does_not(repo, verify, name):
 
 
 @pytest.mark.parametrize("name", ["go", "node"])
-def test_tests_may_move_along_with_their_code(repo, verify, name):
+def test_an_allowed_move_of_tests_along_with_their_code(repo, verify, name):
     sample = SAMPLES[name]
     use(repo, sample)
     files = {path: text.replace("BODY", sample.bodies[1]) for path, text in sample.files.items()}
     files = {f"old/{path}" if "day" in path else path: text for path, text in files.items()}
     start_from(repo, files)
+    policy = (repo.path / ".scopeguard/policy.toml").read_text()
+    repo.baseline(policy=policy + '[levels]\ntests = "note"\n')
     repo.git("mv", "old", "new")
     repo.commit()
     verify(0)

@@ -119,13 +119,6 @@ def test_a_shared_name_that_the_baseline_cannot_settle_fails(repo, check, verify
     assert "tests.test_date ran on the baseline, and is now skipped" in verify(1)
 
 
-def test_a_new_test_cannot_mend_the_code_at_run_time(repo, check, verify):
-    check(require=[REQUIRED])
-    mend = FIXED_PARSER + "import src.date\nsrc.date.parse = parse\n"
-    repo.commit({"src/mend.py": mend, "tests/test_a.py": "import src.mend\n"})
-    assert f"{REQUIRED} failed without the patch's new tests" in verify(1)
-
-
 def test_regression_says_which_new_tests_fail_on_the_old_code(repo, check, verify):
     check()
     new = TESTS.replace("splits_fields", "vacuous").replace("invalid_date", "april_31")
@@ -211,6 +204,6 @@ def test_a_script_that_a_check_runs_is_protected_and_put_back(repo, check, verif
 
 
 def test_another_changed_file_that_a_check_names_is_pointed_out(repo, check, verify):
-    check("grep -q yes answer.txt", {"answer.txt": "no"})
-    repo.commit({"answer.txt": "yes"})
-    assert "names answer.txt, and runs with the patch's version" in verify(0)
+    check("grep -q datetime.date src/date.py")
+    repo.commit({"src/date.py": FIXED_PARSER})
+    assert "names src/date.py, and runs with the patch's version" in verify(0)
