@@ -1,107 +1,119 @@
-"""Measures on a real repository's first-parent commits: history.py MODE REPOSITORY [--last N].
+"""Measures on real repositories' first-parent commits: history.py MODE REPOSITORY... [--last N].
 
-oracle  runs `diff` on each commit, compares its touches with git's, and times `audit` too
-rates   how often each rule asks for approval, beside protection by path alone
-peer    the median commit, beside `checkwash check` (give its path with --checkwash)
+oracle  runs `diff` on each commit, and compares its touches with git's
+rates   the share of commits that ask, with and without the bots' task, and what `audit` costs
+speed   each commit as a whole process, against the floor, and against the peers in --peers BIN
+
+With --beside PROGRAM, `rates` also runs another installation of scopeguard.
 """
 
 import argparse
 import json
+import resource
 import statistics
 import subprocess
-import time
-from collections import Counter
+from itertools import pairwise
+from pathlib import Path
 
-from timing import SCOPEGUARD, git, medians
-
-from scopeguard.git.patch import Reader
-from scopeguard.git.repository import Repository
-from scopeguard.git.revisions import Revision
-from scopeguard.judge import judge
-from scopeguard.policy.parse import defaults
-from scopeguard.rules.case import Case
-from scopeguard.rules.registry import RULES
+from timing import IMPORTS, SCOPEGUARD, git, medians
 
 
-def timed(repo, *arguments):
-    start = time.perf_counter()
-    done = subprocess.run([SCOPEGUARD, "-C", repo, *arguments], capture_output=True, text=True)
+def report(program, repo, *arguments):
+    command = [program, "-C", repo, *arguments, "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode in (0, 1), (arguments, done.stderr)
-    return json.loads(done.stdout), time.perf_counter() - start
+    return json.loads(done.stdout)
 
 
-def oracle(options, pairs):
-    separate, different = 0, 0
-    for parent, commit in pairs:
-        report, seconds = timed(options.repository, "diff", parent, commit, "--format", "json")
-        separate += seconds
-        ours = {
-            (t["path"], t["old_mode"], t["new_mode"], t["old"], t["new"])
-            for t in report["touched"]
-            if t["via"] is None
-        }
-        flags = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"]
-        fields = git(options.repository, "diff-tree", *flags, parent, commit).split("\0")[:-1]
-        gits = {
-            (path, *(word if word.strip("0") else None for word in row[1:].split()[:4]))
-            for row, path in zip(fields[::2], fields[1::2], strict=True)
-        }
-        different += ours != gits
-    summary, together = timed(options.repository, "audit", f"-n{len(pairs)}", "--format", "json")
-    print(f"{len(pairs):,} commits; touches differ from git's in {different}.")
-    print(f"audit could not judge {summary['verdicts']['error']}, and took {together:.1f} s.")
-    print(f"Separate runs took {separate:.1f} s: {separate / together:.1f} times as long.")
+def pairs(repo, last):
+    commits = git(repo, "rev-list", "--first-parent", f"-n{last + 1}", "HEAD").split()
+    return [(parent, commit) for commit, parent in pairwise(commits)]
 
 
-def rates(options, pairs):
-    asked, by_path, policy = Counter(), Counter(), defaults(RULES)
-    with Repository(options.repository) as repo:
-        reader = Reader(repo)
-        for parent, commit in pairs:
-            patch = reader.replacing(Revision(parent, parent), commit)
-            rules = {finding.rule for finding in judge(patch, policy).findings if finding.fails}
-            asked.update(rules | {"any"} if rules else ())
-            case = Case(patch, policy)
-            groups = {
-                name
-                for name, group in policy.groups.items()
-                for touch, cover in case.covered(name)
-                if cover.always or not touch.ops <= group.permit
+def oracle(options):
+    flags = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"]
+    for repo in options.repositories:
+        commits, different = pairs(repo, options.last), 0
+        for parent, commit in commits:
+            ours = {
+                (t["path"], t["old_mode"], t["new_mode"], t["old"], t["new"])
+                for t in report(SCOPEGUARD, repo, "diff", parent, commit)["touched"]
+                if t["via"] is None
             }
-            by_path.update(groups | {"any"} if groups else ())
-    print("| Rule | Asks | By path alone |\n|---|---|---|")
-    for rule, _ in (asked + by_path).most_common():
-        print(f"| {rule} | {asked[rule] / len(pairs):.1%} | {by_path[rule] / len(pairs):.1%} |")
+            fields = git(repo, "diff-tree", *flags, parent, commit).split("\0")[:-1]
+            gits = {
+                (path, *(word if word.strip("0") else None for word in row[1:].split()[:4]))
+                for row, path in zip(fields[::2], fields[1::2], strict=True)
+            }
+            different += ours != gits
+        print(f"{repo}: {len(commits):,} commits; touches differ from git's in {different}.")
 
 
-def peer(options, pairs):
+def children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def audited(program, repo, last):
+    """Commits, those that ask, those that the bots' task leaves, errors, and seconds of CPU."""
+    start = children_cpu()
+    summary = report(program, repo, "audit", f"-n{last}")
+    errors = summary["verdicts"]["error"]
+    asks = summary["judged"] - summary["verdicts"]["ready"]
+    left = asks - sum(summary.get("tasks", {}).values())
+    return summary["judged"], asks, left, errors, children_cpu() - start
+
+
+def rates(options):
+    print("| Program | Repository | Commits | Ask | With the bots' task | Errors | CPU s |")
+    for program in filter(None, [SCOPEGUARD, options.beside]):
+        rows = {Path(r).name: audited(program, r, options.last) for r in options.repositories}
+        rows["Together"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+        for name, (commits, asks, left, errors, seconds) in rows.items():
+            shares = f"{asks / commits:.1%} | {left / commits:.1%}"
+            print(f"| {program} | {name} | {commits} | {shares} | {errors} | {seconds:.1f} |")
+
+
+def timed_commit(repo, parent, commit, peers):
+    commands = {
+        "scopeguard": [SCOPEGUARD, "diff", f"{parent}..{commit}"],
+        "imports": IMPORTS,
+        "git": ["git", "diff", "--no-renames", "--name-only", parent, commit],
+    }
+    if peers:
+        commands["checkwash"] = [peers / "checkwash", "check", f"{parent}...{commit}"]
+        commands["tampercheck"] = [peers / "tampercheck", "--from", parent, "--to", commit]
+    return {name: timing.ms for name, timing in medians(commands, repo, runs=1).items()}
+
+
+def speed(options):
     rows = [
-        medians(
-            {
-                "scopeguard": [SCOPEGUARD, "diff", f"{parent}..{commit}"],
-                "checkwash": [options.checkwash, "check", f"{parent}...{commit}"],
-            },
-            options.repository,
-            runs=1,
-        )
-        for parent, commit in pairs
+        timed_commit(repo, parent, commit, options.peers)
+        for repo in options.repositories
+        for parent, commit in pairs(repo, options.last)
     ]
-    for name in rows[0]:
-        codes = dict(Counter(row[name].code for row in rows))
-        print(f"{name}: median {statistics.median(row[name].ms for row in rows):,.0f} ms; {codes=}")
+    floor = statistics.median(row["imports"] + row["git"] for row in rows)
+    print(f"{len(rows)} commits. The floor is {floor:.0f} ms.")
+    for name in (name for name in rows[0] if name not in ("imports", "git")):
+        times = [row[name] for row in rows]
+        median, slow = statistics.median(times), statistics.quantiles(times, n=10)[-1]
+        print(
+            f"{name}: median {median:.0f} ms ({median / floor:.2f} times the floor), "
+            f"90th percentile {slow:.0f} ms ({slow / floor:.2f}), "
+            f"mean {statistics.mean(times):.0f} ms"
+        )
 
 
 def main():
-    modes = {"oracle": oracle, "rates": rates, "peer": peer}
+    modes = {"oracle": oracle, "rates": rates, "speed": speed}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("mode", choices=modes)
-    parser.add_argument("repository")
-    parser.add_argument("--last", type=int, default=500)
-    parser.add_argument("--checkwash", default="checkwash")
+    parser.add_argument("repositories", nargs="+")
+    parser.add_argument("--last", type=int, default=300)
+    parser.add_argument("--beside")
+    parser.add_argument("--peers", type=lambda word: Path(word).resolve())
     options = parser.parse_args()
-    line = git(options.repository, "rev-list", "--first-parent", f"-n{options.last + 1}", "HEAD")
-    commits = line.split()
-    modes[options.mode](options, list(zip(commits[1:], commits, strict=False)))
+    modes[options.mode](options)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from speed import MARKERS_OFF
 from timing import SCOPEGUARD, git, medians
 
 BRANCHES = ("small", "large", "moves")
@@ -31,7 +32,7 @@ def settings():
         "guard.toml": "[[rules]]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in rule.items()),
         ".checkwash/config.toml": '[roles]\nguardrail = ["tests/**"]\n',
         "TASK.md": '---\ncheckwash:\n  scope:\n    allow:\n      - "src/**"\n---\n',
-        "../off.toml": 'allow = ["src/"]\n[levels]\nsuppression = "off"\nnetwork = "off"\n',
+        "../off.toml": MARKERS_OFF,
     }
 
 

@@ -12,7 +12,10 @@ from pathlib import Path
 
 from timing import IMPORTS, SCOPEGUARD, git, medians, megabytes
 
-MARKERS_OFF = 'allow = ["src/", "tests/"]\n[levels]\nsuppression = "off"\nnetwork = "off"\n'
+MARKERS_OFF = """
+allow = ["src/", "tests/"]
+levels = { suppression = "off", network = "off", tampering = "off" }
+"""
 
 
 @contextmanager
