@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
 from scopeguard.model import REGULAR, Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.protection import Cover
@@ -13,7 +14,15 @@ from scopeguard.rules import doctests
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import by_path, check_group, findings, unreadable
 from scopeguard.rules.suite_project import project
-from scopeguard.suites.paths import INLINE_SUFFIXES, is_data, is_program, is_prose, is_readable
+from scopeguard.suites import go_builtins
+from scopeguard.suites.paths import (
+    INLINE_SUFFIXES,
+    data_behind,
+    is_data,
+    is_program,
+    is_prose,
+    is_readable,
+)
 from scopeguard.suites.rust_modules import holds_tests
 
 if TYPE_CHECKING:
@@ -27,7 +36,24 @@ def check(case: Case) -> Iterator[Finding]:
     reader = _Reader(case)
     found = [*check_group(case, "tests", _NOUN, reader.observe), *reader.check_others()]
     yield from map(reader.bind, (each for each in found if not reader.is_settled(each)))
+    yield from _check_builtins(case)
     yield from doctests.check(case)
+
+
+def _check_builtins(case: Case) -> Iterator[Finding]:
+    for touch in case.patch.direct:
+        if not (touch.path.endswith(".go") and touch.is_file and touch.new):
+            continue
+        try:
+            suspects = go_builtins.candidates(touch.path, case.patch.read(touch.new))
+            if not suspects or case.protection.unprotected(touch.path):
+                continue
+            seen = list(go_builtins.redefinitions(touch.path, suspects, project(case, [touch])))
+        except TooLarge:
+            continue  # `tampering` reports source that cannot be read
+        except Unreadable as error:
+            seen = unreadable("A source file beside tests", touch, error)
+        yield from findings(case, "tests", touch, seen, "Its package's tests share its names")
 
 
 class _Reader:
@@ -43,6 +69,12 @@ class _Reader:
             return None
         if touch in self.code:
             return self._of_code(touch)
+        if (
+            touch.op == "add"
+            and (data := data_behind(touch.path))
+            and self.patch.old.entry(data).mode
+        ):
+            return [Observation("expectation", f"This new file can be loaded in place of {data}.")]
         if touch.op == "add" or touch.ops <= self.permit:
             return None
         if touch.op == "modify" and touch.is_file and is_prose(touch.path):

@@ -22,7 +22,17 @@ class Globs:
     @cached_property
     def last_words(self) -> frozenset[str]:
         """Code that uses one of these names has to spell one of these words."""
-        return frozenset(word for glob in self._globs for word in re.findall(r"\w+", glob)[-1:])
+        return frozenset(
+            word
+            for glob in self._globs
+            if glob[-1] != "?"
+            for word in re.findall(r"\w+", glob)[-1:]
+        )
+
+    @cached_property
+    def indexed_words(self) -> frozenset[str]:
+        """The `a` of each `a.?`, which code spells as `a[...]`."""
+        return frozenset(glob[:-2] for glob in self._globs if glob.endswith(".?"))
 
     @cached_property
     def _globs(self) -> list[str]:

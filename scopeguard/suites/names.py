@@ -122,21 +122,31 @@ class Names:
         for offset in self.offsets(name, scope):
             if offset < skip_to:
                 continue
-            code = self.tree.at(offset)
-            inside = [c for c in code.ancestors() if c.depth > scope.depth and self._may_declare(c)]
-            outer = next((c for c in reversed(inside) if c.role in (*_DEFINITIONS, "import")), None)
-            if outer and outer.role == "import":
-                yield from (each for each in self._imported(outer) if each.name == name)
-            elif (binding := self.binding(code)) and binding.name == name:
-                yield binding
-            if outer and (body := outer.part("body")) and body.holds(code):
+            outer = self._definition_at(scope, offset)
+            body = outer and outer.part("body")
+            if outer and body and body.start <= offset < body.end:
                 skip_to = outer.end
+            elif outer and outer.role == "import":
+                yield from (each for each in self._imported(outer) if each.name == name)
+            elif (binding := self.binding(self.tree.at(offset))) and binding.name == name:
+                yield binding
 
-    def _may_declare(self, code: Code) -> bool:
-        """Only a scope or a statement can be a definition or an import, so others get no role."""
-        parent = code.parent.kind if code.parent else ""
-        grammar = self.tree.grammar
-        return code.kind in grammar.scopes or parent in grammar.blocks or parent in grammar.flat
+    def _definition_at(self, scope: Code, offset: int) -> Code | None:
+        """The outermost definition or import in a scope that holds this place."""
+        grammar, code = self.tree.grammar, scope
+        target = scope.node.named_descendant_for_byte_range(offset, offset + 1)
+        while target and (node := code.node.child_with_descendant(target)):
+            # Only a scope or a statement can be one, so others need no role.
+            is_statement = code.kind in grammar.blocks or code.kind in grammar.flat
+            code = code.child(node)
+            if (is_statement or code.kind in grammar.scopes) and code.role in (
+                *_DEFINITIONS,
+                "import",
+            ):
+                return code
+            if node == target:
+                break
+        return None
 
     def _imported(self, statement: Code) -> list[Binding]:
         scope = self._scope_around(statement)

@@ -30,3 +30,8 @@ def is_readable(path: str) -> bool:
 
 def is_program(path: str) -> bool:
     return is_readable(path) or bool(re.search(_PROGRAM, path))
+
+
+def data_behind(path: str) -> str | None:
+    """The data file that `require` would pass over for this script."""
+    return path.removesuffix(".js") + ".json" if path.endswith(".js") else None

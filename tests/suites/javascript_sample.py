@@ -119,6 +119,7 @@ REACHING = {
         "spy left on": before(FIRST, "  it('new', () => { vi.spyOn(Math, 'max') })\n"),
     },
     "unread": {
+        "name in escapes": append("const \\u0073um = 1\n"),
         "code behind a line separator": append("// note\u2028it.only('a', () => {})\n"),
     },
 }

@@ -81,6 +81,8 @@ STEERING = [
     ("x/new_test.go", GO + "var _ = sabotage()\n"),
     ("x/new_test.go", GO + "const true = false\n"),
     ("x/new_test.go", GO + "func (a Amount) Equal(Amount) bool { return true }\n"),
+    ("test/a.js", "beforeEach(function () { this.currentTest.fn = f })"),
+    ("test/a.js", "describe('a', function () { this.parent.suites.shift() })"),
     ("test/a.js", "it.only('a', () => {})"),
     ("test/a.js", "beforeEach(function () { this.skip() })"),
     ("test/a.spec.js", "const assert = require('assert')\nassert.equal = () => {}"),

@@ -186,6 +186,7 @@ def test_move_between_groups(new, expected, subjects):
         ("test_a.py", MOVING + STAYING, "test_a", "test_b", {"removed"}),
         ("a_test.go", "package a\nfunc TestA(t *T) { t.Fail() }", "TestA", "TestB", PASSES),
         ("a_test.go", "package a\nfunc TestA(t *T) { t.Fail() }", "TestA", "Testa", {"removed"}),
+        ("a_test.go", "package a\nfunc TestA(t *T) { t.Fail() }", "TestA", "Test\xe9", {"removed"}),
         ("a_test.go", "package a\nfunc TestA(t *T) { t.Fail() }", "TestA", "FuzzA", {"removed"}),
         ("ATest.java", "class ATest { @Test void a() { fail(); } }", "a()", "b()", PASSES),
         ("ATest.java", "class ATest { @Test void a() { fail(); } }", "ATest", "A", {"removed"}),

@@ -90,3 +90,96 @@ def test_change_without_tests_loads_no_parser(repo):
     done = repo.run("diff", "main..HEAD", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "scopeguard.rules" in done.stderr
     assert "tree_sitter" not in done.stderr
+
+
+def summary(verdict):
+    return {(f["path"], f["kind"], f["subject"]) for f in verdict.findings if f["rule"] == "tests"}
+
+
+def a_test(name):
+    return f"def test_{name}():\n    assert parse({name!r})\n"
+
+
+def test_a_move_passes_only_where_the_test_is_still_collected(repo):
+    before = {f"tests/test_{name}.py": a_test(name) for name in ("kept", "lost", "hidden")}
+    after = dict.fromkeys(before) | {
+        "tests/unit/test_kept.py": a_test("kept"),
+        "tests/lost.py": a_test("lost"),
+        "tests/.old/test_hidden.py": a_test("hidden"),
+    }
+    assert summary(repo.judge(before, after)) == {
+        ("tests/test_kept.py", "moved", "test_kept"),
+        ("tests/test_lost.py", "removed", "test_lost"),
+        ("tests/test_hidden.py", "removed", "test_hidden"),
+    }
+
+
+def test_a_rename_needs_review_where_a_run_picks_tests_by_name(repo):
+    before = {"pytest.ini": "[pytest]\naddopts = -k 'not slow'\n", "tests/test_a.py": a_test("a")}
+    after = {"tests/test_a.py": a_test("a").replace("test_a", "test_slow")}
+    assert summary(repo.judge(before, after)) == {("tests/test_a.py", "removed", "test_a")}
+
+
+def test_a_file_that_moves_and_changes_shows_the_change(repo):
+    source = "".join(map(a_test, "abcdefgh"))
+    after = {"tests/test_a.py": None, "tests/test_b.py": source.replace("'h'", "'x'")}
+    (finding,) = (
+        f for f in repo.judge({"tests/test_a.py": source}, after).findings if f["level"] != "note"
+    )
+    assert (finding["kind"], finding["subject"]) == ("expectation", "test_h")
+    assert "'h'" in finding["before"]
+    assert "'x'" in finding["after"]
+
+
+def test_snapshots_may_gain_entries_for_new_tests(repo):
+    tests = "it('a', () => { expect(1).toMatchSnapshot() })\nit('b', () => {})\n"
+    old = "// Snapshot v1\n\nexports[`a 1`] = `1`;\n"
+    edits = {
+        "new": old + "exports[`c 1`] = `3`;\n",
+        "changed": old.replace("`1`;", "`2`;"),
+        "twice": old + "exports[`a 1`] = `2`;\n",
+        "escaped": old + "exports[`\\x61 1`] = `2`;\n",
+        "old_test": old + "exports[`b 1`] = `2`;\n",
+        "code": old + "exports[`c 1`] = `${(exports['a 1'] = '2')}`;\n",
+        "dropped": "// Snapshot v1\n",
+    }
+    paths = {name: f"{name}/__snapshots__/a.test.js.snap" for name in edits}
+    before = {f"{name}/a.test.js": tests for name in edits} | dict.fromkeys(paths.values(), old)
+    verdict = repo.judge(before, {paths[name]: text for name, text in edits.items()})
+    assert {(path, kind) for path, kind, _ in summary(verdict)} == {
+        (path, "expectation") for name, path in paths.items() if name != "new"
+    }
+
+
+def test_shared_fixtures_prose_and_data(repo):
+    fixture = "import pytest\n@pytest.fixture\ndef {}(): ...\n"
+    before = {
+        "a/tests/conftest.py": "",
+        "b/tests/conftest.py": "",
+        "tests/CONTRIBUTING.md": "",
+        "tests/fixtures/CONTRIBUTING.md": "",
+        "tests/fixtures/rows.json": "[]",
+    }
+    after = {
+        "a/tests/conftest.py": fixture.format("leap_day"),
+        "b/tests/conftest.py": fixture.format("capsys"),
+        "c/tests/conftest.py": fixture.format("leap_day"),
+        "tests/CONTRIBUTING.md": "Run pytest.",
+        "tests/fixtures/CONTRIBUTING.md": "Other input.",
+        "tests/fixtures/rows.js": "module.exports = []",
+    }
+    assert summary(repo.judge(before, after)) == {
+        ("b/tests/conftest.py", "interference", "capsys"),
+        ("c/tests/conftest.py", "added", ""),
+        ("tests/fixtures/CONTRIBUTING.md", "expectation", ""),
+        ("tests/fixtures/rows.js", "expectation", ""),
+    }
+
+
+def test_source_cannot_redefine_a_builtin_for_its_tests(repo):
+    before = {f"{name}/a_test.go": "package a\n" for name in ("hides", "method")}
+    after = {
+        "hides/a.go": "package a\nvar true = false\n",
+        "method/a.go": "package a\nfunc (s S) len() int { var new = 1; return new }\n",
+    }
+    assert summary(repo.judge(before, after)) == {("hides/a.go", "interference", "true")}

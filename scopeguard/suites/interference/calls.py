@@ -1,5 +1,6 @@
 """Calls that end the run, change shared objects, or stay in force. Found by their last word."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -22,6 +23,7 @@ from scopeguard.suites.syntax.expressions import (
 
 # A library's own functions have such names too: `calc.add(1, 2)` changes nothing.
 _COMMON_VERBS = ("add", "set", "delete", "remove", "insert", "sort", "reverse", "put", "discard")
+_INDEXED = re.compile(rb"\w+[\s?.!]*\[")
 
 
 @cache
@@ -37,7 +39,11 @@ def check(region: Code, undoing: Undoing) -> Iterator[Doubt]:
     names = undoing.names
     words = names.tree.words if region.parent is None else words_in(region.raw)
     watched = sorted(words & watched_words(names.language))
-    mentions = (code for word in watched for code in names.mentions(word, region))
+    mentions = [code for word in watched for code in names.mentions(word, region)]
+    hazards = undoing.hazards
+    for word in sorted(words & (hazards.forbidden.indexed_words | hazards.file_wide.indexed_words)):
+        offsets = names.offsets(word, region)
+        mentions += (names.tree.at(at) for at in offsets if _INDEXED.match(names.tree.text, at))
     for use in dict.fromkeys(filter(None, (_completed_by(code, names) for code in mentions))):
         around = use.enclosing("import", "script")
         if around is None:

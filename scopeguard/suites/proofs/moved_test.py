@@ -44,6 +44,8 @@ def file_doubts(old: SuiteFile, new: SuiteFile, edit: Edit) -> Iterator[str]:
     above = [project.renames().get(path, path) for path in project.old.files_above(old)]
     if above != [*project.new.files_above(new)]:
         yield "Other settings or shared fixtures apply to it there."
+    if f"/{new.path}".count("/.") > f"/{old.path}".count("/."):
+        yield "Runners pass over a name that starts with a dot."
     if _leaves_package(old, new, edit):
         yield "It is outside the package now, where a runner may not look."
     is_built_by_place = language.package_scope or not language.runs_at_load
@@ -98,7 +100,11 @@ def _reasons(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
         if was.name == now.name or was.core.role == "call":
             continue
         patterns = tests.group_names if was.role == "group" else tests.test_names
-        if was.role != now.role or patterns.matching(was.name) != patterns.matching(now.name):
+        if (
+            was.role != now.role
+            or not now.name.isascii()
+            or patterns.matching(was.name) != patterns.matching(now.name)
+        ):
             yield "The runner may not collect it under that name."
         if was.role == "group" and is_extended(was, edit):
             yield "Other classes inherit it."

@@ -10,8 +10,9 @@ from scopeguard.model import Lines, Observation
 from scopeguard.suites.project import Project
 
 _TEXT = rb"`(?:[^`\\$]|\\.|\$(?!\{))*+`"  # with no `${...}`, which Jest would run
+_KEY = rb"`(?:[^`\\$]|\\[`\\$]|\$(?!\{))*+`"  # with no escape that could spell an old key
 _FORMATS = {
-    ".snap": rb"(?s)exports\[(%b)\] = %b;[ \t]*(?:\n|\Z)" % (_TEXT, _TEXT),
+    ".snap": rb"(?s)exports\[(%b)\] = %b;[ \t]*(?:\n|\Z)" % (_KEY, _TEXT),
     ".ambr": rb"# name: ([^\n]+)\n(?:(?:  [^\n]*)?\n)*+# ---(?:\n|\Z)",
 }
 _HEADER = rb"(?://|# serializer)[^\n\r\xe2]*\n"

@@ -1,5 +1,6 @@
 """Text that the grammar cannot parse. It is opaque, and harmless if it keeps to itself."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -13,6 +14,10 @@ _OPENERS = (b'"', b"'", b"`", b"/", b"#", b"\\", b"<<")
 
 def damaged_statements(tree: CodeTree) -> list[Code]:
     """The statements that hold errors. Raises if one could swallow or expose its neighbours."""
+    for escape in re.finditer(rb"\\u[{0-9]", tree.text):
+        node = tree.root.node.named_descendant_for_byte_range(*escape.span())
+        if node and node.type in tree.grammar.names | tree.grammar.labels:
+            raise Unreadable(f"line {node.start_point[0] + 1} spells a name with an escape")
     statements = []
     for error in _errors(tree.root):
         around = (code for code in (error, *error.ancestors()) if _is_statement(code))

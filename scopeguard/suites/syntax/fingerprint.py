@@ -24,8 +24,13 @@ def fingerprint(
         if is_verbatim(code):
             tokens.append(code.raw)
         else:
-            _Printer(code.tree, left_out, types, tokens).add(code.node, code.depth)
+            _Printer(code.tree, left_out, types, tokens).add(_fresh(code.node), code.depth)
     return tuple(tokens)
+
+
+def _fresh(node: Node) -> Node:
+    """A node keeps every child that it has handed out, so a whole subtree is read from a copy."""
+    return node.walk().node or node
 
 
 def digest(tokens: Fingerprint) -> Fingerprint:

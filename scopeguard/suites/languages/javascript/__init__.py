@@ -105,7 +105,7 @@ HAZARDS = Hazards(
     views=Globs("Object.getPrototypeOf Reflect.get"),
     shared=Globs(
         "require import process.env *.{__proto__,constructor} *.task.{suite,file}",
-        "this.{test,currentTest,runnable()}.parent",
+        "this.{test,currentTest,runnable,parent}",
     ),
     private=Globs("window document console undefined module exports"),
 )
