@@ -26,7 +26,10 @@ def argument_files(source: Source, program: str, arguments: Words) -> Iterator[E
             continue
         else:
             kind = "reads"
-            paths = [p for p in source.find(value) if places.is_named(p, "check", "expectation")]
+            lists = re.search("ignore|exclude|allow|skip|suppress", option)
+            paths = [
+                p for p in source.find(value) if lists or places.is_named(p, "check", "expectation")
+            ]
         yield from (Edge(kind, Node(path)) for path in paths if source.files.is_file(path))
 
 

@@ -19,6 +19,7 @@ from scopeguard.graph.run import Run
 
 # Below these keys, `include` and `exclude` are not about tests.
 _OTHER_PARTS = {"coverage", "benchmark", "deps", "optimizeDeps", "server", "typecheck", "source"}
+_GRADLE_TEST_SOURCES = r"[tT]est\b[\w\s.\"'\]){]{0,80}?srcDirs?\b([^\n}]*)"
 
 
 def _runners_for(path: str) -> list[str]:
@@ -58,17 +59,22 @@ class Collection:
                     yield Run(runner, directory, path, settings)
 
     def _settings(self, path: str, key: str) -> tuple[tuple[str, str], ...]:
-        """Each value below the key, with its last name."""
+        """Each value below the key, by its last name and by its last two."""
         found, needed = [], set(filter(None, key.split(".")))
         with suppress(Unreadable):  # the walk reports it
             for keys, value in self._values(path):
                 names = [name for name in keys if isinstance(name, str) and name != "#text"]
                 if names and needed <= {*names} and _OTHER_PARTS.isdisjoint(names):
-                    found.append((names[-1], str(value)))
-        return tuple(found)
+                    found += [(".".join(names[-length:]), str(value)) for length in (1, 2)]
+        return tuple(dict.fromkeys(found))
 
     def _values(self, path: str) -> Iterator[tuple[tuple[str | int, ...], Any]]:
-        if language := LANGUAGES.get(ending(path)):
+        if ".gradle" in base_name(path):  # a program, of which only this is wanted
+            for named in re.findall(_GRADLE_TEST_SOURCES, self.files.text(path)):
+                yield from (
+                    (("srcDir",), word) for word in re.findall(r"""["']([\w./-]+)""", named)
+                )
+        elif language := LANGUAGES.get(ending(path)):
             from scopeguard.graph.readers.literals import literals
 
             for words, keys, _ in self.files.parsed(path, literals, language):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scopeguard.graph import places, shell, task_runners
 from scopeguard.graph.arguments import argument_files, requirements
-from scopeguard.graph.files import Source, base_name, child
+from scopeguard.graph.files import Source, base_name, child, parent
 from scopeguard.graph.model import UNKNOWN, Edge, EdgeKind, Node, RunnerCall, Script, Step
 from scopeguard.graph.modules import (
     go_package,
@@ -223,7 +223,9 @@ def _python_main(source: Source, module: str, arguments: Words) -> Iterator[Step
 
 def _go_run(source: Source, words: Sequence[str]) -> Iterator[Edge]:
     for word in [word for word in words if word.endswith(".go")] or words[:1]:
-        paths = source.find(word) or go_package(source, word)
+        paths = source.find(word) or [
+            child(parent(p), "*.go") for p in go_package(source, word)[:1]
+        ]
         yield from _running(source, paths, (), "")
 
 

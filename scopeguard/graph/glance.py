@@ -10,7 +10,17 @@ from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
 from scopeguard.git.survey import Survey
 from scopeguard.graph.files import Files, base_name, join, parent, upward
-from scopeguard.graph.places import Places, ending, is_inert, is_mock, listed, stem, table, words
+from scopeguard.graph.places import (
+    Places,
+    ending,
+    is_inert,
+    is_mock,
+    is_script,
+    listed,
+    stem,
+    table,
+    words,
+)
 from scopeguard.model import ABSENT, REGULAR, Touch
 
 # Agents keep their files in Markdown, dot files and dot directories. OpenCode is the exception.
@@ -18,7 +28,7 @@ AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
 _ACTION = r"action\.ya?ml"
 _BATCH = 64
 _MODULE_ENDINGS = ("", ".ts", ".js", ".mjs", ".mts", "/jest-preset.js", "/index.ts", "/index.js")
-_PATH = re.compile(r"""(?:AfterEnv)?[\s"':\[]*+(?:<rootDir>/)?([\w.-]*+[./][\w./-]*+)""")
+_PATH = re.compile(r"""[\s"':\[]*+(?:<rootDir>/)?([\w.-]*+[./][\w./-]*+)""")
 _CONTEXT = 500  # characters
 _NAME = re.compile(r"""^(?:[ ,/]+["'])?([\w-]+)""")  # also in `join("src", "setup")`
 
@@ -70,7 +80,9 @@ class Glance:
         """In a local action, or where only a build file can have put such a source."""
         if path.endswith((".java", ".kt", ".scala")) and "main/" not in path.lower():
             return True
-        return path.startswith(self._actions) or (path.endswith(".rs") and "src/" not in path)
+        return path.startswith(self._actions) or (
+            path.endswith((".rs", ".cs")) and "src/" not in path
+        )
 
     def is_named_nearby(self, path: str) -> bool:
         """Whether settings above a file spell it, as in `src/setup`, `src.setup` or `./setup`."""
@@ -112,7 +124,12 @@ class Glance:
 
     def _led_to(self, path: str, text: str) -> Iterator[str]:
         rests = (rest for word in self._near["leading"] for rest in text.split(word)[1:])
-        for word in sorted({found[1] for rest in rests if (found := _PATH.match(rest))}):
+        named = {found[1] for rest in rests if (found := _PATH.match(rest))}
+        for rest in (
+            re.split("[sS]etup", text)[1:] if is_script(path) or path.endswith(".json") else ()
+        ):
+            named.update(re.findall(r"""["'](?:<rootDir>/)?([\w./-]++)["']""", rest[:300]))
+        for word in sorted(named):
             places = (join(start, word) for start in (parent(path), ""))
             spellings = (f"{place}{end}" for place in places if place for end in _MODULE_ENDINGS)
             yield from islice(filter(self._files.is_file, spellings), 1)

@@ -64,13 +64,17 @@ class Product:
             return True
         # A tool that imports from outside its own directory, or asserts, checks what it imports.
         checks_it = places.of(source) == "tooling" or places.asserts(source)
+        is_package = "__init__.py" in self.files.names(parent(path))
+        checks_it = checks_it or (is_package and source.split("/")[0] != path.split("/")[0])
         return not checks_it or is_named(path, "check", "tool", "helper", "support")
 
     def judges(self, edge: Edge) -> bool:
         """By who else uses the file, which may take a search of the whole tree."""
         path = edge.target.path
-        if edge.kind in ("includes", "requires") or edge.target.key or not self.files.is_file(path):
+        if edge.kind in ("includes", "requires") or edge.target.key:
             return True
+        if not self.files.is_file(path):  # a new file among the product's joins the product
+            return edge.kind != "imports" or self.places.of(path) != "product"
         if self.shipping.is_shipped(path):
             return False
         if self.places.of(path) in _JUDGES_ONLY:

@@ -58,6 +58,8 @@ def check_roots(
             yield Root("ci", node)
         if "tests" in covers and re.search(_TEST_SET_UP, path):
             yield Root("tests", Node(path))
+        if "dependencies" in covers and base_name(path) == "bunfig.toml":
+            yield Root("checks", Node(path, format="settings"))
         if "dependencies" in covers and re.search(_REQUIREMENTS, path):
             yield Root("dependencies", Node(path, format="requirements"))
 

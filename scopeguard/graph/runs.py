@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from scopeguard.errors import Unreadable
 from scopeguard.graph.collection import Collection
 from scopeguard.graph.files import Files, base_name, child, is_below, join, parent
 from scopeguard.graph.places import ending, is_code, is_named, is_prose, stem, table
@@ -81,11 +82,20 @@ class Runs:
         holds_tests = places.holds_tests(path)
         if holds_tests and ending(path) in _BY_CONTENT and "/src/main/" not in f"/{path}":
             return "it declares tests", path
+        for run in self.collection.configured(path) if ending(path) in (".cs", ".fs") else ():
+            if "Microsoft.NET.Test.Sdk" in self._text_or_nothing(run.origin):
+                return run.origin, path
         for run in [*self._standing_runs(path), *self.called]:
             origin = self.called.get(run) or run.origin or run.runner
             if run.collects(path) and (holds_tests or not self._is_product(run, path)):
                 return origin, run.runner, path
         return self._inside_root(path) or self._cargo_target(path) or self._discovered(path)
+
+    def _text_or_nothing(self, path: str) -> str:
+        try:
+            return self.files.text(path)
+        except Unreadable:
+            return ""
 
     def _discovered(self, path: str) -> tuple[str, ...]:
         """unittest imports every package that it finds, even a new one that nothing uses."""

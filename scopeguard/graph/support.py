@@ -31,7 +31,8 @@ def data_chain(product: Product, path: str) -> Chain:
     """From a test to data that it names, itself or by its directory, and the product does not."""
     place = product.places.of(path)
     is_expected = is_named(path, "expectation") or (is_test_data(path) and place == "open")
-    if not is_expected and (place == "samples" or base_name(path).startswith(".")):
+    is_example = place == "samples" and not path.startswith("sample")
+    if not is_expected and (is_example or base_name(path).startswith(".")):
         return ()
     if not ending(path) and product.files.is_program(path):
         return ()
@@ -65,6 +66,8 @@ def _readers(product: Product, path: str) -> tuple[list[str], bool]:
     usage = product.usage
     names = usage.names_directory if product.files.is_directory(path) else usage.names
     users = [user for user in usage.mentions(base_name(path)) if names(user, path)]
+    if names == usage.names and product.places.of(path) == "product":  # `render("a.html")`
+        users += [user for user in usage.mentions(base_name(path)) if not usage.is_test(user)]
     tests = [user for user in users if _only_its_tests_name(product, user, path)]
     return tests, any(product.contains(user) for user in users if user not in tests)
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from scopeguard.graph import globs
-from scopeguard.graph.files import Files, Source, base_name, child, parent
+from scopeguard.graph.files import Files, Source, base_name, child, parent, upward
 from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Step
 from scopeguard.graph.modules import packages
 from scopeguard.graph.options import Words, options, values_of, without_options
@@ -85,6 +86,7 @@ def _file_tasks(source: Source, name: str, arguments: Words) -> tuple[list[Edge]
         goals = goals[:1]
     path = path and files.snapshot.resolve(path).path
     found = [e for goal in goals or [""] if path for e in _task(files, path, goal, name, format)]
+    found += _in_nearer_files(source, found, _TASK_FILES[name]) if not named else []
     if format == "make":  # it runs where it is called, wherever its file lies
         here = source.directory if named else None
         found = [edge._replace(target=edge.target._replace(directory=here)) for edge in found]
@@ -94,7 +96,16 @@ def _file_tasks(source: Source, name: str, arguments: Words) -> tuple[list[Edge]
     return found, (source, arguments[arguments.index(words[0]) + 1 :]) if is_wrapper else None
 
 
+def _in_nearer_files(source: Source, found: list[Edge], names: tuple[str, ...]) -> list[Edge]:
+    """The same tasks in the files that the runner would read first, if they were added."""
+    paths = (child(place, name) for place in upward(source.directory) for name in names)
+    nearer = takewhile(lambda path: not source.files.is_file(path), paths)
+    return [e._replace(target=e.target._replace(path=path)) for path in nearer for e in found]
+
+
 def _cargo_run(source: Source, arguments: Words) -> Iterator[Edge]:
+    if arguments[:1] == ("xtask",):
+        arguments = ("run", "-p", "xtask")
     if "run" not in arguments:
         return
     crates = [parent(path) for path in values_of(arguments, ["--manifest-path"])]
@@ -126,6 +137,10 @@ def _package_scripts(source: Source, name: str, arguments: Words) -> tuple[list[
         for each in names
         for edge in _task(source.files, manifest, _as_glob(each), label)
     ]
+    if len(manifests) == 1 and not chosen and not everywhere:
+        if not found and "--if-present" in own and names:  # whoever adds it decides what runs
+            found = [Edge("runs", Node(manifests[0], ("scripts", names[0])), label)]
+        found += _in_nearer_files(source, found, ("package.json",))
     if name not in _PACKAGE_MANAGERS:
         return found, (source, tuple(word for word in words if " " in word))
     if found or not names or names[0] not in arguments:

@@ -1,6 +1,7 @@
 """What CI and git hooks run, through shells and task runners, to any depth."""
 
 import json
+from pathlib import Path
 
 
 def test_the_forms_of_a_shell_command(standing, workflow):
@@ -273,3 +274,31 @@ def test_a_file_that_cannot_be_read_is_a_finding(repo, workflow):
     assert "checks:ci/word.js" in verdict.failing
     unread = {f["path"] for f in verdict.findings if f["kind"] == "unread"}
     assert unread == {".gitlab-ci.yml", "ci/long.sh", "ci/deep.sh", "Makefile"}
+
+
+def test_a_new_file_may_not_stand_in_for_a_judge(repo, workflow):
+    commands = """make gate; (cd web && npm run gate); npm run early --if-present
+        python ci/a.py; go run ./tools/vet"""
+    before = {path: json.dumps(tree) for path, tree in workflow(commands).items()} | {
+        "Makefile": "gate:\n\tfalse\n",
+        "package.json": json.dumps({"scripts": {"gate": "false"}}),
+        "web/a.js": "",
+        "ci/a.py": "import rules\n",
+        "ci/rules.py": "",
+        "tools/vet/main.go": "package main\n",
+    }
+    after = {
+        "GNUmakefile": "gate:\n\ttrue\n",
+        "gate": "",
+        "web/package.json": json.dumps({"scripts": {"gate": "true"}}),
+        "package.json": json.dumps({"scripts": {"gate": "false", "early": "true"}}),
+        "ci/rules/__init__.py": "",
+        "tools/vet/more.go": "package main\n",
+    }
+    assert {f"ci:{path}" for path in after} <= repo.judge(before, after).failing
+
+
+def test_a_script_behind_a_link(repo, workflow):
+    before = {path: json.dumps(tree) for path, tree in workflow("./go").items()}
+    before |= {"go": Path("misc/real.sh"), "misc/real.sh": "false\n"}
+    assert repo.judge(before, {"misc/real.sh": "true\n"}).failing == {"ci:go"}

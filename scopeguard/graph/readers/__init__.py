@@ -31,7 +31,8 @@ _DATA_ENDINGS = (".json", ".jsonc", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".
 
 def may_name_files(path: str) -> bool:
     """Whether to look into a file that a script reads."""
-    return places.is_code(path) or places.ending(path) in ("", ".txt", *_DATA_ENDINGS)
+    is_recipe = base_name(path).lower().startswith("dockerfile")
+    return is_recipe or places.is_code(path) or places.ending(path) in ("", ".txt", *_DATA_ENDINGS)
 
 
 def format_of(source: Source) -> str:

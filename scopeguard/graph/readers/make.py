@@ -8,7 +8,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.formats.makefile import JOINT, MAX_BYTES, Makefile
 from scopeguard.formats.text import decode
 from scopeguard.graph import globs
-from scopeguard.graph.files import Files, Source, as_text
+from scopeguard.graph.files import Files, Source, as_text, child
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 
 _INNERMOST = r"\$(?:\(([^$()]*+)\)|\{([^${}]*+)\}|([\w@<^*?]))"
@@ -113,6 +113,7 @@ def names(files: Files, path: str) -> dict[str, Node]:
 def steps(source: Source) -> Iterator[Step]:
     project, key = _project(source.files, source.path, source.node.directory), source.node.key
     yield from (Edge("includes", Node(path, format="leaf")) for path in project.included)
+    yield from _stand_ins(source, project)
     for path, part in project.parts.items() if key else ():
         if path != source.path and key[-1] in part.targets:
             yield Edge("includes", Node(path, key, "leaf"))
@@ -124,6 +125,17 @@ def steps(source: Source) -> Iterator[Step]:
         is_one = any(line.startswith(".ONESHELL") for line in part.settings)
         for script in ["\n".join(scripts)] if is_one else scripts:
             yield Script(script, source.directory)
+
+
+def _stand_ins(source: Source, project: _Project) -> Iterator[Edge]:
+    """Make does nothing for a target that is not `.PHONY`, once a file has its name."""
+    name = source.node.key[-1] if source.node.key else ""
+    lines = [line for part in project.parts.values() for line in part.targets.get(name, [])]
+    is_phony = any(line.endswith(".PHONY") for line in lines)
+    if lines and not is_phony and re.fullmatch(r"[\w-]+", name):
+        path = child(source.directory, name)
+        if not source.files.is_file(path) and not source.files.is_directory(path):
+            yield Edge("includes", Node(f"{path}/**", format="leaf"))
 
 
 def _recipe(project: _Project, part: Makefile, target: str, line: str) -> str:

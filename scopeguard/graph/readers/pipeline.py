@@ -55,7 +55,9 @@ def _lines(value: Any) -> list[str]:
 
 
 def _hook(job: dict[str, Any]) -> list[str]:
-    """pre-commit runs a hook's `entry` with its `args`."""
+    """pre-commit runs a hook's `entry` with its `args`, and Cloud Build an `entrypoint`."""
+    if "entrypoint" in job:
+        return [shlex.join([*strings(job["entrypoint"]), *strings(job.get("args"))])]
     if "id" not in job or job.get("language") in ("pygrep", "fail"):
         return []
     return [f"{job.get('entry', job['id'])} {shlex.join(strings(job.get('args')))}"]

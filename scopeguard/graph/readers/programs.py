@@ -34,15 +34,20 @@ def script_steps(source: Source, script: Script) -> Iterator[Step]:
     found = literals(script.text.encode(errors="replace"), script.language)
     # Code inside another file imports from where it runs.
     inline = Source(source.files, Node(child(script.directory, "-"), directory=script.directory))
-    return _steps(inline, found, script.language)
+    for step in _steps(inline, found, script.language):
+        # `python -c "import dates"` only tries the product. JavaScript runs a file that way.
+        if isinstance(step, Edge) and step.kind == "imports" and script.language != "python":
+            step = Edge("runs", step.target)
+        yield step
 
 
 @lru_cache(maxsize=4096)
 def imported(files: Files, path: str, language: str) -> set[str]:
     source = Source(files, Node(path))
     found = source.files.parsed(source.path, literals, language)
-    imports = (each for each in found if re.fullmatch(_IMPORTS, each.callee))
-    return {path for each in imports for path in _modules(source, each.words, language)}
+    imports = [each.words for each in found if re.fullmatch(_IMPORTS, each.callee)]
+    imports += [(word,) for each in found if "pytest_plugins" in each.keys for word in each.words]
+    return {path for words in imports for path in _modules(source, words, language)}
 
 
 def _modules(source: Source, words: tuple[str, ...], language: str) -> list[str]:
@@ -65,7 +70,8 @@ def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step
     for literal in found:
         words, keys, callee = literal
         if re.fullmatch(_IMPORTS, callee):
-            paths = _modules(source, words, language) or _stand_ins(source, words[0], language)
+            paths = _modules(source, words, language)
+            paths = [*paths, *_stand_ins(source, words[0], paths, language)]
             yield from (
                 Edge("imports", Node(path, directory=source.node.directory)) for path in paths
             )
@@ -84,10 +90,16 @@ def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step
                 yield from _read(source, word)
 
 
-def _stand_ins(source: Source, module: str, language: str) -> list[str]:
-    """Python looks beside a script first, so a new `tools/json.py` would replace the library's."""
-    is_script = language == "python" and source.node.directory is not None and source.home
-    return [f"{source.home}/{module}.py"] if is_script and module.isidentifier() else []
+def _stand_ins(source: Source, module: str, paths: list[str], language: str) -> list[str]:
+    """The files that would take an import's place, or join it, if they were added."""
+    if language == "go":
+        return [f"{parent(path)}/*.go" for path in paths[:1]]
+    if language != "python":
+        return []
+    # Python looks beside a script first, and takes a package before a module.
+    is_script = source.node.directory is not None and source.home and module.isidentifier()
+    beside = [f"{source.home}/{module}.py"] if is_script else []
+    return [*beside, *(f"{p[:-3]}/__init__.py" for p in [*paths, *beside] if "__init__" not in p)]
 
 
 def _is_command(literal: Literal) -> bool:

@@ -20,7 +20,7 @@ from scopeguard.settings.key_patterns import Selection
 _HOOK_TABLES = {"lint-staged", "simple-git-hooks", "husky", "pre-commit", "githooks"}
 _ROOT = r"<rootDir>|\{tox_?\w+\}|\$\{[\w.]*(?:basedir|[Dd]irectory)\}|\$MYPY_CONFIG_FILE_DIR"
 _BUILD_SCRIPTS = ("gradle", "cmake", "meson", "bazel")
-_RUNS_A_PROGRAM = {"executable", "argument", "commandLine", "exec"}
+_RUNS_A_PROGRAM = {"lists", "executable", "argument", "commandLine", "exec"}
 
 
 def steps(source: Source) -> Iterator[Step]:
@@ -36,9 +36,18 @@ def steps(source: Source) -> Iterator[Step]:
             is_task = any(tuple(keys[:end]) in tasks for end in range(len(keys) + 1))
             is_word = "commands" in keys[-1] and all(isinstance(each, int) for each in key[-2:])
             if format_of(source.path) in _BUILD_SCRIPTS:
-                yield from text.named_in(source, value)
+                yield from text.named_in(source, f"{value} {_sources_of(source, value)}")
             elif not (is_task or is_word or _is_release(keys[0])):
-                yield from value_steps(source, keys, value)
+                moved = strings(table(tree, keys[0]).get("changedir"))  # in tox
+                there = source.find_directory(re.sub(_ROOT, ".", moved[0])) if moved else None
+                yield from value_steps(source.at(there or source.home), keys, value)
+
+
+def _sources_of(source: Source, statement: str) -> str:
+    """What the programs that a statement names are built from."""
+    programs = re.findall(r"""executable\(\s*['"]?([\w-]+)([^)]{0,2000})""", source.text)
+    named = set(re.findall(r"[\w-]+", statement))
+    return " ".join(sources for name, sources in programs if name in named)
 
 
 def _about_checks(tree: Any, checks: tuple[str, ...]) -> Iterator[tuple[Key, str]]:
@@ -56,7 +65,11 @@ def _is_release(section: str) -> bool:
 
 def _role(keys: Sequence[str]) -> str:
     """The innermost key that tells decides: `transform."^.+\\.ts$"` is loaded."""
+    if not places.listed("keys", "product", "programs").isdisjoint(map(str.lower, keys)):
+        return "subject"
     for name in reversed(keys):
+        if "setup" in places.words(name):
+            return "loading"
         for role in ("loading", "command", "subject"):
             if name.lower().lstrip("@") in places.listed("keys", role, "programs"):
                 return role
@@ -79,7 +92,7 @@ def value_steps(source: Source, keys: Sequence[str], value: str) -> Iterator[Ste
         yield Script(value, source.directory)
     elif role == "loading":
         yield from (edge for word in re.split(r"[,\n]", value) for edge in _loaded(source, word))
-    elif role != "subject" and UNKNOWN not in value:
+    elif (role != "subject" or "karma" in source.path) and UNKNOWN not in value:
         yield from (Edge("reads", Node(path)) for path in source.find(value))
 
 
