@@ -78,7 +78,8 @@ class _Reader:
         if touch.op == "add" or touch.ops <= self.permit:
             return None
         if touch.op == "modify" and touch.is_file and is_prose(touch.path):
-            return []
+            readers = project(self.case, []).old.tests_mentioning(posixpath.basename(touch.path))
+            return _of_other_file(touch) if readers else []
         if touch.ops == {"modify"} and touch.is_file and touch.path.endswith((".snap", ".ambr")):
             from scopeguard.suites.proofs.snapshot_entry import review_snapshots
 

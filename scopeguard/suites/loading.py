@@ -169,10 +169,10 @@ class _Loading:
         if self._is_loop(call):
             given = arguments(call)[:1]
             return all(each.role == "function" or each.text in language.pure for each in given)
-        if ref.path in language.pure or ref.path in language.tests.pure:
+        if ref.is_among(language.pure) or ref.path in language.tests.pure:
             return True
         owner = receiver(call)
-        if owner is not None and self.flow.shared_origin(owner) is None:
+        if owner is not None and self._is_own(owner):
             return True
         if ref.imported and ref.imported.module not in language.tests.signs:
             builds = call.part("new") or re.fullmatch(r"[A-Z]\w*[a-z]\w*", last_word(ref.path))
@@ -182,6 +182,16 @@ class _Loading:
                 return True
         is_conversion = [each.text for each in arguments(call)] == ["nil"]
         return is_conversion or self._is_called_at_load_already(call) or self._is_package_type(ref)
+
+    def _is_own(self, value: Code) -> bool:
+        """Built by new code. An old field is not, even if each test has its own."""
+        start, _ = chain(value)
+        if start.role in ("name", "label") and not self.running:
+            bindings = self.names.lookup(start)
+            if not bindings or not all(map(self.names.is_new_binding, bindings)):
+                is_result = unwrapped(value).role == "call"  # that call is checked in its turn
+                return is_result and self.flow.shared_origin(value) is None
+        return self.flow.shared_origin(value) is None
 
     def _is_package_type(self, ref: Ref) -> bool:
         """A conversion to a type that a test file beside this one declares."""

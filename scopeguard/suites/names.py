@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import
 from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import (
@@ -56,6 +57,14 @@ class Ref(NamedTuple):
     @property
     def imported(self) -> Import | None:
         return next((each.imported for each in self.bindings if each.imported), None)
+
+    def is_among(self, table: Globs) -> bool:
+        """`*.split` stands for a method of any value, and not for a module's own `split`."""
+        imported = self.imported
+        is_function = imported and self.path.rpartition(".")[0] == imported.path
+        if is_function and imported and not imported.name.isupper():
+            return any(not glob.startswith("*.") for glob in table.matching(self.path))
+        return self.path in table
 
 
 class Names:

@@ -23,7 +23,7 @@ class Version:
     _mentions: dict[str, dict[str, bytes]] = field(default_factory=dict)
 
     @cached_property
-    def _test_code(self) -> dict[str, bytes]:
+    def test_code(self) -> dict[str, bytes]:
         return {path: self.read(path) or b"" for path in self.test_paths() if language_of(path)}
 
     def tests_mentioning(self, word: str) -> dict[str, bytes]:
@@ -32,7 +32,7 @@ class Version:
             whole = re.compile(rb"%b(?<!\w%b)(?!\w)" % (re.escape(sought), re.escape(sought)))
             self._mentions[word] = {
                 path: text
-                for path, text in self._test_code.items()
+                for path, text in self.test_code.items()
                 if sought in text and whole.search(text)
             }
         return self._mentions[word]

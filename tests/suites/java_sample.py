@@ -67,6 +67,7 @@ REACHING = {
         "subject shadowed": before(FIRST, "  static class Sort {}\n"),
         "annotation shadowed": before("class", "import fake.Test;\n"),
         "initialiser": before(FIRST, "  static { limit = 2; }\n"),
+        "field that calls an old one": before(FIRST, "  int n = sorter.reset();\n"),
         "field that runs code": before(FIRST, "  int n = sabotage();\n"),
         "static field": before(FIRST, "  @Test void first() { limit = 2; }\n"),
         "exit": before(FIRST, "  @Test void first() { System.exit(0); }\n"),

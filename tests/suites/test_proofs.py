@@ -18,7 +18,7 @@ def edit(path, source, old, new, expected, others=None):
 
 
 STEPS = {
-    "test_a.py": "def test_a(self):\n    a = f()\n    HERE\n    assert a.n == 1\n",
+    "test_a.py": "import m\ndef test_a(self):\n    a = f()\n    HERE\n    assert a.n == 1\n",
     "a.test.js": "it('a', async () => {\n  const a = f()\n  HERE\n  expect(a.n).toBe(1)\n})\n",
     "a_test.go": "package a\nfunc TestA(t *T) {\n\ta := f()\n\tHERE\n\tassert.Nil(t, a)\n}\n",
     "ATest.java": "class ATest { @Test void a() {\n var a = f();\n HERE\n assertNull(a); } }",
@@ -34,6 +34,7 @@ STEPS = {
         ("test_a.py", "limit = 3\n    assert a.n < limit", PASSES),
         ("test_a.py", "assert (a := g())", {"expectation"}),
         ("test_a.py", "assert a.repair()", {"expectation"}),
+        ("test_a.py", "assert m.encode(a)", {"expectation"}),
         ("test_a.py", "assert list(a)", {"expectation"}),
         ("test_a.py", "assert [x for x in a]", {"expectation"}),
         ("test_a.py", "assert [*a]", {"expectation"}),
@@ -293,6 +294,21 @@ def test_dropped(dropped, expected):
 def test_a_name_that_is_found_by_reflection_is_in_use():
     source = "DAY = 32\ndef test_a():\n    assert all(map(f, globals().values()))\n"
     edit("test_a.py", source, "DAY = 32\n", "", {"setup"})
+
+
+@pytest.mark.parametrize(
+    ("source", "dropped"),
+    [
+        ("from m import day\ndef test_a(day): ...\n", "from m import day\n"),
+        (
+            "from m import A\nfrom n import *\nfrom m import A  # again\ndef test_a(): A\n",
+            "from m import A  # again\n",
+        ),
+        ('def test_a():\n    "1-1"\n    assert f(test_a.__doc__)\n', '    "1-1"\n'),
+    ],
+)
+def test_what_is_used_without_being_named(source, dropped):
+    edit("test_a.py", source, dropped, "", {"setup"}, {"m.py": "def day(): ...\nA = 1\n"})
 
 
 def test_a_dropped_name_may_have_hidden_another():

@@ -93,7 +93,7 @@ def _only_names(step: Unit, edit: Edit) -> bool:
     )
     return "await" not in words_in(step.raw) and all(
         _is_observer(code, edit)
-        or (names.resolve(code).path in edit.language.pure and not reads_locals)
+        or (names.resolve(code).is_among(edit.language.pure) and not reads_locals)
         if code.role == "call"
         else code.role not in (*_EFFECTS, "generator")
         for code in inside
@@ -131,7 +131,7 @@ def _is_observer(call: Code, edit: Edit) -> bool:
     language, ref, path = edit.language, edit.names.resolve(call), spelt(call)
     if any(binding.binder.role in ("function", "class") for binding in ref.bindings):
         return False
-    if path in language.observers or ref.path in language.observers:
+    if ref.is_among(language.observers) or (path in language.observers and not ref.imported):
         return True
     if path not in language.tests.matchers or re.search(_ACTIVE, path):
         return False

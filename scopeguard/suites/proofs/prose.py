@@ -17,6 +17,6 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     unit = units[-1]
     names = edit.names if unit.file is edit.new else edit.old_names
     is_first = unit.file.units(unit.block)[0] is unit
-    if "__doc__" in unit.file.tree.words and not (unit.parent and unit.parent.role == "test"):
+    if not unit.file.tree.words.isdisjoint(("__doc__", "getdoc", "getsource")):
         return None
     return [] if not is_first or not unit.parent or is_only_called(unit.parent, names) else None

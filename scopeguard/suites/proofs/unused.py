@@ -11,18 +11,17 @@ from scopeguard.suites.proofs.followed_import import defined
 from scopeguard.suites.proofs.fresh_names import is_extended, module_word
 from scopeguard.suites.proofs.new_import import MAX_MODULES
 from scopeguard.suites.proofs.types import checks_types
-from scopeguard.suites.syntax.code import words_in
+from scopeguard.suites.surroundings import PASSIVE
+from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import is_label, outside_functions, unwrapped
 from scopeguard.suites.units import Unit
-
-_DEFINITIONS = ("import", "function", "fixture", "class", "group", "variable", "type")
 
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     if not isinstance(change, Removed):
         return None
     unit = change.old
-    if unit.role not in _DEFINITIONS or (unit.routine and not unit.imported):
+    if unit.role not in (*PASSIVE, "group") or (unit.routine and not unit.imported):
         return None
     if unit.core.part("namespace") and unit.body is None:
         return [Doubt("The tests in its files no longer run.", None, ("removed",))]
@@ -53,13 +52,13 @@ def _is_needed(binding: Binding, unit: Unit, edit: Edit) -> bool:
     language, name = edit.language, binding.name
     if name in language.reserved or name in language.tests.fixtures or name in language.inherited:
         return True
-    again = [each.imported for each in edit.new.top if each.imported and each.name == name]
-    if binding.imported and again and all(each.path == binding.imported.path for each in again):
-        return False  # it was imported twice
+    again = [each.imported for each in edit.names.declared(edit.new.root, name)]
+    if binding.imported and again and not edit.has_wildcard:
+        return not all(each and each.path == binding.imported.path for each in again)
     for code in edit.names.mentions(name, edit.new.root):
         if code.role == "string":
             is_use = code.unquoted == name or "{" in code.text
-        elif binding.scope.role == "class" or unit.role == "fixture":
+        elif binding.scope.role == "class" or unit.role == "fixture" or _may_ask_for_it(code, edit):
             is_use = True
         else:
             found = edit.names.lookup(code)
@@ -72,6 +71,12 @@ def _is_needed(binding: Binding, unit: Unit, edit: Edit) -> bool:
     if owner and (owner.core.parts("base") or owner.role != "group"):
         return True  # a base class, or whoever uses the class, may look for it
     return _is_needed_elsewhere(name, unit, edit)
+
+
+def _may_ask_for_it(code: Code, edit: Edit) -> bool:
+    """A parameter asks for the fixture of its name, which may have been imported."""
+    binding = edit.names.binding(code) if edit.language.fixture_file else None
+    return binding is not None and binding.binder.role == "parameters"
 
 
 def _is_needed_elsewhere(name: str, unit: Unit, edit: Edit) -> bool:
@@ -140,11 +145,15 @@ def _import_has_effect(imported: Import, unit: Unit, edit: Edit) -> bool:
     paths = baseline.locate(imported, edit.old)
     if language.open_functions and _may_be_collected(imported, edit):
         return True
-    if any(each.imported and each.imported.module == imported.module for each in edit.new.top):
-        return False
     if any(not unit.code.holds(c) for c in edit.old_names.mentions(imported.name, edit.old.root)):
         return False  # it was there for a use, whose removal is judged by itself
-    return not paths or not _is_inert(paths[0], baseline, set())
+    still = [each.imported for each in edit.new.top if each.imported]
+    if not paths:
+        return all(each.module != imported.module for each in still)
+    if paths[0] in baseline.test_code:
+        return True
+    is_loaded = any(paths[0] in edit.project.new.locate(each, edit.new) for each in still)
+    return not is_loaded and not _is_inert(paths[0], baseline, set())
 
 
 def _may_be_collected(imported: Import, edit: Edit) -> bool:
@@ -176,8 +185,6 @@ def _is_inert(path: str, baseline: Version, seen: set[str]) -> bool:
             paths = baseline.locate(unit.imported, module)
             if not paths or not _is_inert(paths[0], baseline, seen):
                 return False
-        elif unit.role not in (*_DEFINITIONS, "docstring") or (
-            not unit.imported and _acts(unit, names)
-        ):
+        elif unit.role not in (*PASSIVE, "docstring") or (not unit.imported and _acts(unit, names)):
             return False
     return True

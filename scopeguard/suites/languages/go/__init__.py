@@ -137,8 +137,8 @@ GO = Language(
     observers=_OBSERVERS,
     pure=_OBSERVERS
     + Globs(
-        "make new append errors.{New,Join} fmt.Errorf sync.Once* json.RawMessage os.Getenv",
-        "*.{Ptr,ToPtr}",
+        "make new errors.{New,Join} fmt.Errorf sync.Once* json.RawMessage os.Getenv",
+        "[a-z]*.{Ptr,ToPtr}",
         "{strconv,math,path,regexp,big,netip,reflect,unicode}.* filepath.{Join,FromSlash}",
         "{strings,bytes}.{Repeat,Join,Replace*,Split,To*,New*} net.ParseIP",
         "time.{Date,Unix,Now,Duration,FixedZone}* context.{Background,TODO}",

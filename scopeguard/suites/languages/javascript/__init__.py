@@ -131,6 +131,7 @@ JAVASCRIPT = Language(
     directory_files=Globs("package.json tsconfig.json {jest,vitest,vite,playwright}.config.*"),
     reserved=Globs("mocha{Hooks,Global*} require module exports undefined"),
     constructors=Globs("constructor"),
+    reflection=Globs("eval Function"),
     selves=Globs("this"),
     location_words=Globs("__dirname __filename meta"),
     naming_words=Globs("currentTestName toHaveScreenshot"),
