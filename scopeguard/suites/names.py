@@ -63,7 +63,7 @@ class Ref(NamedTuple):
         imported = self.imported
         is_function = imported and self.path.rpartition(".")[0] == imported.path
         if is_function and imported and not imported.name.isupper():
-            return any(not glob.startswith("*.") for glob in table.matching(self.path))
+            return any(glob.rpartition(".")[0] != "*" for glob in table.matching(self.path))
         return self.path in table
 
 
