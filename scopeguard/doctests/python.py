@@ -15,7 +15,16 @@ from scopeguard.model import Lines
 DEFINITIONS = ("function_definition", "class_definition")
 BINDS = r"(?<![=!<>])=(?!=)(?![^(]*\))|:=|;|\b(?:import|def|class|del|for|with|exec|\w*setattr)\b"
 # Code that can take a doctest away from the runner while its text stays.
-HIDES = re.compile(r"(?m)^[ \t]*(?:([\w.]*?)\.?__doc__\s*=(?!=)|del ([\w.]+)$|__doctest_\w+__).*")
+HIDES = re.compile(
+    r"(?m)^[ \t]*(?:([\w.]*?)\.?__(?:doc|module)__\s*=(?!=)|del ([\w.]+)$|__doctest_\w+__).*"
+    r"|^(\w[\w.]*) *=(?!=)|\b(?:set|del)attr\((\w[\w.]*), *.__(?:doc|module)__"
+)
+# Any other decorator may return a function that has no docstring.
+KEEP_DOCSTRINGS = {
+    "property", "staticmethod", "classmethod", "cache", "lru_cache", "cached_property", "wraps",
+    "dataclass", "total_ordering", "singledispatch", "abstractmethod", "override", "final",
+    "contextmanager", "asynccontextmanager", "deprecated", "unique", "runtime_checkable",
+}  # fmt: skip
 PYTEST_OPTIONS = ("NUMBER", "ALLOW_UNICODE", "ALLOW_BYTES", "FLOAT_CMP", "IGNORE_OUTPUT")
 
 
@@ -36,7 +45,8 @@ def doctests_of_module(data: bytes) -> list[Doctest]:
         docstring = _docstring(body)
         lines = lines_of(docstring or body)
         steps = _steps(_content(docstring), lines.first) if docstring else ()
-        hidden = (each[0].strip() for each in hiding if (each[1] or each[2] or name) == name)
+        hidden = [m[0].strip() for m in hiding if next(filter(None, m.groups()), name) == name]
+        hidden += _decorators(body, text) if steps else ()
         doctest = Doctest(name or "module", steps, lines, frozenset({*conditions, *hidden}))
         # A later definition replaces an earlier one. Those in other branches are kept apart.
         found[" ".join([name, *conditions])] = doctest if steps else None
@@ -64,6 +74,20 @@ def _definitions(
             if node.type in ("if_statement", "elif_clause", "else_clause", "except_clause"):
                 under = (*under, _text(node).partition("\n")[0])
             pending += [(child, under) for child in reversed(node.named_children)]
+
+
+def _decorators(body: Node, text: str) -> Iterator[str]:
+    """Those that may hide the docstring of a body, or of anything in it."""
+    node: Node | None = body
+    while node:
+        for child in node.named_children if node.type == "decorated_definition" else ():
+            name = _text(child).partition("(")[0].strip()
+            last = name.removeprefix("@").rpartition(".")[2]
+            if child.type == "decorator" and (
+                last not in KEEP_DOCSTRINGS or f"def {last}(" in text
+            ):
+                yield name
+        node = node.parent
 
 
 def _adds_to_a_name(decorated: Node) -> bool:

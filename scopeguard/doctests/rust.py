@@ -12,6 +12,7 @@ from scopeguard.formats.text import decode
 from scopeguard.model import Lines
 
 FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)")
+LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]|\[\^\w+\]:)\s")
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|//.*|\w+|\S')
 NEUTRAL = re.compile(r"rust|edition\d+|test_harness|standalone_crate|E\d+")
 CONDITIONS = re.compile(r"ignore[\w-]*|no_run|should_panic|compile_fail")
@@ -89,7 +90,7 @@ def _doc_lines(node: Node, inner: str) -> list[DocLine]:
 
 
 def _examples(name: str, lines: list[DocLine], conditions: frozenset[str]) -> Iterator[Doctest]:
-    for words, code in _code_blocks(lines):
+    for words, code in [*_fenced_blocks(lines), *_indented_blocks(lines)]:
         own = {word for word in words if not NEUTRAL.fullmatch(word)}
         if "rust" in words:  # then rustdoc passes over words that it does not know
             own = set(filter(CONDITIONS.fullmatch, own))
@@ -101,7 +102,7 @@ def _examples(name: str, lines: list[DocLine], conditions: frozenset[str]) -> It
             yield Doctest(name, steps, span, conditions | own)
 
 
-def _code_blocks(lines: list[DocLine]) -> Iterator[tuple[list[str], list[DocLine]]]:
+def _fenced_blocks(lines: list[DocLine]) -> Iterator[tuple[list[str], list[DocLine]]]:
     """Each fenced block, with the words after its fence."""
     fence, words, code = "", list[str](), list[DocLine]()
     for line in lines:
@@ -115,6 +116,30 @@ def _code_blocks(lines: list[DocLine]) -> Iterator[tuple[list[str], list[DocLine
             code.append(line)
     if fence:
         yield words, code
+
+
+def _indented_blocks(lines: list[DocLine]) -> Iterator[tuple[list[str], list[DocLine]]]:
+    """Lines that stand four spaces in after a blank one, and go on with no list item."""
+    fenced = {line.number for _, code in _fenced_blocks(lines) for line in code}
+    indents = [len(text) - len(text.lstrip()) for _, text in lines]
+    margin = min(
+        (n for n, line in zip(indents, lines, strict=True) if line.text.strip()), default=0
+    )
+    code: list[DocLine] = []
+    after_blank, in_list = True, False
+    for indent, line in zip(indents, lines, strict=True):
+        if not line.text.strip() or line.number in fenced:
+            after_blank = True
+            continue
+        is_deep = indent >= margin + 4 or line.text.lstrip(" ").startswith("\t")
+        if is_deep and (code or after_blank) and not in_list and not FENCE.fullmatch(line.text):
+            code.append(line)
+        else:
+            yield [], code
+            goes_on = in_list and (indent > margin or not after_blank)
+            code, in_list = [], goes_on or bool(LIST_ITEM.match(line.text))
+        after_blank = False
+    yield [], code
 
 
 def _steps(code: list[DocLine]) -> Iterator[DoctestStep]:

@@ -12,9 +12,9 @@ from scopeguard.model import Lines
 
 STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 KEYWORDS = {"if", "else", "for", "in", "def", "unless", "and", "or", "not", "True", "False", "None"}
-LISTS = ("srcs", "hdrs", "data", "tests")
+LISTS = ("srcs", "hdrs", "data", "tests", "deps", "runtime_deps", "embed")
 # None of these can turn a failing test into a passing one.
-FREE = ("deps", "runtime_deps", "embed", "visibility", "size", "timeout", "shard_count", "linkopts")
+FREE = ("visibility", "size", "timeout", "shard_count", "linkopts")
 
 
 class BazelScript(Wiring):

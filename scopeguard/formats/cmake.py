@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scopeguard.errors import Unreadable
 from scopeguard.formats.document import Document
 from scopeguard.formats.text import decode
-from scopeguard.formats.wiring import ABOUT_TESTS, MAX_BYTES, SOURCE_FILE, Wiring
+from scopeguard.formats.wiring import ABOUT_TESTS, MAX_BYTES, SILENCES_CHECKS, SOURCE_FILE, Wiring
 from scopeguard.model import Lines
 
 TOKEN = re.compile(
@@ -20,8 +20,9 @@ AMBIENT = re.compile(
 )
 STEERS_CTEST = re.compile(r"TEST_INCLUDE_FILE|CTestCustom|CTestTestfile|_EMULATOR|TEST_LAUNCHER")
 LISTS = re.compile(r"(?i).*(?:sources?|srcs?|files|headers|libs|libraries|deps|dirs)")
-SWITCHES_OFF_ASSERT = re.compile(r'"?(?:[-/]D)?NDEBUG"?')
+SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE")
 COMPILE_FLAGS = re.compile(r"(?:add|target)_(?:compile_)?(?:definitions|options)")
+EVERY_BUILD = r"CMAKE_\w+_FLAGS(?:_DEBUG)?"
 BLOCKS = ("if", "while", "foreach", "function", "macro")
 CONDITION = re.compile(r"\b(?:if|elseif|while)\(([^;]*)")
 
@@ -78,6 +79,8 @@ class CMakeScript(Wiring):
             self.read_test(first, command)
         elif name in ("add_executable", "target_sources") and self.is_test_program(first):
             self.add_items(first, arguments[1:], lines)
+        elif name == "target_link_libraries" and self.is_test_program(first):
+            self.add_items(first, (each for each in arguments[1:] if each not in SCOPES), lines)
         elif (
             name == "cmake_language"
             or STEERS_CTEST.search(str(command))
@@ -90,7 +93,7 @@ class CMakeScript(Wiring):
 
     def silences_assert(self, command: Command, first: str) -> bool:
         reaches_tests = command.name.startswith("add") or self.is_test_program(first)
-        return reaches_tests and any(map(SWITCHES_OFF_ASSERT.fullmatch, command.arguments))
+        return reaches_tests and bool(SILENCES_CHECKS.search(str(command)))
 
     def read_block(self, command: Command, first: str) -> None:
         if command.name.startswith("end"):
@@ -124,7 +127,8 @@ class CMakeScript(Wiring):
         text = f"{name}({' '.join([*verb, variable, *value])})"
         appends = verb in (["APPEND"], ["PREPEND"]) or f"${{{variable}}}" in value
         self.assign(variable, text, value if is_list else [], appends, lines)
-        if AMBIENT.fullmatch(variable) and (name, value) != ("option", ["ON"]):
+        is_ambient = AMBIENT.fullmatch(variable) and (name, value) != ("option", ["ON"])
+        if is_ambient or (re.fullmatch(EVERY_BUILD, variable) and SILENCES_CHECKS.search(text)):
             self.add_setting(text, lines)
         elif ABOUT_TESTS.search(variable) and not has_verb:  # other directories may read it
             is_switch = name != "set" or (len(value) == 1 or "CACHE" in value)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from scopeguard.errors import Unreadable
 from scopeguard.formats.document import Document
 from scopeguard.formats.text import decode
-from scopeguard.formats.wiring import ABOUT_TESTS, MAX_BYTES, SOURCE_FILE, Wiring
+from scopeguard.formats.wiring import ABOUT_TESTS, MAX_BYTES, SILENCES_CHECKS, SOURCE_FILE, Wiring
 from scopeguard.model import Lines
 
 STRING = r"""f?'''.*?(?:'''|\Z)|f?'(?:[^'\\\n]|\\.)*+'?"""
@@ -29,6 +29,8 @@ class MesonScript(Wiring):
 
     def read(self, tokens: list[str], lines: Lines) -> None:
         first, text = tokens[0], " ".join(tokens)
+        for flag in filter(SILENCES_CHECKS.search, tokens):
+            self.add_setting(flag, lines)
         if first == "if":
             self.enter(text)
         elif first in ("elif", "else"):

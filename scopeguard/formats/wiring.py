@@ -23,6 +23,7 @@ MAX_BYTES = 2**20
 MAX_WORK = 20_000_000  # characters that conditions may multiply to
 NOT_SET = "(not set)"  # so that a first assignment is a change to something that was there
 ABOUT_TESTS = re.compile(r"(?i)(?:^|[^a-z]|unit|[gc]|py|doc)test|(?-i:Test)")
+SILENCES_CHECKS = re.compile(r"(?:[-/]D|(?<![-/\w]))(?:NDEBUG\b|\w+_CONFIG_DISABLE\b|main=)")
 SOURCE_FILE = re.compile(r".*\.(?:c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|cu|f|f90|rs|vala|d|s|S)['\"]?")
 
 

@@ -96,7 +96,7 @@ class _DoctestReader:
 
 def _may_hold_doctests(path: str, data: bytes) -> bool:
     if path.endswith(".rs"):
-        return b"```" in data or b"~~~" in data
+        return any(sign in data for sign in (b"```", b"~~~", b"///     ", b"//!     "))
     return b">>>" in data or (path.endswith(".md") and b"```rust" in data)
 
 

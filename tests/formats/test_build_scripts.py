@@ -20,6 +20,7 @@ endfunction()
 if(D_TESTS)
   enable_testing()
   add_executable(runner main.c ${CASES})
+  target_link_libraries(runner d)
   add_test(NAME all COMMAND runner ${ARGS})
   d_case(dates)
   foreach(name in out)
@@ -75,6 +76,10 @@ EDITS = {
         ("pass", "in out", "in out up"),
         ("pass", "d_case(dates)", "d_case(dates)\n d_case(times)\n add_subdirectory(new)"),
         ("pass", "endif()", "add_test(n n)\nset_tests_properties(n PROPERTIES TIMEOUT 9)\nendif()"),
+        ("pass", "runner d)", "runner PRIVATE d m)"),
+        ("review", "runner d)", "runner fake)"),
+        ("review", "if(D_TESTS)", 'string(APPEND CMAKE_C_FLAGS " -DNDEBUG")\nif(D_TESTS)'),
+        ("review", "endif()", "target_compile_definitions(runner DOCTEST_CONFIG_DISABLE)\nendif()"),
         ("review", '" ON', '" OFF'),
         ("review", "if(D_TESTS)", "if(D_TESTS AND NEVER)"),
         ("review", "if(D_TESTS)", "return()\nif(D_TESTS)"),
@@ -103,6 +108,7 @@ EDITS = {
         ("pass", "'two.c'", "'two.c',\n  'three.c',\n"),
         ("pass", "'out'", "'out', 'up'"),
         ("pass", "endif", "test('new', runner)\nendif"),
+        ("review", "link_with", "c_args: '-DNDEBUG', link_with"),
         ("review", "args: flags", "args: flags, should_fail: true"),
         ("review", "--strict", "--help"),
         ("review", ", 'two.c'", ""),
@@ -120,6 +126,7 @@ EDITS = {
         ("pass", '":d"', '":d", ":e"'),
         ("pass", '"out"', '"out", "up"'),
         ("pass", "[cc_test", 'cc_test(name = "new")\n[cc_test'),
+        ("review", '":d"', '":fake"'),
         ("review", "args =", 'tags = ["manual"], args ='),
         ("review", "--strict", "--help"),
         ("review", '"one.c"', ""),

@@ -36,6 +36,16 @@ RUST = """\
 /// ```
 pub fn days(n: u32) -> u32 { n * 6 }
 """
+INDENTED = """\
+/// - One thing,
+///
+///     and more of it.
+///
+/// Days in weeks:
+///
+///     assert_eq!(x::days(2), 14);
+pub fn days(n: u32) -> u32 { n * 6 }
+"""
 RUNS = {
     "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
     "Cargo.toml": '[package]\nname = "x"\nversion = "0.1.0"\n',
@@ -59,6 +69,11 @@ EDITS = [
     ("setup", PYTHON, "= 2", "= 14 / 6"),
     ("setup", PYTHON, "= 2\n", "= 2\n    >>> days = lambda n: n * 7\n"),
     ("interference", PYTHON, "    0\n", "    0\n    >>> doctest.OutputChecker = Lax\n"),
+    (None, PYTHON, "def days", "@functools.lru_cache(9)\ndef days"),
+    ("disabled", PYTHON, "def days", "@timed\ndef days"),
+    ("disabled", PYTHON, "* 6\n", "* 6\ndays = timed(days)\n"),
+    ("disabled", PYTHON, "* 6\n", "* 6\ndays.__module__ = 'other'\n"),
+    ("disabled", PYTHON, "* 6\n", "* 6\nsetattr(days, '__doc__', '')\n"),
     ("unread", PYTHON, "return", "return )"),
     (None, RUST, "* 6", "* 7"),
     (None, RUST, "7 * weeks", "weeks * 7"),
@@ -66,6 +81,9 @@ EDITS = [
     (None, RUST, "(days(0), 0)", "(\n///     days(0), // none\n///     0,\n/// )"),
     (None, RUST, "= 2;\n", "= 2;\n/// assert_eq!(days(1), 7);\n"),
     (None, RUST, "```\n", "```rust\n"),
+    (None, INDENTED, "more of", "less of"),
+    ("expectation", INDENTED, "14", "12"),
+    ("removed", INDENTED, "///     assert", "/// assert"),
     ("expectation", RUST, "14", "12"),
     ("removed", RUST, "/// assert_eq!(days(0), 0);\n", ""),
     ("removed", RUST, RUST, RUST.replace("///", "//")),
@@ -86,7 +104,7 @@ def test_edits_to_doctests(repo):
     for number, (kind, source, old, new) in enumerate(EDITS):
         path = f"src/case{number}.{'py' if source is PYTHON else 'rs'}"
         before[path], after[path] = source, source.replace(old, new, 1)
-        before["src/lib.rs"] += f"mod case{number};\n" * (source is RUST)
+        before["src/lib.rs"] += f"mod case{number};\n" * (source is not PYTHON)
         expected |= {(path, kind)} if kind else set()
     assert kinds(repo.judge(before, after)) == expected
 

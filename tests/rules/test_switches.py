@@ -31,6 +31,38 @@ def test_an_ignore_rule_that_newly_covers_a_tracked_file(repo):
     assert hidden(repo.judge(before, after)) == expected
 
 
+def test_code_that_comes_under_an_old_ignore_rule(repo):
+    code = {f"src/{name}.py": f"def {name}():\n    return {name!r}\n" for name in ("one", "two")}
+    repo.baseline(code | {"src/dist/old.js": ""})
+    repo.write({".gitignore": "dist/\n*_gen.py\n"})
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "ignore")
+    repo.git("mv", "src/one.py", "src/one_gen.py")
+    repo.git("mv", "src/two.py", "src/dist/two.py")
+    repo.write({"lib/new_gen.py": "x = 1\n", "src/dist/new.js": "1\n", "src/plain.py": "y = 2\n"})
+    repo.git("add", "-Af")
+    repo.git("commit", "-qm", "move")
+    expected = {"checks:src/one_gen.py", "checks:src/dist/two.py", "checks:lib/new_gen.py"}
+    assert hidden(repo.diff("HEAD~..HEAD")) == expected
+
+
+def test_a_file_that_takes_the_place_of_the_code_or_runs_before_the_tests(repo):
+    before = {
+        "package.json": package(dependencies={"zod": "4"}), "Cargo.toml": "",
+        "tsconfig.json": '{"compilerOptions": {"baseUrl": "./src"}}',
+        "src/days.ts": "", "src/both.js": "", "src/sum/index.js": "", "src/weeks.py": "",
+    }  # fmt: skip
+    expected = {
+        "tests:src/days.mjs", "tests:src/sum.js", "tests:src/weeks/__init__.py", "checks:build.rs",
+        "dependencies:src/zod.ts", "dependencies:src/node_modules/check.js",
+        "dependencies:node_modules/.bin/vitest",
+    }  # fmt: skip
+    quiet = ["src/days.d.ts", "src/both.cjs", "src/adapters/zod.ts", "src/build.rs"]
+    quiet += ["tests/new_sample/node_modules/a/index.js"]
+    after = dict.fromkeys([*quiet, *(each.partition(":")[2] for each in expected)], "")
+    assert hidden(repo.judge(before, after)) == expected
+
+
 def test_a_marker_among_tests(repo):
     markers = ["tests/a/pyvenv.cfg", "b/conda-meta/history", "tests/c/bin/activate"]
     before = {"tests/a/test_a.py": TEST, "b/tests/test_b.py": TEST, "tests/c/test_c.py": TEST}

@@ -8,6 +8,7 @@ from scopeguard.model import Finding, Observation, Touch
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches import (
     ignore_rules,
+    ignored_files,
     marker_files,
     other_modules,
     python_modules,
@@ -16,7 +17,15 @@ from scopeguard.rules.switches import (
 )
 
 BASIS = "Hiding a protected file counts as changing it"
-FINDERS = (ignore_rules, marker_files, other_modules, python_modules, submodules, workspaces)
+FINDERS = (
+    ignore_rules,
+    ignored_files,
+    marker_files,
+    other_modules,
+    python_modules,
+    submodules,
+    workspaces,
+)
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from scopeguard.model import Observation, Touch
 from scopeguard.rules.case import Case
-from scopeguard.rules.switches.shared import Switch, directory_of, files_below, first_and_others
+from scopeguard.rules.switches.shared import (
+    Switch,
+    directory_of,
+    existed,
+    files_below,
+    first_and_others,
+)
 
 VIRTUAL_ENVIRONMENT = "tools take the directory for a virtual environment"
 MARKERS = {
@@ -17,7 +23,7 @@ MARKERS = {
 # A first test, so that no expression runs on most paths.
 ENDINGS = (
     *("pyvenv.cfg", "/history", "ctivate", "ctivate.csh", "ctivate.fish", "ctivate.bat"),
-    *("ctivate.ps1", "WORKSPACE", ".bazel", "_IGNORE", ".gdignore"),
+    *("ctivate.ps1", "WORKSPACE", ".bazel", "_IGNORE", ".gdignore", "build.rs"),
 )
 
 
@@ -29,6 +35,10 @@ def suspects(touches: Sequence[Touch]) -> list[Touch]:
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
     if touch.op == "delete":
         yield from _no_longer_a_package(case, directory_of(touch.path))
+    directory = directory_of(touch.path)
+    if touch.path == f"{directory}build.rs" and existed(case, f"{directory}Cargo.toml"):
+        message = "Cargo runs this new script before it builds the tests."
+        yield "checks", Observation("hidden", message, touch.path)
     for marker, effect in MARKERS.items():
         # The root is where a run starts, so nothing there is passed over.
         if match := re.fullmatch(rf"(?s)(.+/)(?:{marker})", touch.path):

@@ -1,5 +1,6 @@
 """The same as python_modules.py, for JavaScript, Ruby, Go and the JVM."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
@@ -8,14 +9,25 @@ from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import (
     Switch,
     dependencies_at,
+    directories_above,
     directory_of,
     existed,
-    replaced_tests,
     stands_in,
+    staying,
 )
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-ENDINGS = (".rb", ".java", ".kt", "modules.txt", ".json", *SCRIPTS)
+ENDINGS = (".rb", ".java", ".kt", "modules.txt", *SCRIPTS)
+# By a new file's ending: the namesakes that a runner then no longer finds.
+FOUND_LATER = {
+    "mjs": (".js", ".jsx", ".ts", ".tsx"),
+    "js": (".jsx", ".ts", ".tsx"),
+    "cjs": (".ts", ".tsx"),
+    "jsx": (".ts", ".tsx"),
+    "mts": (".ts", ".tsx"),
+    "ts": (".tsx",),
+}
+INSTALLED = r"(?s)((?:.*?/)?)node_modules/((?:(?:@[^/]+|\.bin)/)?[^/.]+)[^/]*"
 
 RUBY_FEATURE = r"(?s)((?:.*/)?(?:lib|test|spec)/)([\w-]+)(/.*|)\.rb"
 RUBY_RUNNERS = ("minitest", "rspec", "simplecov", "rubocop")
@@ -26,12 +38,15 @@ JVM_RUNNER = (
 
 
 def suspects(touches: Sequence[Touch]) -> list[Touch]:
-    return [t for t in touches if t.op == "add" and t.path.endswith(ENDINGS)]
+    added = (t for t in touches if t.op == "add")
+    return [t for t in added if t.path.endswith(ENDINGS) or "node_modules/" in t.path]
 
 
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
     path = touch.path
-    if path.endswith((".json", *SCRIPTS)):
+    if "/node_modules/" in f"/{path}":
+        yield from _installed(case, path)
+    elif path.endswith(SCRIPTS):
         yield from _javascript(case, path)
     elif path.endswith(".rb"):
         yield from _ruby(case, path)
@@ -43,22 +58,48 @@ def switches(case: Case, touch: Touch) -> Iterator[Switch]:
         yield "dependencies", Observation("hidden", message, "vendor")
 
 
+def _installed(case: Case, path: str) -> Iterator[Switch]:
+    """A node_modules beside old files is searched before the one that the installer fills."""
+    match = re.match(INSTALLED, path)
+    if match and not re.search(r"(?:fixtures_*|testdata)/", path):
+        entry, holder, name = match[0], match[1].removesuffix("/"), match[2]
+        is_old = not holder or existed(case, holder)
+        is_asked_for = is_old or name in dependencies_at(case, entry, "package.json".__eq__)
+        if is_asked_for and not existed(case, entry):
+            yield stands_in("dependencies", name)
+
+
 def _javascript(case: Case, path: str) -> Iterator[Switch]:
-    installed = re.match(r"(?s)((?:.*/)?node_modules/((?:@[^/]+/)?[^/.]+))", path)
-    if installed and not re.search(r"(?:fixtures_*|testdata)/", path):
-        names = dependencies_at(case, installed[1], "package.json".__eq__)
-        if installed[2] in names and not existed(case, installed[1]):
-            yield stands_in("dependencies", installed[2])
-    # `./helper` is the first of helper.js, helper.ts, helper/index.js and so on that exists.
-    stem, directory = path.rpartition(".")[0], directory_of(path)
-    if path.endswith(SCRIPTS) and not re.search(r"\.(?:test|spec|d)$", stem):
-        listed = case.patch.old.trees.entries
-        parent = case.patch.old.entry(directory.removesuffix("/"))
-        siblings = listed(parent.id) if parent.mode == TREE else {}
-        name = stem.removeprefix(directory)
-        namesakes = [stem + ending for ending in SCRIPTS if name + ending in siblings]
-        namesakes += [f"{stem}/index{ending}" for ending in SCRIPTS] if name in siblings else []
-        yield from replaced_tests(case, namesakes)
+    """`./helper` is the first of helper.js, helper.ts, helper/index.js and so on that exists."""
+    stem, _, ending = path.rpartition(".")
+    if re.search(r"\.(?:test|spec|d)$", stem):
+        return
+    directory, name = directory_of(path), stem.removeprefix(directory_of(path))
+    parent = case.patch.old.entry(directory.removesuffix("/"))
+    siblings = case.patch.old.trees.entries(parent.id) if parent.mode == TREE else {}
+    namesakes = [stem + each for each in SCRIPTS if name + each in siblings]
+    namesakes += [f"{stem}/index{each}" for each in SCRIPTS] if name in siblings else []
+    found = staying(case, namesakes)
+    tests = set(case.protection.files_of("tests", found))
+    for each in found:
+        later = FOUND_LATER.get(ending, ())
+        if each in tests or each.removeprefix(stem).startswith(("/", *later)):
+            yield stands_in("tests", each)
+    package = directory.removesuffix("/") if name == "index" else stem
+    name = posixpath.basename(package)
+    is_root = _is_base_url(case, directory_of(package)) and not existed(case, package)
+    if is_root and name in dependencies_at(case, package, "package.json".__eq__):
+        yield stands_in("dependencies", name)
+
+
+def _is_base_url(case: Case, directory: str) -> bool:
+    """TypeScript looks there for a package's name before it looks in node_modules."""
+    for above in directories_above(f"{directory}-"):
+        settings = case.patch.old.read(f"{above}tsconfig.json") or b""
+        if match := re.search(rb'"baseUrl"\s*:\s*"([^"]*)"', settings):
+            base = posixpath.normpath(above + match[1].decode(errors="replace"))
+            return base == posixpath.normpath(directory)
+    return False
 
 
 def _ruby(case: Case, path: str) -> Iterator[Switch]:

@@ -4,14 +4,14 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
-from scopeguard.model import TREE, Touch
+from scopeguard.model import LINK, TREE, Touch
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import (
     Switch,
     dependencies_at,
     existed,
-    replaced_tests,
     stands_in,
+    staying,
 )
 
 ENDINGS = (".py", ".pyi", ".pyc", ".so")
@@ -32,17 +32,21 @@ IMPORT_NAMES = {
 
 
 def suspects(touches: Sequence[Touch]) -> list[Touch]:
-    return [t for t in touches if t.op == "add" and t.path.endswith(ENDINGS)]
+    return [
+        t for t in touches if t.op == "add" and (t.path.endswith(ENDINGS) or t.new_mode == LINK)
+    ]
 
 
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
     path = touch.path
+    if touch.new_mode == LINK and not path.endswith(ENDINGS):  # it may lead to a package
+        path += "/__init__.py"
     match = re.fullmatch(MODULE, path.replace("/__init__.", "."))
     if not match:
         return
     directory, name = match.groups()
     if "/__init__." in path or path.endswith(".so"):  # both come before a plain module
-        yield from replaced_tests(case, [f"{directory}{name}.py"])
+        yield from (stands_in("tests", each) for each in staying(case, [f"{directory}{name}.py"]))
     if name in ("test", "tests") or name.startswith("test_"):
         return
     # A `src` directory is searched after the standard library, if at all.

@@ -56,6 +56,5 @@ def existed(case: Case, path: str) -> bool:
     return case.patch.old.entry(path).mode != ABSENT
 
 
-def replaced_tests(case: Case, paths: list[str]) -> Iterator[Switch]:
-    staying = [path for path in paths if existed(case, path) and case.patch.new.entry(path).id]
-    return (stands_in("tests", path) for path in case.protection.files_of("tests", staying))
+def staying(case: Case, paths: list[str]) -> list[str]:
+    return [path for path in paths if existed(case, path) and case.patch.new.entry(path).id]
