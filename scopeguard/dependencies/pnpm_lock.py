@@ -30,8 +30,8 @@ def lock(path: str, data: bytes) -> Lock:
 
 def _packages(tree: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, entry in table(tree, "packages").items():
-        early = key.startswith("/") and EARLY_KEY.fullmatch(key)
-        name, version = early.groups() if early else split_name(key)
+        early = string(key).startswith("/") and EARLY_KEY.fullmatch(key)
+        name, version = early.groups() if early else split_name(string(key))
         yield name, (version, entry)
 
 
@@ -61,9 +61,10 @@ def _redirects(tree: dict[str, Any]) -> Iterator[tuple[str, Pin]]:
         odd = {
             each for each in versions if not PLAIN_VERSION.fullmatch(string(each).partition("(")[0])
         }
-    for name, written in sorted(
-        {pair for each in sections for pair in each.items() if pair[1] in odd}
-    ):
+    redirects = {
+        (string(name), string(to)) for each in sections for name, to in each.items() if to in odd
+    }
+    for name, written in sorted(redirects):
         target = written.partition("(")[0]
         if target.startswith("link:"):
             yield name, elsewhere(name, target)._replace(source="a link")
@@ -82,4 +83,4 @@ def _direct(tree: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
                 if wanted.startswith("catalog:"):
                     catalog = wanted.removeprefix("catalog:") or "default"
                     wanted = string(table(tree, "catalogs", catalog, name).get("specifier"))
-                yield name, wanted, string(entry.get("version"))
+                yield string(name), wanted, string(entry.get("version"))

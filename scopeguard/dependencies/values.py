@@ -34,7 +34,9 @@ def string(value: Any) -> str:
 
 def describe(entry: Mapping[str, Any], names: Iterable[str] = ()) -> str:
     """`git https://example.com/a rev 1f2e`, from the entry's values: all, or those named."""
-    return " ".join(f"{name} {entry[name]}" for name in names or sorted(entry) if name in entry)
+    return " ".join(
+        f"{name} {entry[name]}" for name in names or sorted(entry, key=str) if name in entry
+    )
 
 
 def settings(tree: Any, *keys: str) -> dict[str, Setting]:

@@ -24,7 +24,7 @@ def lock(path: str, data: bytes) -> Lock:
     found: list[Pin] = []
     choices = set()
     for descriptors, entry in (pair for tree in trees for pair in table(tree).items()):
-        for descriptor in descriptors.split(",") if descriptors != "__metadata" else ():
+        for descriptor in string(descriptors).split(",") if descriptors != "__metadata" else ():
             name, wanted = split_name(descriptor.strip(' "'))
             package, in_range = name, wanted.removeprefix("npm:")
             if wanted.startswith("npm:") and ("@" in in_range or not is_yaml):
