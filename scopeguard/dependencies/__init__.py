@@ -15,7 +15,7 @@ from scopeguard.dependencies import readers
 from scopeguard.dependencies.compare_locks import changed_hashes, compare_locks
 from scopeguard.dependencies.compare_manifests import compare_manifests
 from scopeguard.dependencies.model import Lock, Manifest, Requirement
-from scopeguard.dependencies.project import ProjectSides
+from scopeguard.dependencies.project import ProjectFiles, ProjectSides
 from scopeguard.dependencies.readers import LockFormat, ManifestReader, declared
 from scopeguard.dependencies.renaming import taken_name
 from scopeguard.dependencies.values import by_name
@@ -94,7 +94,7 @@ def _lock(edit: FileEdit, form: LockFormat, project: ProjectSides) -> Iterator[O
         return
     new = _read_lock(form, edit.path, edit.new)
     old = Lock() if edit.old is None else _read_lock(form, edit.old_path, edit.old)
-    yield from compare_locks(old, new, _asked(edit.path, form.manifests, project), form.dialect)
+    yield from compare_locks(old, new, _asked(edit.path, form.manifests, project.new), form.dialect)
 
 
 @lru_cache(maxsize=4)  # `audit` meets each version twice: as a new side, and as an old one
@@ -102,11 +102,11 @@ def _read_lock(form: LockFormat, path: str, data: bytes) -> Lock:
     return form.read(path, data)
 
 
-def _asked(lock_path: str, manifests: tuple[str, ...], project: ProjectSides) -> list[Requirement]:
+def _asked(lock_path: str, manifests: tuple[str, ...], files: ProjectFiles) -> list[Requirement]:
     rows: list[Requirement] = []
     for name in manifests:
         path = posixpath.join(posixpath.dirname(lock_path), name)
-        if (read := readers.manifest_reader(path)) and (data := project.new.read(path)):
+        if (read := readers.manifest_reader(path)) and (data := files.read(path)):
             with suppress(Unreadable, ValueError):  # breaking a manifest is a finding of its own
                 rows += read(path, data).requirements
     return rows
@@ -135,11 +135,16 @@ def _requirements(edit: FileEdit, project: ProjectSides) -> Iterator[Observation
 def _compiled(
     edit: FileEdit, old: Manifest, new: Manifest, project: ProjectSides
 ) -> Iterator[Observation]:
-    from scopeguard.dependencies.pip_compile import as_lock, direct_additions
+    from scopeguard.dependencies.pip_compile import as_lock, unexplained_additions
 
-    additions = direct_additions(old, new, edit.new or b"") if b"# via" in (edit.old or b"") else ()
-    direct = {seen.subject: seen for seen in additions}
     source = posixpath.splitext(posixpath.basename(edit.path))[0] + ".in"
-    asked = _asked(edit.path, (source,), project)
+    asked_before, asked = (
+        _asked(edit.path, (source,), side) or _asked(edit.path, ("pyproject.toml",), side)
+        for side in project
+    )
+    additions = list(unexplained_additions(old, new, edit.new or b"", asked_before != asked))
+    yield from additions
+    reported = {seen.subject for seen in additions}
     for seen in compare_locks(as_lock(old), as_lock(new), asked, "python"):
-        yield direct.get(seen.subject, seen) if seen.kind == "locked" else seen
+        if seen.kind != "locked" or seen.subject not in reported:
+            yield seen

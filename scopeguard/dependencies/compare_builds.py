@@ -18,6 +18,8 @@ TOOL = (
     r"(?i)test|spock|cucumber|spe[ck]|unit|cover|analy[sz]|lint|sonar|stylecop|roslynator"
     r"|error.?prone|nullaway|check|engine|runner|adapter|generator|reqnroll|expecto|fixie"
 )
+# A snapshot, by name or by its time, or a commit: JitPack builds any, a fork's too.
+UNRELEASED = r"(?i)snapshot|-\d{8}\.\d{6}-\d|(?:^|[-.+]g?)(?=\d*[a-f])[0-9a-f]{7,}(?![a-z])"
 # Words that say where packages come from. They choose a finding's kind, never whether it asks.
 SOURCE = (
     r"(?im)repositories|restore\w*sources|distributionUrl|systemPath|dependency_links|^source\b"
@@ -150,13 +152,15 @@ def _exact_step(was: VersionLiteral, now: VersionLiteral) -> str:
     before, after = (exact(re.sub(r"^\[(.*)\]$", r"\1", each.version)) for each in (was, now))
     if not now.version or "$" in now.version:  # something else now decides the version
         return "build"
-    if not after or "SNAPSHOT" in now.version.upper():
+    if not after or re.search(UNRELEASED, now.version):
         return "floating"
     if not before:
         return "build"
     if after.numbers[0] > before.numbers[0]:
         return "major"
-    return "downgrade" if after < before else "minor"
+    # To NuGet, any word after the numbers makes an earlier version of them.
+    is_other_build = after.numbers == before.numbers and after.flavour not in ("", before.flavour)
+    return "downgrade" if after < before or is_other_build else "minor"
 
 
 def _is_dropped(statement: Statement, kept: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """composer.json and composer.lock."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +11,7 @@ from scopeguard.dependencies.versions import span
 from scopeguard.formats import json_file
 
 SECTIONS = ("require", "require-dev")
+BRANCH = r"dev-|-dev"
 COMMIT = r"[0-9a-f]{40,64}"
 # Composer runs scripts, plugins and autoloaded files, so every key but these is a setting.
 DESCRIPTION = {
@@ -19,7 +21,7 @@ DESCRIPTION = {
     *("config.sort-packages", "config.optimize-autoloader", "config.process-timeout"),
 }
 # What Composer takes from the lock file on trust, and not from the package itself.
-TRUSTED = ("type", "autoload", "bin", "include-path", "target-dir", "replace", "provide")
+TRUSTED = ("type", "autoload", "bin", "include-path", "target-dir", "replace", "provide", "extra")
 
 
 def manifest(path: str, data: bytes) -> Manifest:
@@ -48,7 +50,7 @@ def manifest(path: str, data: bytes) -> Manifest:
 
 def _requirement(section: str, name: str, wanted: str) -> Requirement:
     at = (section, name)
-    if re.search(r"dev-|-dev|#|\sas\s", wanted):  # a branch, a commit, or one version as another
+    if re.search(rf"{BRANCH}|#|\sas\s", wanted):  # a branch, a commit, or one version as another
         return Requirement(name.lower(), source=wanted, section=section, at=at)
     stability = " ".join(sorted(set(re.findall(r"@(?!stable)\w+", wanted))))
     plain = re.sub(r"@\w+", "", wanted)
@@ -71,19 +73,33 @@ def lock(path: str, data: bytes) -> Lock:
 
 
 def _pins(name: str, package: dict[str, Any]) -> Iterator[Pin]:
-    version, trusted = string(package.get("version")), describe(package, TRUSTED)
-    for origin in (table(package, "dist"), table(package, "source")):
-        url, reference = string(origin.get("url")), string(origin.get("reference"))
-        digest = f"{reference} {origin.get('shasum') or ''} {trusted}"
-        # A download names its version or commit; what is left of its URL is the source.
-        source = url.replace(reference, "{commit}") if re.fullmatch(COMMIT, reference) else url
-        source = re.sub(
-            rf"(?<=[/-])v?{re.escape(version.lstrip('v'))}(?=[-./])", "{version}", source
-        )
-        if "../" in trusted:
-            source += " (with files from outside the package)"
-        if origin or not (package.get("dist") or package.get("source")):
-            yield Pin(name, version, source, digest)
+    version = string(package.get("version"))
+    # Composer's releases write the keys of these tables in different orders.
+    trusted = json.dumps({key: package[key] for key in TRUSTED if key in package}, sort_keys=True)
+    origins = [origin for key in ("dist", "source") if (origin := table(package, key))]
+    references = {string(origin.get("reference")) for origin in origins}
+    oddities = {
+        "a branch": re.search(BRANCH, version),
+        "two different commits": sum(bool(re.fullmatch(COMMIT, each)) for each in references) > 1,
+        "files from outside the package": "../" in trusted,
+    }
+    remarks = "".join(f" (with {words})" for words, holds in oddities.items() if holds)
+    for origin in origins or [{}]:
+        digest = f"{origin.get('reference') or ''} {origin.get('shasum') or ''} {trusted}"
+        yield Pin(name, version, _source(origin, version) + remarks, digest)
+
+
+def _source(origin: dict[str, Any], version: str) -> str:
+    """All that a download says of itself, but for the version or commit that it names."""
+    reference = string(origin.get("reference"))
+    rest = {key: origin[key] for key in origin.keys() - {"url", "reference", "shasum"}}
+    source = f"{string(origin.get('url'))} {describe(rest)}"
+    if re.fullmatch(COMMIT, reference):
+        source = source.replace(reference, "{commit}")
+    elif reference.lstrip("v") not in ("", version.lstrip("v")):
+        source += f" at {reference}"
+    number = re.escape(version.lstrip("v"))
+    return re.sub(rf"(?<=[/-])v?{number}(?=[-./ ])", "{version}", source).strip()
 
 
 def _links(tree: dict[str, Any], section: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-""".NET: projects, props and targets, packages.config, global.json and packages.lock.json."""
+""".NET: projects, props and targets, and packages.config."""
 
 import re
 from collections.abc import Iterator
@@ -6,45 +6,48 @@ from functools import lru_cache, partial
 
 from scopeguard.dependencies.model import (
     MAX_COPIES,
-    Choice,
-    Lock,
-    Pin,
     Role,
     Statement,
     VersionLiteral,
     combined,
 )
-from scopeguard.dependencies.project import ProjectSides
-from scopeguard.dependencies.values import by_name, string, table
-from scopeguard.formats import json_file, xml_file
-from scopeguard.formats.tree import leaves
+from scopeguard.dependencies.project import ProjectFiles, ProjectSides
+from scopeguard.errors import Unreadable
+from scopeguard.formats import xml_file
 from scopeguard.formats.xml_file import Element
 from scopeguard.model import Lines
 
 PROJECTS = r"(?:proj|\.props|\.targets)$"
 # MSBuild ignores letter case, so these are in lower case.
-PACKAGES = {"packagereference", "packageversion", "globalpackagereference", "package"}
-PACKAGE_NAME = ("include", "update", "id")
+PACKAGES = {
+    *("packagereference", "packageversion", "globalpackagereference", "packagedownload", "package"),
+}
+PACKAGE_NAME = ("include", "update", "id", "name")
 PACKAGE_VERSION = ("version", "versionoverride")
 OWN_VERSION = r"(?:assembly|file|package|informational)?version|version(?:prefix|suffix)"
+# Properties that only describe a package, or say what is published beside it.
 DESCRIPTION = (
-    r"title|description|authors|company|copyright|product|repository(?:url|type)"
-    r"|package(?:tags|releasenotes|projecturl|iconurl|licenseexpression|licenseurl)"
+    r"(?:assembly)?title|description|summary|authors|owners|company|copyright|product|trademark"
+    r"|repository(?:url|type|branch)|publishrepositoryurl|neutrallanguage"
+    r"|includesymbols|symbolpackageformat|embeduntrackedsources"
+    r"|package(?:tags|releasenotes|projecturl|icon(?:url)?|readmefile|requirelicenseacceptance)"
+    r"|packagelicense(?:expression|url|file)"
 )
+REFERENCE = r"\$\(\s*+([\w-]+)"
+CALL = r"\$\((?![\w-]+\))"  # more than a property's name: it can read files and the environment
+SDK_VERSION = r"(?P<name>[\w.]+)/(?P<version>[\w.+-]+)"
 
 
 def project_file(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
-    root = xml_file.load(data)
-    read_here = {name for element in root.walk() for name in _references(element)}
-
     def statements(element: Element, above: str, parent: str) -> Iterator[Statement]:
         name = element.name.lower()
-        said = f"{above}/{name} {sorted(element.attributes.items())}"
+        attributes, sdks = _without_sdk_version(element)
+        said = f"{above}/{name} {sorted(attributes.items())}"
         if _is_package(element, parent):
             yield _package(element, above, is_shared=not path.lower().endswith("proj"))
+        elif _only_describes(element, parent, project):
+            return
         elif parent == "propertygroup" and not element.children:
-            if re.fullmatch(DESCRIPTION, name) and name not in read_here:
-                return
             role = partial(_property_role, name, project, 0)
             literal = VersionLiteral(element.name, element.text, role=role, is_package=False)
             yield Statement(said, element.lines, element.name, [literal])
@@ -52,15 +55,56 @@ def project_file(path: str, data: bytes, project: ProjectSides) -> list[Statemen
             if name not in ("itemgroup", "propertygroup"):  # those are part of each child's text
                 first, last = element.lines
                 lines = Lines(first, first if element.children else last)
-                yield Statement(f"{said} {element.text}", lines, element.name)
+                yield Statement(f"{said} {element.text}", lines, element.name, sdks)
             for child in element.children:
                 yield from statements(child, said, name)
 
-    return list(statements(root, "", ""))
+    return list(statements(xml_file.load(data), "", ""))
+
+
+def _without_sdk_version(element: Element) -> tuple[dict[str, str], list[VersionLiteral]]:
+    """The attributes, and the version in `<Project Sdk="MSTest.Sdk/3.4.0">`."""
+    sdk = re.fullmatch(SDK_VERSION, element.attributes.get("Sdk", ""))
+    if not sdk or element.name != "Project":
+        return element.attributes, []
+    return element.attributes | {"Sdk": sdk["name"]}, [VersionLiteral(sdk["name"], sdk["version"])]
+
+
+def _only_describes(element: Element, parent: str, project: ProjectSides) -> bool:
+    name = element.name.lower()
+    attributes = {key.lower(): value for key, value in element.attributes.items()}
+    if element.children or re.search(CALL, " ".join([element.text, *attributes.values()])):
+        return False
+    if (parent, name) == ("itemgroup", "none"):  # an icon or a README, put into the package
+        is_plain = attributes.keys() <= {"include", "pack", "packagepath", "visible"}
+        return is_plain and attributes.get("pack", "").lower() == "true"
+    is_description = parent == "propertygroup" and re.fullmatch(DESCRIPTION, name)
+    return bool(is_description) and not _steers_build(name, project)
+
+
+@lru_cache(maxsize=256)
+def _steers_build(name: str, project: ProjectSides, copies: int = 0) -> bool:
+    """Whether a description goes into anything but other descriptions."""
+    if name not in _properties_in_use(project.new):
+        return False
+    try:
+        return copies > MAX_COPIES or any(role != "own" for role in _uses(name, project, copies))
+    except Unreadable:
+        return True
+
+
+@lru_cache(maxsize=2)
+def _properties_in_use(files: ProjectFiles) -> set[str]:
+    """This spares parsing every project for each description."""
+    projects = (data.replace(b"\0", b"") for _, data in files.matching(PROJECTS, holding="$("))
+    texts = (data.decode(errors="replace").lower() for data in projects)
+    return {name for text in texts for name in re.findall(REFERENCE, text)}
 
 
 def _is_package(element: Element, parent: str) -> bool:
-    return element.name.lower() in PACKAGES and parent in ("itemgroup", "packages")
+    name = element.name.lower()
+    is_sdk = (parent, name) == ("project", "sdk")
+    return is_sdk or (name in PACKAGES and parent in ("itemgroup", "packages"))
 
 
 def _package(element: Element, above: str, is_shared: bool) -> Statement:
@@ -79,15 +123,19 @@ def _package(element: Element, above: str, is_shared: bool) -> Statement:
 
 def _references(element: Element) -> set[str]:
     text = " ".join([element.text, *element.attributes.values()])
-    return set(re.findall(r"\$\(\s*+([\w-]+)", text.lower()))
+    return set(re.findall(REFERENCE, text.lower()))
 
 
 @lru_cache(maxsize=256)
 def _property_role(name: str, project: ProjectSides, copies: int) -> Role:
-    """By its uses in every project, since projects import properties."""
     if copies > MAX_COPIES:
         return "other"
     roles: list[Role] = ["own"] if re.fullmatch(OWN_VERSION, name) else []
+    return combined([*roles, *_uses(name, project, copies)])
+
+
+def _uses(name: str, project: ProjectSides, copies: int) -> Iterator[Role]:
+    """In every project, since projects import properties."""
     for _, data in project.new.matching(PROJECTS, holding=name):
         pending = [(xml_file.load(data), "")]
         while pending:
@@ -95,59 +143,24 @@ def _property_role(name: str, project: ProjectSides, copies: int) -> Role:
             if _is_package(element, parent):
                 package = _package(element, "", is_shared=False)
                 if f"$({name}" in package.text.lower():
-                    roles.append("other")
+                    yield "other"
                 if f"$({name}" in (version := package.literals[0].version.lower()):
-                    roles.append("dependency" if version == f"$({name})" else "other")
+                    yield "dependency" if version == f"$({name})" else "other"
                 continue
             if name in _references(element):
-                roles.append(_use(element, parent, name, project, copies))
+                yield _use(element, parent, name, project, copies)
             pending += [(child, element.name.lower()) for child in element.children]
-    return combined(roles)
 
 
 def _use(element: Element, parent: str, name: str, project: ProjectSides, copies: int) -> Role:
     target = element.name.lower()
     if parent != "propertygroup":
         return "other"
-    if re.fullmatch(DESCRIPTION, target) or target == name:  # the second gives it a default
+    if target == name:  # this gives it a default
         return "own"
+    if re.fullmatch(DESCRIPTION, target):
+        return "other" if _steers_build(target, project, copies + 1) else "own"
     if re.fullmatch(OWN_VERSION, target) or element.text.lower() == f"$({name})":
         in_condition = f"$({name}" in str(element.attributes).lower()
         return "other" if in_condition else _property_role(target, project, copies + 1)
     return "other"
-
-
-def global_json(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
-    document = json_file.document(data)
-    statements = []
-    for key, value in sorted(leaves(document.tree), key=str):
-        subject, lines = ".".join(map(str, key)), document.lines(key)
-        if key == ("sdk", "version") or key[:1] == ("msbuild-sdks",):
-            literal = VersionLiteral(".NET SDK" if key[0] == "sdk" else str(key[-1]), str(value))
-            statements.append(Statement(str(key), lines, subject, [literal]))
-        else:
-            statements.append(Statement(f"{key} {value!r}", lines, subject))
-    return statements
-
-
-def lock(path: str, data: bytes) -> Lock:
-    pins, choices = [], set()
-    for packages in table(json_file.load(data), "dependencies").values():
-        for name, value in table(packages).items():
-            entry = table(value)
-            version, is_project = string(entry.get("resolved")), entry.get("type") == "Project"
-            source = "a project" if is_project else ""
-            pins.append(Pin(name, version, source, string(entry.get("contentHash")), is_project))
-            if entry.get("type") == "Direct":
-                choices.add(Choice(name, _as_clauses(string(entry.get("requested"))), version))
-    return Lock(by_name(pins), choices=choices)
-
-
-def _as_clauses(interval: str) -> str:
-    """`[1.2, 2.0)` as `>=1.2 <2.0`."""
-    lowest, comma, highest = (part.strip() for part in interval[1:-1].partition(","))
-    if not comma:
-        return lowest
-    clauses = [(">=" if interval[0] == "[" else ">") + lowest] if lowest else []
-    clauses += [("<=" if interval[-1] == "]" else "<") + highest] if highest else []
-    return " ".join(clauses)

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from scopeguard.dependencies.gradle_variables import FORMATTERS, code_of, variable_role
+from scopeguard.dependencies.gradle_variables import (
+    FORMATTERS,
+    code_of,
+    own_version_role,
+    variable_role,
+)
 from scopeguard.dependencies.model import Statement, VersionLiteral
 from scopeguard.dependencies.project import ProjectSides
 from scopeguard.formats.gradle import Piece, pieces
@@ -20,8 +25,15 @@ NAMED_PARTS = (
     rf"\bgroup[:=]{QUOTE}(?P<group>{NAME}){QUOTE},name[:=]{QUOTE}(?P<name>{NAME}){QUOTE},"
     rf"version[:=]{LITERAL}"
 )
+LISTED_PARTS = (
+    rf"^\w++\({QUOTE}(?P<group>{NAME}){QUOTE},{QUOTE}(?P<name>{NAME}){QUOTE},{LITERAL}\)$"
+)
+SHORTHAND = rf"\((?P<group>kotlin|npm|devNpm)\({QUOTE}(?P<name>{NAME}){QUOTE},{LITERAL}\)"
 PLUGIN = rf"^(?:id|kotlin)\(?{QUOTE}(?P<name>{NAME}){QUOTE}\)?\.?version\(?{LITERAL}"
-TOOL = rf"^(?P<name>(?:\w++\.)?toolVersion|{FORMATTERS}|strictly|require|prefer)[=(]?{LITERAL}"
+TOOL = (
+    rf"^(?P<name>(?:\w++\.)?toolVersion|{FORMATTERS}|strictly|require|prefer"
+    rf"|gradleVersion|kotlinCompilerExtensionVersion)(?:[=(]|\.set\()?{LITERAL}"
+)
 VARIABLE = (
     rf"^(?:(?:const )?(?:def|val|var|String) |(?:project\.)?ext\.|extra\[{QUOTE}|set\({QUOTE})"
     rf"(?P<name>\w++)(?:{QUOTE}\]=|{QUOTE},|:String=|=| by extra\(){LITERAL}\)?$"
@@ -31,8 +43,11 @@ EXTRA = rf"^(?P<name>\w++)={LITERAL}$"  # inside `ext { }`
 MAP = r"^(?:def |(?:project\.)?ext\.)?(\w++)=\["
 MAP_ENTRY = rf"(?<=[\[,]){QUOTE}?(?P<name>\w++){QUOTE}?:{LITERAL}(?=[,\]]|$)"
 OWN_VERSION = rf"^(?P<name>version|versionName)=?{LITERAL}$"
-DESCRIPTION = r"""(?:group|description)=?(?:"[^"$\\]*"|'[^'\\]*')"""
-DECLARING_BLOCKS = r"\b(?:dependencies|constraints|dependencyManagement|resolutionStrategy|ext)\b"
+DESCRIPTION = r"""description=?(?:"[^"$\\]*"|'[^'\\]*')"""
+DECLARING_BLOCKS = (
+    r"\b(?:dependencies|constraints|dependencyManagement|resolutionStrategy|ext"
+    r"|versionCatalogs|protobuf)\b"
+)
 DECLARING_WORDS = (
     r"(?:def|val|var|const|ext|classpath|force|mavenBom|dependencies|deps|libs|libraries)\b"
 )
@@ -77,7 +92,8 @@ def _literals(
     if re.search(DECLARING_BLOCKS, " ".join(piece.blocks)) or re.match(DECLARING_WORDS, code):
         for match in re.finditer(COORDINATES, code):
             yield match, VersionLiteral(match["name"], match["version"])
-        for match in re.finditer(NAMED_PARTS, code):
+        forms = [NAMED_PARTS, *([LISTED_PARTS, SHORTHAND] if inside == "dependencies" else [])]
+        for match in (match for form in forms for match in re.finditer(form, code)):
             yield match, VersionLiteral(f"{match['group']}:{match['name']}", match["version"])
     if inside == "plugins" and (found := re.match(PLUGIN, code)):
         yield found, VersionLiteral(found["name"], found["version"])
@@ -91,4 +107,5 @@ def _literals(
         for match in re.finditer(MAP_ENTRY, code):
             yield variable(match, f"{table[1]}.{match['name']}")
     elif PROJECT_BLOCKS.issuperset(piece.blocks) and (found := re.match(OWN_VERSION, code)):
-        yield found, VersionLiteral("version", found["version"], None, lambda: "own", False)
+        role = partial(own_version_role, project)
+        yield found, VersionLiteral("version", found["version"], role=role, is_package=False)

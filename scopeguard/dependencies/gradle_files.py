@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from scopeguard.dependencies.gradle_variables import uses, variable_role
+from scopeguard.dependencies.gradle_variables import SCRIPTS, own_version_role, uses, variable_role
 from scopeguard.dependencies.model import Lock, Pin, Role, Statement, VersionLiteral, combined
 from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.values import by_name, string, table
@@ -13,12 +13,18 @@ from scopeguard.formats.text import decode, shorten
 from scopeguard.formats.tree import value_at
 from scopeguard.model import Lines
 
-# A property that describes the project or tunes the build's speed.
+# A property that describes the project or tunes the build's speed. The group is not one: with
+# another, a subproject can take a dependency's place.
 HARMLESS_PROPERTY = (
-    r"(?i)version(?:_?name|_?code)?|group|description|kotlin\.code\.style"
-    r"|org\.gradle\.(?:caching|parallel|daemon|console|workers\.max)"
+    r"(?i)description|pom_(?:name|description|url|inception_year|(?:scm|licen[cs]e|developer)_\w+)"
+    r"|kotlin\.code\.style|org\.gradle\.(?:caching|parallel|daemon|console|workers\.max)"
 )
-DOWNLOAD = r"(?P<name>[a-z-]+)-(?P<version>\d[\d.]*+(?:-(?:rc|milestone)-\d+)?)(?:-bin|-all)?\.zip"
+OWN_VERSION = r"(?i)version(?:_?name|_?code)?"
+MEMORY_SIZE = r"(?<!\S)(-Xm[sx]|-XX:MaxMetaspaceSize=)\d+[kKmMgG](?!\S)"
+DOWNLOAD = (
+    r"(?P<name>[a-z-]+)-(?P<version>\d++(?:\.\d++)*+(?:-(?:rc|milestone)-\d+)?)"
+    r"(?:-bin|-all)?\.(?:zip|jar)"
+)
 
 
 def catalog(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
@@ -72,11 +78,22 @@ def _rich_version(version: Any) -> tuple[str, list[str]]:
 def properties(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     statements = []
     for name, value, lines in _properties(data):
-        if not re.fullmatch(HARMLESS_PROPERTY, name):
+        if name.endswith(".jvmargs"):
+            options = re.sub(MEMORY_SIZE, r"\1", value)
+            statements.append(Statement(f"{name} {options}", lines, name))
+        elif not re.fullmatch(HARMLESS_PROPERTY, name) or _is_interpolated(name, project):
             role = partial(variable_role, name, project)
+            if re.fullmatch(OWN_VERSION, name):
+                role = partial(own_version_role, project)
             literal = VersionLiteral(name, value, role=role, is_package=False)
             statements.append(Statement(name, lines, name, [literal]))
     return statements
+
+
+def _is_interpolated(name: str, project: ProjectSides) -> bool:
+    """Whether a script puts it into a string, which may be a command."""
+    use = rf"\$\{{?(?:\w+\.)?{re.escape(name)}\b".encode()
+    return any(re.search(use, data) for _, data in project.new.matching(SCRIPTS, holding=name))
 
 
 def wrapper(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
@@ -84,9 +101,9 @@ def wrapper(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     statements = []
     for name, value, lines in _properties(data):
         download = re.fullmatch(DOWNLOAD, value.rpartition("/")[2][:200])
-        if name == "distributionUrl" and download:
+        if name in ("distributionUrl", "wrapperUrl") and download:
             version = download["version"]
-            url = re.sub(rf"(?<=[\w][/-]){re.escape(version)}(?=[/-]|\.zip)", "\0", value)
+            url = re.sub(rf"(?<=[\w][/-]){re.escape(version)}(?=[/-]|\.zip|\.jar)", "\0", value)
             literal = VersionLiteral(download["name"], version)
             statements.append(Statement(f"{name} {url}", lines, literal.name, [literal]))
         elif name == "distributionSha256Sum" and value:

@@ -37,6 +37,14 @@ def variable_role(name: str, project: ProjectSides) -> Role:
     return combined(uses(name, project))
 
 
+@lru_cache(maxsize=2)
+def own_version_role(project: ProjectSides) -> Role:
+    """The project's version is a dependency's too, if some coordinates end in it."""
+    taken = rb"""["'][\w.-]++:[\w.-]++:\$\{?(?:(?:rootP|p)roject\.)?version\}?["':@]"""
+    scripts = project.new.matching(SCRIPTS, holding=":$")
+    return "dependency" if any(re.search(taken, data) for _, data in scripts) else "own"
+
+
 def uses(
     name: str, project: ProjectSides, copies: int = 0, namesakes: Iterable[str] = ()
 ) -> Iterator[Role]:

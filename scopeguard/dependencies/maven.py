@@ -35,7 +35,6 @@ class Pom:
     def __init__(self, data: bytes, project: ProjectSides) -> None:
         self.root = xml_file.load(data)
         self.project = project
-        self.text = " ".join(element.text for element in self.root.walk())
 
     def statements(self, element: Element, above: Path, subject: str) -> Iterator[Statement]:
         path = (*above, element.name)
@@ -72,7 +71,7 @@ class Pom:
 
     def _only_describes(self, path: Path) -> bool:
         if len(path) == 2 and path[1] in DESCRIPTION:
-            return f"${{project.{path[1]}" not in self.text
+            return path[1] not in _descriptions_in_use(self.project.new)
         return path[1:] == ("properties", RELEASE_TIME)
 
     def _version(self, element: Element, path: Path) -> VersionLiteral | None:
@@ -95,6 +94,14 @@ class Pom:
 def read(path: str, data: bytes, project: ProjectSides) -> list[Statement]:
     pom = Pom(data, project)
     return list(pom.statements(pom.root, (), ""))
+
+
+@lru_cache(maxsize=2)
+def _descriptions_in_use(files: ProjectFiles) -> set[str]:
+    """In any POM, as `${project.name}`, `${project.parent.name}` or the older `${pom.name}`."""
+    reference = rb"\$\{(?:(?:project|pom|parent)\.)*+(\w+)"
+    poms = (data.replace(b"\0", b"") for _, data in files.matching(POMS, holding="${"))
+    return {name.decode() for data in poms for name in re.findall(reference, data)}
 
 
 def _artifact_role(artifact: Element, pom: Element, project: ProjectSides) -> Role:

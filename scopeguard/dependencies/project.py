@@ -59,4 +59,6 @@ def is_sample(path: str) -> bool:
 def _samples() -> Matcher[str]:
     policy = pkgutil.get_data("scopeguard.policies", "dependencies.toml") or b""
     paths = tomllib.loads(policy.decode())["protect"]["dependencies"]["paths"]
-    return Matcher({"samples": [restricting(path[1:]) for path in paths if path[0] == "!"]})
+    return Matcher(
+        {"samples": [restricting(path[1:]) for path in paths if path.startswith("!**/")]}
+    )

@@ -63,6 +63,8 @@ def pyproject(path: str, data: bytes) -> Manifest:
                 rows += named
             else:
                 asks_for_itself = True
+                if section[0] != "project":  # `pip install --group` takes that name from the index
+                    rows.append(Requirement(own.value, at=named[0].at))
     for section, entries in _sections(tree, TABLES):
         rows += _named_requirements(entries, section)
     members = set()

@@ -100,9 +100,9 @@ def lock_format(path: str) -> LockFormat | None:
 
             return LockFormat(bundler_lock.lock, "ruby")
         case "packages.lock.json":
-            from scopeguard.dependencies import dotnet
+            from scopeguard.dependencies import dotnet_json
 
-            return LockFormat(dotnet.lock)
+            return LockFormat(dotnet_json.lock)
         case name if name.endswith("gradle.lockfile"):
             from scopeguard.dependencies import gradle_files
 
@@ -112,7 +112,7 @@ def lock_format(path: str) -> LockFormat | None:
 
 def build_reader(path: str) -> BuildReader | None:
     match file_name(path):
-        case "pom.xml":
+        case "pom.xml" | "extensions.xml":
             from scopeguard.dependencies.maven import read
         case "setup.py":
             from scopeguard.dependencies.setup_py import read
@@ -120,8 +120,8 @@ def build_reader(path: str) -> BuildReader | None:
             from scopeguard.dependencies.gradle_files import properties as read
         case "gradle-wrapper.properties" | "maven-wrapper.properties":
             from scopeguard.dependencies.gradle_files import wrapper as read
-        case "global.json":
-            from scopeguard.dependencies.dotnet import global_json as read
+        case "global.json" | "dotnet-tools.json":
+            from scopeguard.dependencies.dotnet_json import tool_versions as read
         case name if name.endswith(".versions.toml"):
             from scopeguard.dependencies.gradle_files import catalog as read
         case name if name.endswith((".gradle", ".gradle.kts")):

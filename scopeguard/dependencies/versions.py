@@ -9,9 +9,8 @@ from scopeguard.dependencies.model import UNBOUNDED, Major, Span
 MAX_LENGTH = 256
 CLAUSE = r"([<>=!~^]*+)\s*+v?(?:(\d{1,18})!)?(\d{1,18}(?:\.\d{1,18})*+)([\w.*+-]*+)"
 RELEASE = r"v?(\d{1,18}(?:\.\d{1,18})*+)([\w.+-]*+)"
-PRERELEASE = (
-    r"(?i)(?<![a-z])(?:alpha|beta|rc|cr|m|milestone|pre|preview|dev|ea|eap|snapshot)(?![a-z])"
-)
+# The stages before a release, in their order. A single letter is one only before a number.
+STAGES = (r"dev|snapshot|ea|eap|pre|preview", r"alpha|a\d", r"beta|b\d", r"milestone|m\d", "rc|cr")
 
 # Ranges differ in what a bare `1.2` means, and in whether `~1.2` admits 1.3.
 Dialect = Literal["npm", "cargo", "python", "composer", "ruby"]
@@ -22,7 +21,9 @@ class Release(NamedTuple):
     """An exact version. These sort in the order of their release."""
 
     numbers: tuple[int, ...]
-    is_final: bool
+    stage: int  # its place in STAGES; a final release comes after them all
+    build: tuple[int, ...]  # the numbers that follow, as in `rc2`
+    flavour: str  # the words that follow a final release, as in `jre`
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +55,12 @@ def exact(version: str) -> Release | None:
     match = re.fullmatch(RELEASE, version)
     if not match or version.endswith("+"):
         return None
-    return Release(_padded(_numbers(match[1])), not re.search(PRERELEASE, match[2]))
+    suffix = match[2].lower()
+    named = (re.search(rf"(?<![a-z])(?:{words})(?![a-z])", suffix) for words in STAGES)
+    stage = next((place for place, found in enumerate(named) if found), len(STAGES))
+    build = tuple(map(int, re.findall(r"\d{1,18}", suffix)))
+    flavour = re.sub(r"[^a-z]|final|release|ga", "", suffix) if stage == len(STAGES) else ""
+    return Release(_padded(_numbers(match[1])), stage, build, flavour)
 
 
 def is_outside(version: str, requirement: str, dialect: Dialect) -> bool:

@@ -59,6 +59,8 @@ def test_maven(judge_kinds):
         ("downgrade", "2.22.0", "2.12.4"),
         ("downgrade", "1.4.0", "1.4.0-beta-1"),
         *(("floating", "1.4.0", to) for to in ("[1.4,)", "LATEST", "1.4.1-SNAPSHOT")),
+        *(("floating", "1.4.0", to) for to in ("1.5-20250101.101010-3", "1.5.0-3-g1e5f3a9")),
+        ("downgrade", "1.4.0", "1.4.0-b2"),
         ("build", "1.4.0", "${a}"),
         ("new dropped", "org.example", "org.examp1e"),
         ("new", ENGINE, ENGINE + LIBRARY.replace("clock", "more")),
@@ -82,6 +84,61 @@ def test_maven(judge_kinds):
             ("minor", "pom.xml", latin.encode("latin-1"), b"1.4.0", b"1.4.1"),
             ("", "module/pom.xml", MODULE, "6.0", "7.0-SNAPSHOT", {"pom.xml": POM}),
             ("major", "module/pom.xml", MODULE, "6.0", "9.0", {"pom.xml": POM}),
+        ]
+    )
+
+
+def test_steps_within_one_version_number(judge_kinds):
+    steps = [
+        ("minor", "3.0-M1", "3.0-M10"),
+        ("minor", "3.0-beta-2", "3.0-rc1"),
+        ("minor", "3.0.CR2", "3.0.Final"),
+        ("minor", "3.0-jre", "3.1-jre"),
+        ("downgrade", "3.0-M7", "3.0-M1"),
+        ("downgrade", "3.0-rc1", "3.0-alpha2"),
+        ("downgrade", "3.0", "3.0-nightly"),
+    ]
+    extensions = "<extensions><extension><artifactId>a</artifactId><version>{}</version>"
+    extensions += "</extension></extensions>"
+    name = ".mvn/extensions.xml"
+    judge_kinds([(kind, name, extensions.format(old), old, new) for kind, old, new in steps])
+
+
+def test_a_description_or_own_version_that_the_build_reads(judge_kinds):
+    module = {"module/pom.xml": "<project><build><a>${pom.parent.name}</a></build></project>"}
+    props = "<Project><PropertyGroup><Product>a</Product></PropertyGroup></Project>"
+    project = {"a.csproj": """<Project><Import Condition="'$(Product)' == 'a'" /></Project>"""}
+    script = 'version = "1.0"\ndependencies { api "a:b:$version" }\nrun "echo $description"\n'
+    properties = [("major", "1.0", "9.0"), ("build", "=a", "=b"), ("build", "=ours", "=org.junit")]
+    judge_kinds(
+        [
+            ("build", "pom.xml", "<project><name>a</name></project>", ">a<", ">b<", module),
+            ("build", "Directory.Build.props", props, ">a<", ">b<", project),
+            ("major", "build.gradle", script, "1.0", "9.0"),
+            ("build", "build.gradle", 'group = "ours"\n', "ours", "org.junit"),
+            *on("gradle.properties", "version=1.0\ndescription=a\ngroup=ours\n", properties),
+        ]
+    )
+
+
+def test_more_spellings_of_a_version(judge_kinds):
+    wrapper = "wrapperUrl=https://example.com/maven-wrapper/1.4.0/maven-wrapper-1.4.0.jar\n"
+    files = [
+        ("build.gradle.kts", 'dependencies { api("a.b", "c", "1.4.0") }'),
+        ("build.gradle.kts", 'dependencies { api(kotlin("reflect", "1.4.0")) }'),
+        ("build.gradle.kts", 'protobuf { protoc { artifact = "a.b:protoc:1.4.0" } }'),
+        ("build.gradle.kts", 'tasks.wrapper { gradleVersion = "1.4.0" }'),
+        ("settings.gradle", 'versionCatalogs { libs { library("c", "a.b:c:1.4.0") } }'),
+        ("maven-wrapper.properties", wrapper),
+        ("a.csproj", '<Project Sdk="MSTest.Sdk/1.4.0" />'),
+        ("a.csproj", '<Project><Sdk Name="A.Sdk" Version="1.4.0" /></Project>'),
+        (".config/dotnet-tools.json", '{"tools": {"a": {"version": "1.4.0"}}}'),
+    ]
+    judge_kinds(
+        [
+            (kind, name, text, text, text.replace("1.4.0", version))
+            for name, text in files
+            for kind, version in [("minor", "1.5.0"), ("major", "2.0.0")]
         ]
     )
 
@@ -165,13 +222,16 @@ def test_gradle_scripts(judge_kinds):
         ("minor", "4.1", "4.2"),
         ("build", "Note. */\n", "/* */\n"),  # the comment now runs on
     ]
-    properties = "# Ours.\nversion=1.0\nio§ = 2.1\nlimit§=0.80\n"
+    properties = "# Ours.\norg.gradle.jvmargs=-Xmx2g\nversion=1.0\nio§ = 2.1\nlimit§=0.80\n"
     keys = [
         ("", "1.0", "2.0"),
         ("minor", "2.1", "2.2"),
         ("major", "2.1", "3.0"),
         ("build", "0.80", "0.81"),
         ("build", "version=1.0", "version=1.0\\"),
+        ("build", "version=1.0", "version=1.0; true"),
+        ("", "2g", "4096m"),
+        ("build", "2g", "2g -javaagent:a.jar"),
     ]
     judge_kinds(
         on("build.gradle", GRADLE, groovy)
@@ -240,6 +300,10 @@ def test_dotnet(judge_kinds):
     clock = '<PackageReference Include="Clock" Version="1.4.0" />'
     project = [
         ("", ">Dates<", ">Calendar dates<"),
+        ("build", ">Dates<", ">$([System.IO.File]::ReadAllText('key'))<"),
+        ("", "<Lang", "<PackageIcon>icon.png</PackageIcon><Lang"),
+        ("", "<Compile", '<None Include="icon.png" Pack="true" PackagePath="" /><Compile'),
+        ("build", "<Compile", '<None Include="a" Pack="true" CopyToOutputDirectory="b" /><Compile'),
         ("", "7.0.0", "8.0.0"),
         *(("minor", "1.4.0", to) for to in ("1.4.1", "[1.4.1]")),
         ("minor", ">2.1<", ">2.2<"),

@@ -1,6 +1,7 @@
 """The `dependencies` rule, on lock files: every format answers the same edits the same way."""
 
 from dependencies.edits import on
+from harness import Verdict
 
 TARBALL = "https://HOST/NAME/-/NAME-VERSION.tgz"
 WHEEL = "https://HOST/p/NAME-VERSION-py3-none-any.whl"
@@ -196,6 +197,11 @@ def test_composer_takes_a_commit_and_what_to_load_from_its_lock_file(judge_kinds
         ("minor", bumped),
         ("hash", other_commit),
         ("hash", old.replace("a.php", "b.php")),
+        ("hash", old.replace('"autoload"', '"extra": {"class": "B"}, "autoload"')),
+        ("source", old.replace('"url"', '"mirrors": [{"url": "https://example.org"}], "url"')),
+        ("source", old.replace('"url"', '"type": "path", "url"')),
+        ("minor source", bumped.replace("1.1.0", "dev-other")),
+        ("minor source", bumped.replace(f'"{"2" * 40}"', '"refs/pull/7/head"')),
         ("minor source", bumped.replace("/x/a/", "/y/a/")),
         ("minor source", bumped.replace("a.php", "../../../a.php")),
     ]
@@ -216,7 +222,9 @@ def test_compiled_requirements_are_a_lock_file(judge_kinds):
     edits = [
         ("minor", "2023.5.7", "2024.2.2"),
         ("minor", "2023.5.7", "2022.1.1"),
-        ("locked", "roots", "more==1.0\n    # via\n    #   -c base.txt\n    #   linter\nroots"),
+        ("new", "roots", "more==1.0\n    # via linter\nroots"),
+        ("new minor", "roots==2023.5.7", "more==1.0  # via roots\nroots==2024.1"),
+        ("new", "roots", "roots[more]"),
         ("new", "roots", "more==1.0\nroots"),
         ("new", "roots", "more==1.0  # via -r requirements.in\nroots"),
         ("new", "roots", "more\n    # via linter\nroots"),
@@ -230,5 +238,34 @@ def test_compiled_requirements_are_a_lock_file(judge_kinds):
     edits = on("requirements.txt", COMPILED, edits, {"requirements.in": "linter<3\n"})
     header = COMPILED.partition("\n")[0]
     edits.append(("new", "requirements.txt", header, header, f"{header}\na==1"))
+    project = {"pyproject.toml": '[project]\ndependencies = ["linter<3"]\n'}
+    edits.append(("minor range", "requirements.txt", COMPILED, "2.1.0", "3.0.0", project))
     edits.append(("setting major", "requirements.txt", "a==1\n", "a==1", f"{header}\na==2"))
     judge_kinds(edits)
+
+
+def test_only_an_upgrade_that_was_asked_for_brings_packages_into_compiled_requirements(repo):
+    added = {
+        "needed": "# via\n    #   -c base.txt\n    #   linter",
+        "deeper": "# via needed",
+        "forged": "# via roots",
+        "hen": "# via egg",
+        "egg": "# via hen",
+    }
+    compiled = COMPILED.replace("2.1.0", "2.2.0")
+    compiled += "".join(f"{name}==1.0\n    {via}\n" for name, via in added.items())
+    verdict = repo.judge(
+        {"requirements.in": "linter~=2.1\n", "requirements.txt": COMPILED},
+        {"requirements.in": "linter~=2.2\n", "requirements.txt": compiled},
+    )
+    kinds = {f["subject"]: f["kind"] for f in verdict.findings}
+    assert [kinds[name] for name in added] == ["locked", "locked", "new", "new", "new"]
+
+
+def test_a_broken_lock_file_is_a_finding_and_no_more(repo):
+    broken = {"a": "packages: [\n", "b": "- " * 100_000, "c": "? " * 100_000, "d": "[" * 100_000}
+    broken |= {"e": "packages: {1: {}}\n", "f": "- packages: {}\n", "g": "packages: {{a: b}: c}\n"}
+    repo.commit({f"{name}/pnpm-lock.yaml": text for name, text in broken.items()})
+    done = repo.run("diff", "main..HEAD", "--format", "json")
+    assert not done.stderr
+    assert [f["kind"] for f in Verdict(done).findings] == ["unread"] * len(broken)

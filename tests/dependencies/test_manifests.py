@@ -28,7 +28,7 @@ def test_python(judge_kinds):
     pyproject = [
         ("", '"1.0"', '"2.0"'),
         ("", "Py_Yaml==6.0", "py-yaml == 6.0"),
-        ("", '"pytest>=8"', '"pytest>=8", "dates[extra]", { include-group = "a" }'),
+        ("", '"pytest>=8"', '"pytest>=8", { include-group = "a" }'),
         ("minor", "8.1", "8.2"),
         ("dropped", '"Py_Yaml==6.0", ', ""),
         ("minor", "^7.1", "^7.2"),
@@ -168,12 +168,22 @@ def test_composer(judge_kinds):
 
 def test_a_project_takes_the_name_of_a_dependency(judge_kinds):
     extras = PYPROJECT.replace('"pytest>=8"', '"dates[all]"')
+    optional = '[project]\nname = "dates"\noptional-dependencies.dev = []\n'
     user = {"app/package.json": '{"devDependencies": {"runner": "^1"}}'}
     judge_kinds(
         [
             ("", "pyproject.toml", PYPROJECT, '"dates"', '"calendar-dates"'),
             ("name", "pyproject.toml", PYPROJECT, '"dates"', '"PY.yaml"'),
-            ("name", "pyproject.toml", extras, extras, extras.replace("dates", "plugin")),
+            (
+                "name new dropped",
+                "pyproject.toml",
+                extras,
+                extras,
+                extras.replace("dates", "plugin"),
+            ),
+            ("", "pyproject.toml", extras, '"dates[all]"', '"dates[all]", "dates[more]"'),
+            ("new", "pyproject.toml", PYPROJECT, '"pytest>=8"', '"pytest>=8", "dates[all]"'),
+            ("", "pyproject.toml", optional, "[]", '["dates[all]"]'),
             ("name", "package.json", '{"name": "web"}', "web", "runner", user),
             ("", "package.json", '{"name": "web"}', "web", "site", user),
             ("name", "Cargo.toml", CARGO, "[package]", '[package]\nname = "young"'),
