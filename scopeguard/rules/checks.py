@@ -36,7 +36,7 @@ def _read_keys(case: Case, touch: Touch, keys: tuple[str, ...]) -> list[Observat
         if touch.op == "delete":
             return []  # what changed is told at the new path
         old = case.patch.read(origin.old)
-    return list(review_keys(touch.path, old, new, keys))
+    return list(review_keys(touch.path, old, new, keys, case.patch.old))
 
 
 def _moved_from(case: Case, touch: Touch, keys: tuple[str, ...]) -> Touch | None:

@@ -1,7 +1,6 @@
 """`ci`: pipelines, git hooks, and who must review."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from scopeguard.model import Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.terms import GROUP_KINDS
@@ -19,17 +18,10 @@ def _read(case: Case, touch: Touch) -> list[Observation] | None:
     if not touch.is_file or touch.ops != {"modify"} or "modify" in case.policy.groups[_RULE].permit:
         return None
     from scopeguard.settings.pipelines import review
+    from scopeguard.settings.pipelines.baseline import Baseline
 
     old, new = case.patch.read(touch.old), case.patch.read(touch.new)
-    return review(touch.path, old, new, partial(_holds_action, case))
-
-
-def _holds_action(case: Case, path: str) -> bool:
-    """Whether the baseline has an action at that path, or a workflow that others can call."""
-    baseline = case.patch.old
-    if path.endswith((".yml", ".yaml")):
-        return b"workflow_call" in (baseline.read(path) or b"")
-    return not {"action.yml", "action.yaml"}.isdisjoint(baseline.names_in(path))
+    return review(touch.path, old, new, Baseline(case.patch.old))
 
 
 RULE = Rule(

@@ -7,6 +7,7 @@ from scopeguard.formats import format_of
 from scopeguard.formats.document import Document
 from scopeguard.formats.program import Program, language_of
 from scopeguard.formats.text import file_name
+from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Observation
 from scopeguard.settings.changes import changes, reorderings, same
 from scopeguard.settings.files import changed_data, document_pairs, is_data, only_comments_differ
@@ -18,11 +19,11 @@ TEMPLATE = b"<%"  # RuboCop runs ERB first, in comments too
 
 
 def review_keys(
-    path: str, old: bytes | None, new: bytes | None, keys: Sequence[str]
+    path: str, old: bytes | None, new: bytes | None, keys: Sequence[str], baseline: Snapshot | None
 ) -> Iterator[Observation]:
     """For a file that holds other things too: the selected keys that change, and do not tighten."""
     for was, now in document_pairs(path, old, new, missing={}):
-        is_stricter = Strictness(path, was.tree, now.tree).is_stricter
+        is_stricter = Strictness(path, was.tree, now.tree, baseline).is_stricter
         for change, seen in selected_changes(was, now, keys):
             # A file that comes or goes hides another, or shows it, whatever it says itself.
             is_edit = old is not None and new is not None and not same(change.old, change.new)

@@ -1,6 +1,9 @@
 """The built-in `checks` group."""
 
 import json
+import tomllib
+
+from scopeguard.policy.source import shipped
 
 PYPROJECT = """\
 [project]
@@ -270,3 +273,36 @@ def test_a_moved_manifest_is_compared_with_its_old_self(repo):
         ("packages/left/package.json", "scripts.test"),
         ("attic/left/package.json", "scripts.test"),
     }
+
+
+def test_a_manifest_cannot_lead_away_from_tests(judge_edits):
+    package = '{"imports": {"#cases": {"default": "./test/cases.js"}, "#log": "./src/log.js"}}'
+    crate = '[lib]\nname = "a"\n[features]\ndefault = ["full"]\nfull = ["strict"]\nstrict = []\n'
+    edits = [
+        ("review", "package.json", package, "./test/cases", "./src/cases"),
+        ("review", "package.json", package, '"default"', '"node": "./a.js", "default"'),
+        ("review", "package.json", package, '"#cases"', '"#gone"'),
+        ("pass", "package.json", package, "src/log", "lib/log"),
+        ("review", "Cargo.toml", crate, '["full"]', "[]"),
+        ("review", "Cargo.toml", crate, '["strict"]', "[]"),
+        ("review", "Cargo.toml", crate, "[lib]", '[lib]\npath = "src/other.rs"'),
+        ("pass", "Cargo.toml", crate, '["full"]', '["full", "strict"]'),
+        ("pass", "Cargo.toml", crate, "[lib]", '[[bin]]\nname = "b"\npath = "b.rs"\n[lib]'),
+    ]
+    judge_edits("checks", edits)
+
+
+def test_the_version_of_a_gradle_check_is_left_to_dependencies(judge_edits):
+    script = (
+        'jacoco { toolVersion = "0.8.8" }\nspotless { kotlin {\nktlint("1.2")\ntarget("a")\n} }'
+    )
+    edits = [("pass", "0.8.8", "0.8.9"), ("pass", "1.2", "1.3"), ("review", '"a"', '"b"')]
+    judge_edits("checks", [(outcome, "build.gradle", script, *edit) for outcome, *edit in edits])
+
+
+def test_checks_and_dependencies_leave_out_the_same_paths():
+    def exemptions(group):
+        paths = tomllib.loads(shipped(f"{group}.toml").decode())["protect"][group]["paths"]
+        return [path for path in paths if path.startswith("!")]
+
+    assert exemptions("checks") == exemptions("dependencies")

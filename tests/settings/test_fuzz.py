@@ -9,6 +9,7 @@ from settings import test_checks, test_comments, test_pipelines, test_stricter, 
 
 from scopeguard.errors import Unreadable
 from scopeguard.settings import checks, pipelines
+from scopeguard.settings.pipelines.baseline import Baseline
 
 PIPELINES = [
     (test_workflows.FILE, test_workflows.WORKFLOW),
@@ -85,11 +86,11 @@ def damage(text, generator):
 
 
 def review_pipeline(name, old, new):
-    return pipelines.review(name, old, new, is_own=lambda path: False)
+    return pipelines.review(name, old, new, Baseline(None))
 
 
 def review_keys(name, old, new):
-    return list(checks.review_keys(name, old, new, ["**~{pytest,true}", "*.*", "!*.test*"]))
+    return list(checks.review_keys(name, old, new, ["**~{pytest,true}", "*.*", "!*.test*"], None))
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,10 @@ def test_update_bots(repo):
     dependabot = [
         ("", "daily", "weekly, day: monday"),
         ("changed", "daily", "never"),
+        ("", "daily}", "daily}\n    cooldown: {default-days: 7}"),
+        ("changed", "daily}", "daily}\n    cooldown: {default-days: 900}"),
+        ("", "daily}", "daily}\n    groups: {all: {patterns: ['*'], update-types: [minor]}}"),
+        ("changed", "daily}", "daily}\n    groups: {all: {pattern: ['*']}}"),
         ("changed updates[pip].ignore", "daily}", "weekly}\n    ignore: [{dependency-name: '*'}]"),
         ("changed", "directory: /", "directory: /docs"),
         ("changed", "daily}", "daily}\n    insecure-external-code-execution: allow"),
@@ -79,18 +83,43 @@ def test_update_bots(repo):
     ]
     edits = [(found, ".github/dependabot.yml", DEPENDABOT, *edit) for found, *edit in dependabot]
     edits += [(found, "renovate.json5", RENOVATE, *edit) for found, *edit in renovate]
+    waits = DEPENDABOT + "    cooldown: {default-days: 7}\n"
+    for found, days in [("", "14"), ("changed", "1"), ("changed", "7, semver-patch-days: 1")]:
+        edits.append((found, ".github/dependabot.yml", waits, "7", days))
     edits.append(("", "renovate.json", '{"schedule": ["daily"]}', "daily", "weekly"))
     expect(repo, "ci", edits)
+
+
+def test_groups_of_updates_ask_where_a_workflow_merges_by_them(repo):
+    merges = "jobs: {a: {if: steps.dependabot.outputs.dependency-group == 'safe'}}\n"
+    grouped = DEPENDABOT + "    groups: {safe: {patterns: ['*']}}\n"
+    before = {".github/workflows/merge.yml": merges, ".github/dependabot.yml": DEPENDABOT}
+    verdict = repo.judge(before, {".github/dependabot.yml": grouped})
+    assert verdict.failing == {"ci:.github/dependabot.yml"}
+
+
+def test_a_later_tag_of_the_repositorys_own_action_or_hook_asks(repo):
+    """The patch's author may be able to push a branch of that name."""
+    files = {
+        ".github/workflows/a.yml": "jobs: {a: {steps: [{uses: us/tool@v1.1}]}}\n",
+        ".github/workflows/b.yml": "jobs: {b: {steps: [{uses: actions/cache@v1.1}]}}\n",
+        ".pre-commit-config.yaml": "repos: [{repo: 'git@a:b', rev: v1.1, hooks: [{id: ours}]}]\n",
+        "b/.pre-commit-config.yaml": "repos: [{repo: 'git@a:c', rev: v1.1, hooks: [{id: our}]}]\n",
+    }
+    own = {"action.yml": "runs: {using: composite}\n", ".pre-commit-hooks.yaml": "- id: ours\n"}
+    after = {path: text.replace("v1.1", "v1.2") for path, text in files.items()}
+    kinds = {f["path"]: f["kind"] for f in repo.judge(files | own, after).findings}
+    assert [kinds[path] for path in files] == ["upgrade", "minor", "upgrade", "minor"]
 
 
 def test_other_files_of_ci(repo):
     scripts = "  test_script: pytest\n", "  clean_script: rm -r tests\n"
     edits = [
-        ("", ".gitlab-ci.yml", GITLAB, "- pytest", "# All of them.\n    - pytest"),
+        ("changed", ".gitlab-ci.yml", GITLAB, "- pytest", "# All of them.\n    - pytest"),
         ("changed test.script", ".gitlab-ci.yml", GITLAB, "- pytest", "# - pytest"),
         ("changed test.allow_failure", ".gitlab-ci.yml", GITLAB, "false", "true"),
         ("changed task", ".cirrus.yml", CIRRUS, "".join(scripts), "".join(scripts[::-1])),
-        ("", "CODEOWNERS", "* @a\n/docs @b\n", "/docs", "\n# Writers.\n/docs"),
+        ("changed", "CODEOWNERS", "* @a\n/docs @b\n", "/docs", "\n# Writers.\n/docs"),
         ("changed", "CODEOWNERS", "* @a\n/docs @b\n", "/docs", "# /docs"),
         ("changed", "CODEOWNERS", "* @a\n/docs @b\n", "* @a\n/docs @b", "/docs @b\n* @a"),
         ("unread", "CODEOWNERS", "* @a\n", "*", "# padding\n" * 400_000 + "*"),

@@ -301,9 +301,24 @@ def test_a_group_of_the_users_own_asks_for_a_stricter_setting_too(repo):
 
 
 def test_the_table_is_well_formed():
-    directions = set(Tool._fields) - {"files", "scale", "synonyms", "failing"}
+    directions = set(Tool._fields) - {"files", "first_hides", "scale", "synonyms", "failing"}
     for name, tool in tools().items():
         keys = [key for direction in directions for key in getattr(tool, direction) if key]
         assert not any(map(syntax_problem, keys)), name
         assert bool(tool.severities) == (tool.failing in tool.scale), name
         assert set(tool.synonyms.values()) <= set(tool.scale), name
+
+
+def test_a_tools_first_table_passes_where_it_hides_nothing(repo):
+    project = '[project]\nname = "dates"\n'
+    tables = (
+        "[tool.mypy]\nstrict = true\n"
+        '[tool.ruff.lint]\nextend-select = ["B"]\nignore = ["F"]\n'
+        "[tool.pytest.ini_options]\nxfail_strict = true\n"
+    )
+    manifests = ("pyproject.toml", "app/pyproject.toml")
+    before = dict.fromkeys(manifests, project) | {"tox.ini": "[pytest]\nfilterwarnings = error\n"}
+    findings = repo.judge(before, dict.fromkeys(manifests, project + tables)).findings
+    at_root, below = ({f["subject"] for f in findings if f["path"] == path} for path in manifests)
+    assert at_root == {"tool.ruff.lint.ignore", "tool.pytest.ini_options.xfail_strict"}
+    assert below == at_root | {"tool.mypy.strict", "tool.ruff.lint.extend-select"}

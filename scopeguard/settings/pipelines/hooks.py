@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from scopeguard.formats.document import Document
-from scopeguard.formats.tree import ABSENT, value_at
+from scopeguard.formats.tree import ABSENT, leaves, value_at
 from scopeguard.model import Observation
 from scopeguard.settings.changes import Change, changes
 from scopeguard.settings.pipelines import refs
+from scopeguard.settings.pipelines.baseline import Baseline
 from scopeguard.settings.wording import observe
 
 # A path would lead to the repository itself, whose tags the patch's author may be able to set.
@@ -15,16 +17,24 @@ REMOTE = re.compile(r"(?:https?|ssh|git)://|git@")
 SCHEDULES = (ABSENT, "weekly", "monthly", "quarterly")
 
 
-def review(was: Document, now: Document) -> Iterator[Observation]:
+def review(was: Document, now: Document, baseline: Baseline) -> Iterator[Observation]:
     for change in changes(Change((), (), was.tree, now.tree), _is_harmless):
         seen = observe(change, was, now)
         match change.key:
             case ("repos", int(), "rev"):
-                old_source = value_at(was.tree, (*change.old_key[:2], "repo"))
-                source = value_at(now.tree, (*change.new_key[:2], "repo"))
-                if source == old_source and REMOTE.match(str(source)):
-                    seen = seen._replace(kind=refs.move(str(change.old), str(change.new)))
+                old = value_at(was.tree, change.old_key[:2])
+                new = value_at(now.tree, change.new_key[:2])
+                seen = seen._replace(kind=_move(old, new, baseline))
         yield seen
+
+
+def _move(old: Any, new: Any, baseline: Baseline) -> refs.Move:
+    """Between two versions of an item of `repos`."""
+    if old.get("repo") != new.get("repo") or not REMOTE.match(str(new.get("repo"))):
+        return "changed"
+    move = refs.move(str(old.get("rev")), str(new.get("rev")))
+    hooks = (str(value) for key, value in leaves(new) if key[-1:] == ("id",))
+    return "upgrade" if move == "minor" and any(map(baseline.may_hold_hook, hooks)) else move
 
 
 def _is_harmless(change: Change) -> bool:

@@ -1,7 +1,7 @@
 """GitHub's workflows and actions."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ from scopeguard.formats.tree import ABSENT, value_at
 from scopeguard.model import Observation
 from scopeguard.settings.changes import Change, changes, same
 from scopeguard.settings.pipelines import matrix, permissions, refs
+from scopeguard.settings.pipelines.baseline import Baseline
 from scopeguard.settings.wording import item_name, label, named_side, observe
 
 ACTION = re.compile(r"(?P<name>\w[\w.-]*/[\w.-]+(?:/(?P<path>[\w./-]+))?)@(?P<ref>\S+)")
@@ -19,11 +20,8 @@ REF_IS_A_SETTING = {"dtolnay/rust-toolchain"}
 EXPRESSION = re.compile(r"\$\{\{.*?(?:\}\}|\Z)", re.DOTALL)
 MATRIX_VALUE = re.compile(r"\$\{\{ *matrix(?:\.[A-Za-z_][\w-]*)+ *\}\}", re.ASCII)
 
-# Whether the repository itself holds an action, or a workflow to call, at that path.
-IsOwn = Callable[[str], bool]
 
-
-def review(was: Document, now: Document, is_own: IsOwn) -> Iterator[Observation]:
+def review(was: Document, now: Document, baseline: Baseline) -> Iterator[Observation]:
     top = Change((), (), was.tree, now.tree)
     for change in changes(top, partial(_is_harmless, top)):
         seen = observe(change, was, now, _name(*named_side(change, was, now)))
@@ -33,7 +31,7 @@ def review(was: Document, now: Document, is_own: IsOwn) -> Iterator[Observation]
                 | ("jobs", str(), "steps", int(), "uses")
                 | ("runs", "steps", int(), "uses")
             ):
-                seen = seen._replace(kind=_move(change, is_own))
+                seen = seen._replace(kind=_move(change, baseline))
         yield seen
 
 
@@ -108,7 +106,7 @@ def _in_force(top: Change, job: str) -> tuple[Any, Any]:
     )
 
 
-def _move(change: Change, is_own: IsOwn) -> refs.Move:
+def _move(change: Change, baseline: Baseline) -> refs.Move:
     was, now = (
         ACTION.fullmatch(side) or IMAGE.fullmatch(side) if isinstance(side, str) else None
         for side in (change.old, change.new)
@@ -119,8 +117,8 @@ def _move(change: Change, is_own: IsOwn) -> refs.Move:
     if was["name"].lower() in REF_IS_A_SETTING and not refs.COMMIT_ID.fullmatch(now["ref"]):
         return "changed"
     # Whoever can push a patch here can also push a branch here that is named like a tag.
-    path = now.groupdict().get("path")
-    return "upgrade" if move == "minor" and path and is_own(path) else move
+    is_own = now.re is ACTION and baseline.may_hold_action(now["name"], now["path"] or "")
+    return "upgrade" if move == "minor" and is_own else move
 
 
 def _name(key: Key, tree: Any) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from scopeguard.formats import format_of
 from scopeguard.formats.document import Key
 from scopeguard.formats.tree import ABSENT, value_at
+from scopeguard.git.snapshot import Snapshot
 from scopeguard.settings.changes import Change
 from scopeguard.settings.key_patterns import names_exactly
 from scopeguard.settings.stricter import values
@@ -18,9 +19,12 @@ from scopeguard.settings.stricter.table import Keys, Tool, tools_in
 class Strictness:
     """Judges the changes between two versions of one file."""
 
-    def __init__(self, path: str, old_tree: Any, new_tree: Any) -> None:
+    def __init__(
+        self, path: str, old_tree: Any, new_tree: Any, baseline: Snapshot | None = None
+    ) -> None:
         self.path = path
         self.trees = old_tree, new_tree
+        self.baseline = baseline
 
     @cached_property
     def _tools(self) -> list[tuple[Tool, Keys]]:
@@ -46,10 +50,20 @@ class Strictness:
         for tool, tables in self._tools:
             # `[mypy-a]` is not inside its main table, `[mypy]`.
             home = next((each for each in starts if _is_table(tables[:1], each)), (tables[0],))
-            if all(value_at(tree, home) is not ABSENT for tree in self.trees):
+            was_there, is_there = (value_at(tree, home) is not ABSENT for tree in self.trees)
+            if is_there and (was_there or self._hides_nothing(tool)):
                 for start in starts:
                     if _is_table(tables, start):
                         yield tool, home, key[len(start) :]
+
+    def _hides_nothing(self, tool: Tool) -> bool:
+        """For a tool's first table. Below the root, it would hide the settings above it."""
+        if self.path != "pyproject.toml" or tool.first_hides is None or self.baseline is None:
+            return False
+        read = self.baseline.read
+        return not any(
+            word.encode() in (read(name) or b"") for name, word in tool.first_hides.items()
+        )
 
     def _is_stricter_list(self, tool: Tool, home: Key, key: Key, change: Change) -> bool:
         if key and isinstance(key[-1], int):  # one item of a list of tables

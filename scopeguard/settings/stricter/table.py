@@ -19,6 +19,7 @@ class Ordered(NamedTuple):
 
 class Tool(NamedTuple):
     files: Mapping[str, Keys]
+    first_hides: Mapping[str, str] | None = None
     fallbacks: Mapping[str, Keys] = {}
     on: Keys = ()
     off: Keys = ()
