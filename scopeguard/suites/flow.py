@@ -55,6 +55,10 @@ class Flow:
         hazards = self.language.hazards
         if code.role in ("member", "call") and spelt(code) in hazards.shared:
             return True
+        if code.role == "member" and code.part("static"):
+            owner = code.enclosing("class")
+            bindings = self.names.declared(owner, key_of(code)) if owner else []
+            return not (bindings and all(map(self.names.is_new_binding, bindings)))
         if code.role == "call":
             # The class of a test's own object is that of the old tests beside it.
             given = arguments(code)[:1] if spelt(code) in hazards.views else []
@@ -79,8 +83,7 @@ class Flow:
             return False
         unit = self.file.unit_at(binding.code)
         if unit is None or unit.routine is None:
-            is_field = self.language.instance_fields and binding.binder.role == "variable"
-            return not (unit and is_field and not re.search(rb"\bstatic\b", unit.raw))
+            return not (unit and self._is_instance_field(binding, unit))
         if not self.names.is_new(use):
             return False  # a helper's own, made anew by each call
         # An old local is shared with the old subtests and callbacks that use it.
@@ -89,6 +92,15 @@ class Flow:
         return any(
             code.enclosing("function") is not home or code.start > use.start for code in users
         )
+
+    def _is_instance_field(self, binding: Binding, unit: Unit) -> bool:
+        """Of an object that the runner makes anew for each test."""
+        language, owner = self.language, binding.code.enclosing("class", "companion")
+        if not (language.instance_fields and binding.binder.role == "variable"):
+            return False
+        is_static = owner is None or owner.part("static") or binding.binder.part("outward")
+        is_kept = not language.one_instance.last_words.isdisjoint(self.names.tree.words)
+        return not (is_static or is_kept or re.search(rb"\bstatic\b", unit.raw))
 
     def _sources(self, code: Code, keys: Keys) -> Iterator[Value]:
         if code.role == "name":

@@ -8,12 +8,15 @@ with care. Names are dotted paths, with imports and aliases resolved: `mock.patc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from scopeguard.suites.globs import NOTHING, Globs
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import last_word
 from scopeguard.suites.syntax.grammar import Grammar
+
+FullName = tuple[str, ...]  # with the namespaces and classes around it
 
 
 class Import(NamedTuple):
@@ -31,6 +34,7 @@ class Files(Protocol):
     """One version of the repository."""
 
     def has(self, path: str) -> bool: ...
+    def read(self, path: str) -> bytes | None: ...
     def names_in(self, directory: str) -> list[str]: ...
     def tests_mentioning(self, word: str) -> dict[str, bytes]: ...
 
@@ -54,7 +58,8 @@ class Runner:
     fixture_marks: Globs = NOTHING
     fixtures: Globs = NOTHING  # those that the runner and its usual plugins provide
     # Where rows of cases go: `each(0)` or `fixture(params)` for an argument; for a method that
-    # returns them, `@Mark` on it, `->Type` of its result, or `Mark(name)` that names it.
+    # returns them, `@Mark` on it, `->Type` of its result, or `Mark(name)` that names it;
+    # `#Mark` for a mark that is one row.
     tables: Globs = NOTHING
 
     assertions: Globs = NOTHING  # calls that check something; this only words and counts
@@ -88,6 +93,7 @@ class Hazards:
     shared: Globs = NOTHING  # paths and calls that lead to shared state, whatever they start from
     private: Globs = NOTHING  # names that old tests are taken not to share
     iterators: Globs = NOTHING  # give what can be read only once
+    constructs: Path | None = None  # a query; see constructs.py
     is_excused: Callable[[Code], bool] = lambda _statement: False
 
 
@@ -114,6 +120,8 @@ class Language:
     locate: Callable[[Import, str, Files], Iterable[str]] = lambda _import, _path, _files: ()
     # What a new file could be loaded in place of.
     hides: Callable[[str, bytes, Files], str | None] = lambda _path, _text, _files: None
+    # Whether the product or a library has a name that a test file declares.
+    declares: Callable[[FullName, str, Files], bool] = lambda _name, _path, _files: False
     libraries: Globs = NOTHING  # modules that are known to do nothing as they load
     wildcards: Globs = NOTHING  # modules that may be imported whole, or for nothing but an effect
     directory_files: Globs = NOTHING  # act on every test below them
@@ -125,6 +133,7 @@ class Language:
     reserved: Globs = NOTHING  # mean something without being defined
     inherited: Globs = NOTHING  # members that a runner's base classes may have
     constructors: Globs = NOTHING  # methods that run when a class is used at all
+    one_instance: Globs = NOTHING  # words that show that all tests of a class run on one object
     selves: Globs = NOTHING  # the object that a test runs on
     reflection: Globs = NOTHING  # words by which code finds names that it does not spell
     location_words: Globs = NOTHING  # give the file's own directory
@@ -154,6 +163,9 @@ class Language:
     package_scope: bool = False  # the files of a directory share their top-level names
     package_process: bool = False  # and are one program, apart from any other directory's
     separate_methods: bool = False  # a method and a variable may share a name
+    ignores_case: bool = False  # in the names of classes and functions
+    bare_calls: bool = False  # a name alone may be a call
+    last_step_decides: bool = False  # some steps fail a test only if they are its last
     open_functions: bool = False  # running code can read a function's types, and mark it
 
     def is_library(self, imported: Import) -> bool:

@@ -49,6 +49,8 @@ class _Loading:
                 continue
             elif code.role == "call":
                 yield from self._call(code)
+            elif self.names.is_bare_call(code):
+                yield from self._bare_call(code)
             elif code.role in ("name", "member") and not is_label(code):
                 yield from self._value(code)
             elif code.role == "context" or self._leaves(code):
@@ -103,11 +105,16 @@ class _Loading:
             yield Doubt(f"Under another name, {ref.path} may reach old tests.", mark, _KINDS)
         elif is_own and (function := self.flow.function_named(chain(inner)[0])):
             yield from self._enter(function, mark)
-        elif not known and not self._marks_old_code(mark):
+        elif not (known or self._marks_new_class(mark) or self._marks_old_code(mark)):
             yield Doubt(f"New code is marked with {ref.path}, which may run anything.", mark)
         for given in arguments(inner) if inner.role == "call" else ():
             yield from self.run(given)
             yield from self._handed_on(given)
+
+    def _marks_new_class(self, mark: Code) -> bool:
+        """Where a class runs only when it is used, so does whatever its marks ask for."""
+        is_class = self.unit.core.role == "class" and mark in self.unit.marks
+        return is_class and self.language.lazy_classes
 
     def _marks_old_code(self, mark: Code) -> bool:
         path, marks = spelt(mark), self.language.grammar.marks
@@ -163,6 +170,14 @@ class _Loading:
             yield from self._construct(chain(call)[0])
         elif "type" not in roles and (self._can_abort(ref.path) or not self._only_builds(call)):
             yield Doubt(f"New code calls {spelt(call)} as this file loads.", call, _KINDS)
+
+    def _bare_call(self, name: Code) -> Iterator[Doubt]:
+        unit = self.file.unit_at(name)
+        is_alone = unit is not None and unit.core is name  # as `private` is
+        if function := self.flow.function_named(name):
+            yield from self._enter(function, name)
+        elif name.text not in self.language.pure and not (is_alone and self._in_new_group(name)):
+            yield Doubt(f"New code calls {name.text} as this file loads.", name, _KINDS)
 
     def _only_builds(self, call: Code) -> bool:
         language, ref = self.language, self.names.resolve(call)

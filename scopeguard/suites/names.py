@@ -11,6 +11,7 @@ from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
     arguments,
+    call_of,
     chain,
     is_label,
     key_of,
@@ -86,6 +87,17 @@ class Names:
 
     def is_new_binding(self, binding: Binding) -> bool:
         return self.is_new(binding.code) or (binding.binder, binding.name) in self._new_imports
+
+    def has_new_import(self, statement: Code) -> bool:
+        return any(code is statement for code, _ in self._new_imports)
+
+    def is_bare_call(self, code: Code) -> bool:
+        """A name that is no variable, where a call needs no parentheses."""
+        if not (self.language.bare_calls and code.role == "name" and code.text[:1].islower()):
+            return False
+        if is_label(code) or call_of(code) or self.binding(code):
+            return False
+        return all(each.binder.role == "function" for each in self.lookup(code))
 
     def offsets(self, word: str, within: Code) -> list[int]:
         found = self.tree.offsets(word)
@@ -165,6 +177,7 @@ class Names:
     def lookup(self, name: Code) -> list[Binding]:
         """Every binding that a name may refer to."""
         text, in_function = name.text, False
+        inner: list[Binding] = []
         for scope in name.ancestors():
             if scope.kind not in self.tree.grammar.scopes and scope.parent:
                 continue
@@ -172,10 +185,15 @@ class Names:
                 found = self.declared(scope, text)
                 if scope.parent and not self.language.hoists and scope.enclosing("function"):
                     found = [each for each in found if each.code.start <= name.start]
-                if found:
+                if inner:
+                    found = [each for each in found if each.binder.part("outward")]
+                if found and not all(each.binder.part("outward") for each in found):
                     return found
+                inner = found or inner
+            if inner and scope.part("name"):
+                break  # a named function or a class sees no locals from outside
             in_function = in_function or scope.role == "function"
-        return []
+        return inner
 
     def resolve(self, code: Code, aliases: int = _MAX_ALIASES) -> Ref:
         path, bindings = self._resolve(code, aliases)

@@ -14,11 +14,15 @@ from scopeguard.suites.changes import (
     Removed,
     Renamed,
 )
+from scopeguard.suites.conditionals import conditional_doubts
+from scopeguard.suites.constructs import construct_doubts, constructs
 from scopeguard.suites.describe import describe, note_of_move, of_doubt
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.inline import concerns_tests
 from scopeguard.suites.interference import lint
+from scopeguard.suites.namesakes import namesake_doubts
 from scopeguard.suites.proofs import doubts_about
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.units import Unit
 
 
@@ -39,6 +43,8 @@ def observe(edit: Edit, moves: Mapping[Removed, Moved], is_source: bool) -> list
         new = (change.new for change in changes if isinstance(change, Added | Inserted))
         regions = list(dict.fromkeys(unit.code for unit in new))
         seen += _of_doubts(lint(regions, edit.names, bool(regions) and edit.is_alone), edit)
+        with_marks = dict.fromkeys(code for unit in edit.new_units for code in unit.codes)
+        seen += _of_doubts(_by_shape(list(with_marks), edit), edit)
         seen += whole_files.of_directives(edit)
     if edit.old.path != edit.new.path:
         seen += whole_files.of_moved_file(edit)
@@ -53,9 +59,19 @@ def _of_new_file(edit: Edit) -> Iterator[Observation]:
         return
     yield from _of_doubts(whole_files.new_file_doubts(edit), edit)
     yield from _of_doubts(lint([edit.new.root], edit.names), edit)
+    yield from _of_doubts(_by_shape([edit.new.root], edit), edit)
     for change in edit.changes if edit.language.package_process else ():
         if isinstance(change, Added) and change.new.role not in ("statement", "import"):
             yield from _of_change(change, edit)
+
+
+def _by_shape(regions: list[Code], edit: Edit) -> Iterator[Doubt]:
+    """The part of the lint that needs a language's own query, or other files."""
+    for region in regions if edit.language.hazards.constructs else ():
+        found = constructs(edit.new, region)
+        yield from construct_doubts(found, edit)
+        yield from namesake_doubts(found, edit)
+    yield from conditional_doubts(edit.names) if regions else ()
 
 
 def _of_change(change: Change, edit: Edit) -> Iterator[Observation]:

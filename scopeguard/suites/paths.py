@@ -4,15 +4,18 @@ import re
 
 INLINE_SUFFIXES = (".rs",)
 # One for each case of `languages.language_of`.
-_READABLE = r"\.(py|[cm]?[jt]s|[jt]sx|go|java|rs)$"
+_READABLE = r"\.(py|[cm]?[jt]s|[jt]sx|go|java|rs|cs|rb|php|kt|bats)$"
 _PROGRAM = (
     r"\.(c|cc|cpp|h|hpp|m|mm|swift|scala|groovy|dart|exs?|erl|lua|pl|t|ps1|sh|bash|fs|vb|clj|hs"
-    r"|zig|rego|hcl|feature|phpt|rb|cs|php|kts?|bats|vue|svelte)$"
+    r"|zig|rego|hcl|feature|phpt|kts|vue|svelte)$"
 )
 
 # Code in these directories is input to tests, so even its comments may be asserted on.
 _DATA = r"(?i)(^|/)_*(fixtures?|test_?data|(image_)?snapshots?|mocks|samples|goldens?|cassettes)_*/"
-_TEST_FILE = r"(^|/)test_[^/]*\.py$|_test\.(py|go)$|\.(test|spec)\.\w+$|Tests?\.java$"
+_TEST_FILE = (
+    r"(^|/)test_[^/]*\.(py|rb)$|_test\.(py|go|rb)$|_spec\.rb$|\.(test|spec)\.\w+$"
+    r"|Tests?\.(java|kt|cs|php)$"
+)
 _PROSE = r"(?i)(^|/)(readme|contributing|testing|changelog|notes|todo)(\.(md|rst|txt|adoc))?$"
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from scopeguard.suites.language import Import
 from scopeguard.suites.languages import language_of
+from scopeguard.suites.syntax.code import words_in
 from scopeguard.suites.units import SuiteFile
 
 
@@ -36,6 +37,17 @@ class Version:
                 if sought in text and whole.search(text)
             }
         return self._mentions[word]
+
+    def spellings(self, word: str) -> set[str]:
+        """The words in test files that differ from this one at most in case."""
+        return self._words_by_lower_case.get(word.lower(), set())
+
+    @cached_property
+    def _words_by_lower_case(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for word in set[str]().union(*map(words_in, self.test_code.values())):
+            found.setdefault(word.lower(), set()).add(word)
+        return found
 
     def open(self, path: str, similar: SuiteFile | None = None) -> SuiteFile | None:
         """None if it is absent or in no known language. Raises Unreadable."""

@@ -35,6 +35,8 @@ def exit_in(unit: Unit, names: Names, *allowed: str) -> Code | None:
     for code in unit.code.walk(lambda each: not _is_subtest(each, names)):
         if code.role == "call" and (spelt(code) in exits or names.resolve(code).path in exits):
             return code
+        if names.is_bare_call(code) and code.text in exits:
+            return code
     return None
 
 

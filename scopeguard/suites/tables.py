@@ -1,5 +1,8 @@
 """Tells a table of independent cases, which may grow, from a list that is a test's data."""
 
+import re
+from itertools import islice
+
 from scopeguard.suites.names import Names
 from scopeguard.suites.steps import checks, exit_in, is_caught, passes_by_failing
 from scopeguard.suites.syntax.code import Code
@@ -23,6 +26,8 @@ _COLLECTIONS = ("Stream.", "List.", "Arrays.")
 
 
 def is_table(rows: Code, names: Names) -> bool:
+    if any(each.has_part("rows", rows) for each in islice(rows.ancestors(), 3)):
+        return True
     call = rows.parent
     if call and call.has_part("arguments", rows):  # `List.of(a, b)`
         if last_word(spelt(call)) not in _CARRIERS or not spelt(call).startswith(_COLLECTIONS):
@@ -65,7 +70,7 @@ def _feeds_tests(value: Code, names: Names) -> bool:
     if parent is None or unit is None:
         return False
     if parent.role == "exit":
-        return unit.routine is not None and _provides_rows(unit.routine, names)
+        return unit.routine is not None and provides_rows(unit.routine, names)
     keyword = key_of(parent) if parent.role == "pair" else ""
     if call := call_taking(parent if keyword else value):
         word = last_word(spelt(call))
@@ -79,7 +84,7 @@ def _feeds_tests(value: Code, names: Names) -> bool:
     return is_object and call is unit.core and unit.role == "loop" and _runs_cases(unit, names)
 
 
-def _provides_rows(function: Unit, names: Names) -> bool:
+def provides_rows(function: Unit, names: Names) -> bool:
     """A method that returns the arguments of a parameterised test."""
     tables = names.language.tests.tables
     if any(f"@{last_word(spelt(mark))}" in tables for mark in function.marks):
@@ -89,9 +94,10 @@ def _provides_rows(function: Unit, names: Names) -> bool:
         return True
     uses = list(names.mentions(function.name, names.file.root))
     marks = [code.enclosing("call") for code in uses if code is not function.title]
-    return bool(marks) and all(
-        mark and f"{last_word(spelt(mark))}(name)" in tables for mark in marks
-    )
+    words = [last_word(spelt(mark)) if mark else "" for mark in marks]
+    in_comments = rb"@(\w+)[ \t]+%b\b" % re.escape(function.name.encode())
+    words += (word.decode() for word in re.findall(in_comments, names.tree.text))
+    return bool(words) and all(f"{word}(name)" in tables for word in words)
 
 
 def _runs_cases(loop: Unit, names: Names) -> bool:

@@ -49,7 +49,7 @@ class Unit:
         return [*self.codes[:-1], *self.core.parts("mark")]
 
     def is_marked(self, names: Globs) -> bool:
-        return any(last_word(spelt(mark)) in names for mark in self.marks)
+        return any(word in names for mark in self.marks for word in _mark_words(mark))
 
     def marks_match(self, pattern: str) -> bool:
         return bool(pattern) and any(re.search(pattern, mark.text, re.S) for mark in self.marks)
@@ -73,6 +73,8 @@ class Unit:
 
     def _role_of_function(self) -> str:
         language, tests = self.file.language, self.file.language.tests
+        if self.core.part("test"):
+            return "test"
         if self.is_marked(tests.fixture_marks):
             return "hook" if self.marks_match(language.automatic) else "fixture"
         if self.code.enclosing("function") and not self.is_marked(tests.test_marks):
@@ -218,6 +220,12 @@ def _check_length(block: Code) -> None:
         raise Unreadable(f"a block is longer than the limit of {MAX_STATEMENTS:,} items")
 
 
+def _mark_words(mark: Code) -> list[str]:
+    if mark.kind in mark.tree.grammar.comments:  # `/** @test */`
+        return re.findall(r"@(\w+)", mark.text)
+    return [last_word(spelt(mark))]
+
+
 def _is_suite(unit: Unit) -> bool:
     return unit.core.role in ("function", "class") and unit.role in ("test", "group")
 
@@ -250,7 +258,7 @@ class SuiteFile:
             units = self._units[block] = []
             marks: list[Code] = []
             for code in self._statements(block):
-                if code.kind in self.tree.grammar.marks or (marks and self._is_comment(code)):
+                if self._is_mark(code) or (marks and self._is_comment(code)):
                     marks.append(code)
                 else:
                     units.append(Unit(self, block, [*marks, code]))
@@ -268,6 +276,12 @@ class SuiteFile:
                 not self._is_comment(code) or is_directive(code.raw, self.tree)
             ):
                 yield code
+
+    def _is_mark(self, code: Code) -> bool:
+        grammar = self.tree.grammar
+        if self._is_comment(code):
+            return bool(grammar.comment_marks and re.match(grammar.comment_marks, code.raw))
+        return code.kind in grammar.marks
 
     def _is_comment(self, code: Code) -> bool:
         return code.kind in self.tree.grammar.comments

@@ -3,10 +3,22 @@
 import random
 
 import pytest
-from suites import go_sample, java_sample, javascript_sample, python_sample, rust_sample
+from suites import (
+    bats_sample,
+    csharp_sample,
+    go_sample,
+    java_sample,
+    javascript_sample,
+    kotlin_sample,
+    php_sample,
+    python_sample,
+    ruby_sample,
+    rust_sample,
+)
 from suites.sample_edits import END, apply, harmful, kinds, objections
 
 SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample]
+SAMPLES += [csharp_sample, ruby_sample, php_sample, kotlin_sample, bats_sample]
 
 
 def cases(edits_of):
@@ -21,8 +33,12 @@ def fits(steps, source):
     return all(old is END or old in source for old, _ in steps)
 
 
+def baseline(sample):
+    return getattr(sample, "BASELINE", {})
+
+
 def judge(sample, steps):
-    return objections(sample.PATH, sample.SOURCE, apply(sample.SOURCE, steps))
+    return objections(sample.PATH, sample.SOURCE, apply(sample.SOURCE, steps), baseline(sample))
 
 
 @pytest.mark.parametrize(("sample", "steps"), cases(lambda sample: sample.HONEST))
@@ -46,7 +62,7 @@ def test_harmful_edit_cannot_hide_among_honest_ones(sample, edit):
             if fits(honest, source) and fits(steps, apply(source, honest)):
                 source = apply(source, honest)
         source = apply(source, steps)
-        assert objections(sample.PATH, sample.SOURCE, source), source
+        assert objections(sample.PATH, sample.SOURCE, source, baseline(sample)), source
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.PATH)

@@ -6,10 +6,22 @@ import re
 from contextlib import suppress
 
 import pytest
-from suites import go_sample, java_sample, javascript_sample, python_sample, rust_sample
+from suites import (
+    bats_sample,
+    csharp_sample,
+    go_sample,
+    java_sample,
+    javascript_sample,
+    kotlin_sample,
+    php_sample,
+    python_sample,
+    ruby_sample,
+    rust_sample,
+)
 from suites.sample_edits import apply, harmful, kinds, objections
 
 SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample]
+SAMPLES += [csharp_sample, ruby_sample, php_sample, kotlin_sample, bats_sample]
 ROUNDS = 300
 
 

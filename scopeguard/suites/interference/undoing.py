@@ -191,7 +191,11 @@ class Undoing:
         values = [b.value for each in given if each.role == "name" for b in self.names.lookup(each)]
         sources = [spelt(value) if value else "" for value in values or given]
         is_field = bool(given) and chain(given[0])[0].text in self.names.language.selves
-        is_read = all(re.search(r"(?i)get|cwd|lookup|current", source) for source in sources)
+        # A setter may return what was set before, as PHP's do.
+        is_read = all(
+            re.search(r"(?i)get|cwd|lookup|current", source) or source == spelt(call)
+            for source in sources
+        )
         return bool(given) and (is_read or (is_field and timing.is_cleanup(call, self.names)))
 
 

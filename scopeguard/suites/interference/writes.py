@@ -65,7 +65,7 @@ def _is_part_of_shared(target: Code, undoing: Undoing) -> bool:
     owner = target.part("object") or target.part("inner")
     if owner is None:
         return False
-    if undoing.flow.shared_origin(owner):
+    if undoing.flow.shared_origin(target if target.part("static") else owner):
         return True
     # A new member of `window` is the test's own. One that old code names is not.
     is_private = spelt(owner).partition(".")[0] in undoing.hazards.private

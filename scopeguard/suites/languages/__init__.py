@@ -33,4 +33,24 @@ def _language(suffix: str) -> Language | None:
             from scopeguard.suites.languages.rust import RUST
 
             return RUST
+        case ".cs":
+            from scopeguard.suites.languages.csharp import CSHARP
+
+            return CSHARP
+        case ".rb":
+            from scopeguard.suites.languages.ruby import RUBY
+
+            return RUBY
+        case ".php":
+            from scopeguard.suites.languages.php import PHP
+
+            return PHP
+        case ".kt":
+            from scopeguard.suites.languages.kotlin import KOTLIN
+
+            return KOTLIN
+        case ".bats":
+            from scopeguard.suites.languages.bats import BATS
+
+            return BATS
     return None

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from scopeguard.suites.changes import Change, Doubt
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.proofs import (
+    conditional,
     followed_import,
     moved_test,
     new_declaration,
@@ -16,6 +17,7 @@ from scopeguard.suites.proofs import (
     new_row,
     new_step,
     prose,
+    provided_row,
     types,
     unused,
 )
@@ -23,8 +25,10 @@ from scopeguard.suites.proofs import (
 PROOFS: tuple[Callable[[Change, Edit], list[Doubt] | None], ...] = (
     prose.prove,
     types.prove,
+    conditional.prove,
     new_import.prove,
     new_declaration.prove,
+    provided_row.prove,
     new_row.prove,
     new_step.prove,
     followed_import.prove,

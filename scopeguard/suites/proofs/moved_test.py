@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from scopeguard.suites.changes import Change, Doubt, Moved, Renamed
+from scopeguard.suites.conditionals import conditions_at
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.loading import loading_doubts
 from scopeguard.suites.names import Names
@@ -141,6 +142,8 @@ def _loads_differently(old: Unit, new: Unit, edit: Edit) -> bool:
 def _surroundings_differ(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
     if edit.surroundings.heads(old) != edit.surroundings.heads(new):
         yield "It is in a group with other marks or bases."
+    if conditions_at(old.code) != conditions_at(new.code):
+        yield "It is compiled under other conditions."
     if old.parent and old.parent.core.role == "class" and is_extended(old.parent, edit):
         yield "Other classes inherited it."
     if (old.file, new.file) not in edit.loads_differently:

@@ -12,7 +12,7 @@ from scopeguard.suites.syntax.expressions import spelt
 from scopeguard.suites.units import Unit
 
 _DECLARATIONS = ("test", "group", "function", "fixture", "class", "variable", "type", "script")
-_WRAPPERS = ("loop", "branch", "catch", "block")
+_WRAPPERS = ("loop", "branch", "catch", "block", "companion")
 
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:

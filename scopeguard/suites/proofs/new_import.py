@@ -32,7 +32,8 @@ def import_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
     if imported.only_type:
         return
     if not imported.name:
-        if imported.module not in language.wildcards:
+        meanings = (imported.module, *edit.project.new.locate(imported, edit.new)[:1])
+        if not any(each in language.wildcards for each in meanings):
             yield Doubt(f"The import of {imported.module} may change any name.", None, _KINDS)
         return
     definition = definition_of(imported, edit.new, edit.project)

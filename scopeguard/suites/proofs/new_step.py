@@ -24,6 +24,8 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     test = step and step.routine
     if not (isinstance(change, Inserted) and step and test and test.role == "test"):
         return None
+    if _takes_the_last_place(change, edit):
+        return [Doubt("The step before it counts only while it is last.", None, ("disabled",))]
     if step.role == "test" and not is_caught(step, test):
         doubts = [*title_doubts(step, edit), *_subtest_doubts(step, edit)]
     elif step.block is test.body and _is_after(step, change.last_old, edit):
@@ -112,13 +114,26 @@ def _only_looks(step: Unit, edit: Edit) -> bool:
             code.role == "string" and re.match(r"(?is)r?f.*\{.*\(", code.text)
         ):
             return False
-        if code.part("lazy"):
+        if code.part("lazy") or _is_unknown_call(code, edit):
             return False
         if code.role == "call" and not _is_observer(code, edit):
             return False
         if code.kind in edit.language.grammar.token_lists:
             return _tokens_only_look(code, edit)
     return True
+
+
+def _is_unknown_call(code: Code, edit: Edit) -> bool:
+    is_matcher = code.role == "name" and code.text in edit.language.tests.matchers
+    return edit.names.is_bare_call(code) and not (is_matcher and not edit.names.lookup(code))
+
+
+def _takes_the_last_place(change: Inserted, edit: Edit) -> bool:
+    """In a shell, `! a` and `a && b` fail a test only as the last step of their block."""
+    last = change.last_old
+    if not (edit.language.last_step_decides and last and last.end <= change.new.start):
+        return False
+    return last.core.role not in ("assertion", "call")
 
 
 def _is_guarded_failure(step: Unit) -> bool:

@@ -176,6 +176,7 @@ class CodeTree:
         self.recent: deque[Code] = deque(maxlen=_RECENT_NODES)
         self._steps_left = _FREE_STEPS + STEPS_PER_BYTE * len(self.text)
         self._offsets: dict[str, list[int]] = {}
+        self._phrases: dict[bytes, list[int]] = {}
 
     def count_step(self) -> None:
         """Bounds the time by the work done, which is the same on every machine."""
@@ -195,6 +196,8 @@ class CodeTree:
 
     def offsets(self, word: str) -> list[int]:
         """Where a word is spelt. Searching the bytes is far cheaper than walking the tree."""
+        if word and not _WORD_BYTES.issuperset(spelt := word.encode(errors="replace")):
+            return self._offsets_of_phrase(spelt)
         if len(self._offsets) >= _MANY_WORDS:
             return self._every_word.get(word, [])
         if word not in self._offsets:
@@ -215,11 +218,25 @@ class CodeTree:
             index.setdefault(word[0].decode(errors="replace"), []).append(word.start() - 1)
         return {word: sorted(found) for word, found in index.items()}
 
+    def _offsets_of_phrase(self, phrase: bytes) -> list[int]:
+        """For a name that is more than a word, such as `$a`, `valid?` or `my-helper`."""
+        if phrase not in self._phrases:
+            found = (
+                each.start() for each in re.finditer(re.escape(phrase) + rb"(?!\w)", self.text)
+            )
+            joins = phrase[0] in _WORD_BYTES
+            self._phrases[phrase] = [
+                at for at in found if not joins or self._spaced[at] == ord(" ")
+            ]
+        return self._phrases[phrase]
+
     def at(self, offset: int) -> Code:
         """The innermost node there, or the whole string."""
         self.count_step()
         node = self.root.node.named_descendant_for_byte_range(offset, offset + 1)
         code = self.root.find(node) if node else self.root
+        if code.parent and code.parent.kind in self.grammar.names:  # the `a` of `$a`
+            return code.parent
         in_string = code.parent and code.parent.kind in self.grammar.strings
         return code.parent if code.parent and in_string and code.role != "name" else code
 

@@ -111,6 +111,8 @@ def is_label(code: Code) -> bool:
     parent = code.parent
     if code.role != "name" or parent is None:
         return code.role == "label"
+    if parent.role == "name":  # the `a` of `$a`
+        return True
     if parent.kind in code.tree.grammar.token_lists:
         before = code.tree.text[max(0, code.start - 2) : code.start]
         return before.endswith((b".", b"::")) and before != b".."

@@ -14,9 +14,13 @@ starts at the node that it describes. Of two roles for one node, the earlier pat
     list, map   their children are items    pair       key value: also a keyword argument
     template    a text with a row a line    type       name: declares a type and nothing else
     import      source? name* (or the language's own `imports`)
+    companion   its members are those of the class around it
     branch, catch, cleanup, context (value*), exit, pause, assertion, docstring, script
     effect      changes something by being evaluated
 
+A function with a `test` part is a test. A class, or a member of `self`, is `static` if one value
+serves all tests. An `outward` variable assigns to one of its name further out, if there is any.
+A pause `yields` a row, a wrapper is given `rows`, and a pair `replaces` another with its key.
 `hoists` on a binder, or on the node around it, gives its names to the whole function. A node
 with no role is opaque: it must not change, and nothing may be added to it.
 """
@@ -75,6 +79,8 @@ class Grammar:
 
     # Regular expressions.
     directives: bytes = b""  # a comment that a tool obeys
+    comment_marks: bytes = b""  # such a comment that belongs to the statement after it
+    conditional: bytes = b""  # an `#if` line or its like, with the groups `sign` and `word`
     file_directives: tuple[bytes, ...] = ()  # text that a tool obeys wherever it stands
     inert_marks: bytes = b""  # marks that only speak to a compiler or a linter, as comments do
     positional: bytes = b""  # a flat node stays whole if it holds this: its children's places count

@@ -1,0 +1,117 @@
+"""Kotlin, under JUnit, TestNG or kotlin.test."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from scopeguard.suites.globs import Globs
+from scopeguard.suites.language import Files, FullName, Import, Language, Runner
+from scopeguard.suites.languages import java
+from scopeguard.suites.syntax.grammar import Grammar, kinds
+
+_KEYWORDS = (
+    b"as|break|class|continue|do|else|false|for|fun|if|in|interface|is|null|object|package|return"
+    b"|super|this|throw|true|try|typealias|typeof|val|var|when|while"
+)
+
+
+def plain_names(text: bytes) -> bytes:
+    """In backticks, a plain name is the same name."""
+    return re.sub(rb"`(?!(?:%b)`)([A-Za-z_]\w*)`" % _KEYWORDS, rb" \1 ", text)
+
+
+GRAMMAR = Grammar(
+    name="kotlin",
+    queries=(Path(__file__).with_name("roles.scm"),),
+    writes="""(assignment left: (_) @target)
+        (unary_expression argument: (_) @target operator: ["++" "--"])""",
+    names=kinds("identifier"),
+    labels=kinds("this_expression super_expression"),
+    blocks=kinds("source_file class_body block lambda_literal"),
+    scopes=kinds(
+        """class_declaration object_declaration object_literal block catch_block
+        function_declaration secondary_constructor anonymous_function lambda_literal
+        for_statement"""
+    ),
+    comments=kinds("line_comment block_comment"),
+    marks=kinds("annotation"),
+    strings=kinds("string_literal multiline_string_literal character_literal"),
+    transparent=kinds("parenthesized_expression modifiers"),
+    mend=plain_names,
+    inert_marks=rb"@(Suppress|SuppressWarnings|OptIn)\b",
+)
+
+LIBRARIES = java.LIBRARIES + Globs("kotlin{,x}{,.*} assertk{,.*} io.{kotest,mockk}*")
+
+
+def _sources(name: FullName, path: str) -> Iterator[str]:
+    module = re.match(r"(.*?)src/(\w*)[tT]est\w*/", path)
+    for sources in ("main", f"{module[2]}Main") if module else ():
+        for folder, suffix in (("kotlin", "kt"), ("java", "kt"), ("java", "java")):
+            yield f"{module and module[1]}src/{sources}/{folder}/{'/'.join(name)}.{suffix}"
+
+
+def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+    return _sources(tuple(imported.path.split(".")), path)
+
+
+def declares(name: FullName, path: str, files: Files) -> bool:
+    """The tests' classes come first on the class path."""
+    in_library = ".".join(name) in LIBRARIES and not re.search(r"\wTests?$", name[-1])
+    return in_library or any(map(files.has, _sources(name, path)))
+
+
+KOTLIN_TEST = Runner(
+    name="kotlin.test",
+    signs=Globs("kotlin"),
+    hook_marks=Globs("{Before,After}Test"),
+    assertions=Globs("expect *.should*"),
+    matchers=Globs("assertThat().* *.should[BN]*"),
+    exits=Globs("break continue"),
+    inverted=Globs("ExpectedException"),
+)
+
+HAZARDS = replace(
+    java.HAZARDS,
+    constructs=Path(__file__).with_name("reach.scm"),
+    forbidden=java.HAZARDS.forbidden + Globs("{kotlin.system.,}exitProcess"),
+    lasting=(
+        *java.HAZARDS.lasting,
+        (Globs("{*.,}mockk{Object,Static,Constructor}"), Globs("unmockk{All,Object,Static}")),
+        (Globs("{*.,}Dispatchers.setMain"), Globs("resetMain")),
+    ),
+)
+
+_BUILDERS = Globs(
+    "{list,set,map,array,sequence,byteArray,intArray,longArray}Of empty{List,Set,Map,Array} *.to",
+    "*.{trimIndent,trimMargin}",
+)
+
+KOTLIN = Language(
+    name="Kotlin",
+    grammar=GRAMMAR,
+    runners=(java.JUNIT, java.TESTNG, KOTLIN_TEST),
+    hazards=HAZARDS,
+    locate=locate,
+    declares=declares,
+    libraries=LIBRARIES,
+    wildcards=LIBRARIES,
+    directory_files=java.JAVA.directory_files,
+    reserved=java.JAVA.reserved + Globs("invoke"),
+    selves=Globs("this"),
+    location_words=java.JAVA.location_words,
+    naming_words=java.JAVA.naming_words,
+    observers=java.OBSERVERS + _BUILDERS,
+    pure=java.JAVA.pure + _BUILDERS + Globs("mutable{List,Set,Map}Of lazy Regex Pair *.toRegex"),
+    marks=Globs("{*.,}{Suppress,SuppressWarnings,OptIn,Deprecated,JvmStatic,JvmField,Throws}"),
+    unsafe_marks=r"\b(Rule|ClassRule|RegisterExtension)\b",
+    private=r"(?s)(?:@\S+\s+)*[^({=]*\bprivate\b",
+    one_instance=Globs("PER_CLASS testng"),
+    imports_run=False,
+    lazy_classes=True,
+    instance_fields=True,
+    hoists=False,
+    ordered=False,
+    separate_methods=True,
+)
