@@ -24,7 +24,7 @@ from scopeguard.graph.places import (
 from scopeguard.model import ABSENT, REGULAR, Touch
 
 # Agents keep their files in Markdown, dot files and dot directories. OpenCode is the exception.
-AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
+_AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
 _ACTION = r"action\.ya?ml"
 _BATCH = 64
 _MODULE_ENDINGS = ("", ".ts", ".js", ".mjs", ".mts", "/jest-preset.js", "/index.ts", "/index.js")
@@ -33,11 +33,16 @@ _CONTEXT = 500  # characters
 _NAME = re.compile(r"""^(?:[ ,/]+["'])?([\w-]+)""")  # also in `join("src", "setup")`
 
 
+def is_agents_kind(path: str) -> bool:
+    """Whether the survey found a path as one that may be an agent's."""
+    return "/." in f"/{path}" or path.lower().endswith(".md") or "opencode" in path
+
+
 class Glance:
     def __init__(self, files: Files, places: Places, survey: Survey, policy_commands: str) -> None:
         self._files, self._places, self._policy_commands = files, places, policy_commands
         self._near = table("places")["near"]
-        names = f"{AGENT_FILES}|{_ACTION}|{self._near['settings']}"
+        names = f"{_AGENT_FILES}|{_ACTION}|{self._near['settings']}"
         self._search = survey.search(names.encode(), (b".",))
         self._texts: dict[str, str] = {}
         self._names: dict[str, set[str]] = {}
@@ -56,13 +61,12 @@ class Glance:
     def _settings(self) -> dict[str, list[str]]:
         """The files of settings that speak for each directory and those below it."""
         found: dict[str, list[str]] = {"": []}
-        is_settings, is_shared = (
-            re.compile(self._near[k]).fullmatch for k in ("settings", "shared")
-        )
         for path in self.surveyed:
-            if is_shared(path):
+            if path.startswith(tuple(self._near["shared"])):
                 found[""].append(path)
-            elif is_settings(base_name(path)):
+            elif not is_agents_kind(path) or base_name(path).startswith(
+                tuple(self._near["dotted"])
+            ):
                 found.setdefault(parent(path), []).append(path)
         return found
 

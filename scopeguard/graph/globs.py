@@ -44,7 +44,7 @@ def _extended(glob: str) -> str | None:
             parts.append(")" + closers.pop()[1])
         elif closers and token in ",|":
             parts.append("|")
-        elif len(token) > 2 and token[0] == "[" and not re.search(r"\w-", token):
+        elif len(token) > 2 and token[0] == "[" and not re.search(r"\w-\w", token):
             parts.append(token.replace("[!", "[^/").replace("-", r"\-"))
         elif re.fullmatch(r"\[(a-z|A-Z|0-9)+\]", token):
             parts.append(token)

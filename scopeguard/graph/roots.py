@@ -8,13 +8,13 @@ from scopeguard.errors import Unreadable
 from scopeguard.git.survey import Found
 from scopeguard.graph import places
 from scopeguard.graph.files import Files, base_name, parent
-from scopeguard.graph.glance import AGENT_FILES
+from scopeguard.graph.glance import is_agents_kind
 from scopeguard.graph.model import Node, Script
 from scopeguard.graph.walk import Root
 from scopeguard.policy.protection import Cover, Protection
 from scopeguard.policy.terms import POLICY_PATH, Policy
 
-_AGENT_DOCUMENT = r"(?i)(^|/)\.[^/]*$|\.(mdc?|jsonc?|toml|ya?ml)$"
+_AGENT_DOCUMENTS = (".md", ".mdc", ".json", ".jsonc", ".toml", ".yml", ".yaml")
 _WORKFLOW = r"(?i)(?:^|/)\.\w+/workflows/[^/]+\.ya?ml$|/action\.ya?ml$"
 _REQUIREMENTS = r"(?i)(?:requirements|constraints).*\.(?:txt|in)$"
 _TEST_SET_UP = r"(?:^|/)conftest\.py$"
@@ -26,10 +26,9 @@ _NO_PIPELINE = (
 def agent_roots(
     files: Files, surveyed: list[str], links: Found, protection: Protection
 ) -> Iterator[Root]:
-    is_theirs = re.compile(rf"(?:^|/)(?:{AGENT_FILES})$").search
-    paths = [*filter(is_theirs, surveyed), *_linked(files, links, protection)]
+    paths = [*filter(is_agents_kind, surveyed), *_linked(files, links, protection)]
     for path in protection.files_of("agent-config", paths):
-        if re.search(_AGENT_DOCUMENT, path):
+        if base_name(path).startswith(".") or path.lower().endswith(_AGENT_DOCUMENTS):
             yield Root("agent-config", Node(path, format="agent"))
 
 

@@ -36,7 +36,13 @@ def steps(source: Source) -> Iterator[Step]:
             is_task = any(tuple(keys[:end]) in tasks for end in range(len(keys) + 1))
             is_word = "commands" in keys[-1] and all(isinstance(each, int) for each in key[-2:])
             if format_of(source.path) in _BUILD_SCRIPTS:
-                yield from text.named_in(source, f"{value} {_sources_of(source, value)}")
+                yield from text.named_in(source, value)
+                sources = (
+                    p
+                    for word in _sources_of(source, value).split()
+                    for p in source.find(word.strip("',"))
+                )
+                yield from (Edge("runs", Node(path, format="leaf")) for path in sources)
             elif not (is_task or is_word or _is_release(keys[0])):
                 moved = strings(table(tree, keys[0]).get("changedir"))  # in tox
                 there = source.find_directory(re.sub(_ROOT, ".", moved[0])) if moved else None
