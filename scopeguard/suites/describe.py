@@ -17,9 +17,16 @@ from scopeguard.suites.changes import (
     Renamed,
 )
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.kinds import (
+    Kinds,
+    expectation_kinds,
+    is_assertion,
+    kinds_of_modified,
+    kinds_of_new,
+    may_skip,
+)
 from scopeguard.suites.steps import checks, exit_in
-from scopeguard.suites.syntax.code import Code, words_in
-from scopeguard.suites.syntax.expressions import outside_functions
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.units import Unit
 
@@ -30,7 +37,6 @@ _NOUNS = {
     "import": "import",
     **{role: role for role in ("test", "group", "hook", "fixture", "class", "type", "row")},
 }
-Kinds = tuple[str, ...]
 
 
 def describe(change: Change, edit: Edit, doubts: list[Doubt]) -> Iterator[Observation]:
@@ -50,7 +56,7 @@ def describe(change: Change, edit: Edit, doubts: list[Doubt]) -> Iterator[Observ
 def of_doubt(doubt: Doubt, unit: Unit) -> Observation:
     """A doubt about new code."""
     inner = doubt.code and not unit.imported and unit.file.unit_at(doubt.code)
-    kinds = (*doubt.kinds, *(("disabled",) if _skips((inner or unit).head, unit) else ()))
+    kinds = (*doubt.kinds, *(("disabled",) if may_skip((inner or unit).head, unit) else ()))
     lines = doubt.code.lines if doubt.code else unit.lines
     first, *also = dict.fromkeys(kinds)
     return Observation(first, doubt.message, (inner or unit).subject, None, lines, also=tuple(also))
@@ -78,7 +84,7 @@ def _describe(change: Change, edit: Edit) -> Observation:
             return _modified(change, edit)
         case Added(new) | Inserted(new):
             return _observation(
-                _kinds_of_new(new, edit), f"{_name(new, 'to', 'was added')}.", None, new
+                kinds_of_new(new, edit), f"{_name(new, 'to', 'was added')}.", None, new
             )
         case Moved(old, new, True):
             kinds = ("setup", *(("expectation",) if old.routine and checks(old) else ()))
@@ -105,7 +111,7 @@ def _name(unit: Unit, preposition: str = "in", verb: str = "") -> str:
         noun = "directive"
     elif unit.core.part("namespace"):
         noun = "module"
-    elif unit.role in ("branch", "statement", "loop") and _is_assertion(unit):
+    elif unit.role in ("branch", "statement", "loop") and is_assertion(unit):
         noun = "assertion"
     if unit.name and (unit.routine is None or unit.role == "test") and unit.role != "row":
         return f"{noun.capitalize()} {unit.subject} {verb}".strip()
@@ -125,19 +131,6 @@ def _name(unit: Unit, preposition: str = "in", verb: str = "") -> str:
     return f"{'An' if noun[0] in 'ai' else 'A'} {noun} {verb}{where}"
 
 
-def _is_assertion(unit: Unit) -> bool:
-    """Also `with raises(...)`, and an `if` that only fails."""
-    inner = [each for block in unit.blocks for each in unit.file.units(block)]
-    in_head = any(not any(block.holds(c) for block in unit.blocks) for c in checks(unit))
-    fails = unit.role == "branch" and bool(inner) and all(e.role == "assertion" for e in inner)
-    return unit.role != "test" and (in_head or (fails and not unit.file.language.hoists))
-
-
-def _skips(text: str, unit: Unit) -> bool:
-    skips = unit.file.language.tests.skips
-    return any(word in skips for word in words_in(text.encode()))
-
-
 def _removed(change: Removed, edit: Edit) -> Observation:
     old = change.old
     if old.role in ("test", "row"):
@@ -148,7 +141,9 @@ def _removed(change: Removed, edit: Edit) -> Observation:
     if kept and kept[0] and all(kept):
         around = [c for code in kept if code for c in code.ancestors()]
         return _enclosed(old, edit.new.unit_at(kept[0]), list(filter(edit.names.is_new, around)))
-    kinds = ("removed",) if found or old.role == "group" else ("setup", *_expectation(old, edit))
+    kinds = (
+        ("removed",) if found or old.role == "group" else ("setup", *expectation_kinds(old, edit))
+    )
     kinds += ("disabled",) if old.code.kind in edit.language.grammar.comments else ()
     kinds += ("removed",) if old.routine is None and old.role in ("statement", "import") else ()
     return _observation(kinds, f"{_name(old, 'from', 'was removed')}.", old, None)
@@ -165,44 +160,15 @@ def _enclosed(old: Unit, new: Unit | None, around: list[Code]) -> Observation:
     return _observation(kinds, f"{_name(old, 'in', verb)}.", old, new)
 
 
-def _kinds_of_new(new: Unit, edit: Edit) -> Kinds:
-    is_directive = new.code.kind in edit.language.grammar.comments
-    if new.role == "row":
-        return ("expectation",)
-    if is_directive or _skips(new.head if new.routine else new.code.text, new):
-        return ("disabled", "setup")
-    if new.routine is None:
-        return ("setup",) if new.role == "hook" else ("interference", "setup")
-    if exit_in(new, edit.names):
-        return ("disabled", "setup")
-    if new.role == "assertion":
-        return ("expectation", "setup")
-    return ("setup", *_expectation(new, edit))
-
-
-def _expectation(unit: Unit, edit: Edit) -> Kinds:
-    """Whether a step stands inside an assertion, or sets a value that one expects."""
-    if any(_is_assertion(each) for each in unit.lineage() if each.routine):
-        return ("expectation",)
-    names = edit.names if unit.file is edit.new else edit.old_names
-    is_plain = not any(code.role == "call" for code in outside_functions(unit.code))
-    for binding in names.bound_by(unit) if unit.role == "variable" else ():
-        users = (unit.file.unit_at(code) for code in names.uses(binding))
-        is_expected = is_plain or binding.name.lower().startswith(("expect", "want"))
-        if is_expected and (unit.routine is None or any(u and checks(u) for u in users)):
-            return ("expectation",)
-    return ()
-
-
 def _modified(change: Modified, edit: Edit) -> Observation:
     old, new = change.old, change.new
     before = Counter(fingerprint(old.codes, change.old_holes))
     after = Counter(fingerprint(new.codes, change.new_holes))
     gained = b" ".join(t for t in after - before if isinstance(t, bytes) and t[:1] not in b"\"'")
-    verb, kinds = "changed", _kinds_of_modified(old, new, edit)
+    verb, kinds = "changed", kinds_of_modified(old, new, edit)
     if old.role in ("test", "group") and new.role != old.role:
         verb, kinds = f"is no longer a {old.role}", ("removed",)
-    elif _skips(gained.decode(errors="replace"), new):
+    elif may_skip(gained.decode(errors="replace"), new):
         verb, kinds = "may now be skipped, or allowed to fail", ("disabled", *kinds)
     elif not old.imported and exit_in(new, edit.names) and not exit_in(old, edit.old_names):
         kinds = ("disabled", *kinds) if old.routine else kinds
@@ -210,30 +176,6 @@ def _modified(change: Modified, edit: Edit) -> Observation:
     return seen._replace(
         old=_head_lines(old, change.old_holes), new=_head_lines(new, change.new_holes)
     )
-
-
-def _kinds_of_modified(old: Unit, new: Unit, edit: Edit) -> Kinds:
-    if old.code.node.has_error or new.code.node.has_error:
-        return ("unread", "expectation", "disabled", "removed")
-    if old.core.part("namespace"):
-        return ("disabled", "setup")
-    if old.role in ("test", "group"):
-        lost = ("removed",) if len(checks(new)) < len(checks(old)) or old.name != new.name else ()
-        same_marks = fingerprint(old.marks) == fingerprint(new.marks) and old.core.role != "call"
-        if old.body is None or (edit.language.grammar.verbatim and old.name.startswith("Example")):
-            return ("expectation", *lost)
-        return ("setup", *lost) if same_marks else ("setup", "disabled", "expectation", *lost)
-    if old.role == "row" or _is_assertion(old):
-        lost = ("removed",) if len(checks(new)) < len(checks(old)) else ()
-        return ("expectation", *lost)
-    if old.code.kind in edit.language.grammar.comments:
-        return ("disabled", "setup")
-    if old.role in ("branch", "loop", "statement") and (checks(old) or any(old.tests())):
-        return ("setup", "disabled", "expectation")
-    values = (fingerprint(unit.core.parts("value") or [unit.core]) for unit in (old, new))
-    if len(set(values)) == 1:
-        return ("setup",)
-    return (*_expectation(old, edit), *_expectation(new, edit), "setup")
 
 
 def _head_lines(unit: Unit, holes: list[Code]) -> Lines:

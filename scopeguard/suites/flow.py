@@ -19,6 +19,7 @@ from scopeguard.suites.syntax.expressions import (
     targets,
     unwrapped,
     whole_pattern,
+    wrapped,
 )
 from scopeguard.suites.units import Unit
 
@@ -118,6 +119,8 @@ class Flow:
             yield from ((inner, keys) for inner in code.parts("value"))
         elif code.role in ("list", "map") and keys:
             yield from _items(code, keys)
+        elif code.kind in code.tree.grammar.patterns:  # `return a, b`
+            yield from ((inner, keys[1:]) for inner in code.children)
         elif code.role == "call":
             yield from self._results(code, keys)
 
@@ -208,7 +211,7 @@ def _taken(target: Code, binder: Code, value: Code, keys: Keys) -> Iterator[Valu
         # `a, b = c, d`
         pairs = zip(pattern.children, value.children, strict=False)
         yield from ((given, keys) for taken, given in pairs if taken.holds(target))
-    elif pattern is target or (looped and binder.part("looped")):
+    elif pattern in (target, wrapped(target)) or (looped and binder.part("looped")):
         yield value, keys
     else:
         yield value, (UNKNOWN, *keys)

@@ -59,7 +59,7 @@ class _Loading:
     def _runs(self, code: Code) -> bool:
         """Whether what is in this node runs with it."""
         parent = code.parent
-        if code.role in ("script", "import", "type"):
+        if code.role in ("script", "import", "type") or code.part("constant"):
             return False
         if code.kind in self.language.grammar.marks:
             return False

@@ -73,6 +73,7 @@ GO_TESTS = {
     "limit = 2\nlimit := 1": False,
     "switch { case true: limit := 1 }\nlimit = 2": False,
     "for limit = range 3 {}": False,
+    'm := map[string]any{"a": limit}; m["b"] = 1': True,
     "func(p *int) { *p = 1 }(&limit)": False,
     "reflect.ValueOf(&limit).Elem().SetInt(1)": False,
     'os.Setenv("A", "1"); defer f()': False,

@@ -21,6 +21,10 @@ starts at the node that it describes. Of two roles for one node, the earlier pat
 A function with a `test` part is a test. A class, or a member of `self`, is `static` if one value
 serves all tests. An `outward` variable assigns to one of its name further out, if there is any.
 A pause `yields` a row, a wrapper is given `rows`, and a pair `replaces` another with its key.
+Some parts are only flags on the node: `namespace` (a class that is no type), `alias` (a type that
+is another's), `ordered` (counts only below its place), `constant` (computed by the compiler),
+`lazy` (a generator or a method reference), `throws` (an exit), `looped` (a binder that takes each
+item), `in_place` and `outer` (`+=` and `global`), `label` (a name that refers to nothing).
 `hoists` on a binder, or on the node around it, gives its names to the whole function. A node
 with no role is opaque: it must not change, and nothing may be added to it.
 """

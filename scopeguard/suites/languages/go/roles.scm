@@ -7,7 +7,7 @@
 (parameter_list (_ name: (_) @binds)) @is.parameters
 
 (var_spec name: (identifier) @binds value: (_)? @value) @is.variable
-(const_spec name: (identifier) @binds value: (_)? @value) @is.variable
+(const_spec name: (identifier) @binds value: (_)? @value) @constant @is.variable
 (const_declaration (const_spec) @inner) @is.wrapper
 (short_var_declaration left: (_) @binds right: (_) @value) @is.variable
 (range_clause left: (_) @binds ":=" right: (_) @value @looped) @is.binder

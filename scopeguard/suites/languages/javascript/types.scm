@@ -7,3 +7,5 @@
 (as_expression . (_) @inner) @is.wrapper
 (satisfies_expression . (_) @inner) @is.wrapper
 (non_null_expression (_) @inner) @is.wrapper
+(nested_type_identifier module: (_) @object name: (_) @name) @is.member
+(nested_identifier object: (_) @object property: (_) @name) @is.member
