@@ -16,7 +16,7 @@ from scopeguard.formats.text import decode, parsing
 from scopeguard.model import Lines
 
 MAX_BYTES = 2**20
-NAME = r"""[ (]*["':]*\s*(\w[\w:.-]*?):?(?![\w.-]|:\w)"""
+NAME = r"""[ (]*["':]*\s*(\w[\w:./-]*?):?(?![\w./-]|:\w)"""
 TASK = re.compile(rf"(?:task|multitask|file)\b{NAME}")
 NAMESPACE = re.compile(rf"namespace\b{NAME}")
 TASK_CLASS = re.compile(rf"([\w: ]*Task) \. (?:new|create)\b(?:(?! do\b){NAME})?")
@@ -71,7 +71,10 @@ class Rakefile:
 
     def uses(self, entry: Key) -> Iterator[Key]:
         yield ("settings",)
-        yield from self.named(entry, _names(" ".join(self.statements.get(entry, []))))
+        text = " ".join(self.statements.get(entry, []))
+        yield from self.named(entry, _names(text))
+        variables = (("variables", name) for name in set(re.findall(r"[$@]?\w+", text)))
+        yield from (key for key in variables if key in self.statements and key != entry)
 
     def needs(self, entry: Key) -> Iterator[Key]:
         return self.named(entry, self.prerequisites.get(entry, []))
@@ -116,7 +119,8 @@ def _task_name(text: str) -> str | None:
 
 
 def _names(text: str) -> list[str]:
-    return re.findall(r"[$@]?\w+(?:[:-]\w+)*", text)
+    """`SPEC.rdoc` is one name, and does not lead to the task `rdoc`."""
+    return re.findall(r"[$@]?\w+(?:[:./-]\w+)*", text)
 
 
 def _text(node: Node) -> str:

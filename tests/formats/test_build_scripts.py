@@ -58,7 +58,7 @@ Rake::TestTask.new do |t|
   t.test_files = FILES
 end
 namespace :db do
-  task(:prepare) { sh "migrate" }
+  task(:prepare) { sh "migrate schema.docs" }
 end
 task test: "db:prepare"
 task :docs do
