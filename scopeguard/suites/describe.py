@@ -19,6 +19,7 @@ from scopeguard.suites.changes import (
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.kinds import (
     Kinds,
+    checks_through_helper,
     expectation_kinds,
     is_assertion,
     kinds_of_modified,
@@ -26,10 +27,12 @@ from scopeguard.suites.kinds import (
     may_skip,
 )
 from scopeguard.suites.steps import checks, exit_in
-from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.units import Unit
 
+_MAX_HEIRS = 50
+_LIKENESS = 0.7
 _NOUNS = {
     "function": "helper",
     "variable": "value",
@@ -82,6 +85,9 @@ def _describe(change: Change, edit: Edit) -> Observation:
             return _enclosed(old, new, [code for code in around if code.depth >= new.code.depth])
         case Modified():
             return _modified(change, edit)
+        case Inserted(new) if new.role != "test" and exit_in(new, edit.names):
+            message = f"{_name(new, 'to', 'that can end a test early was added')}."
+            return _observation(kinds_of_new(new, edit), message, None, new)
         case Added(new) | Inserted(new):
             return _observation(
                 kinds_of_new(new, edit), f"{_name(new, 'to', 'was added')}.", None, new
@@ -133,6 +139,9 @@ def _name(unit: Unit, preposition: str = "in", verb: str = "") -> str:
 
 def _removed(change: Removed, edit: Edit) -> Observation:
     old = change.old
+    if old.role == "test" and (heir := _likely_heir(old, change.block, edit)):
+        message = f"{_name(old)} was removed, or changed and renamed to {heir.name}."
+        return _observation(("removed", "expectation"), message, old, heir)
     if old.role in ("test", "row"):
         return _observation(("removed",), f"{_name(old, 'from', 'was removed')}.", old, None)
     found = checks(old) if old.role != "group" else []
@@ -142,11 +151,24 @@ def _removed(change: Removed, edit: Edit) -> Observation:
         around = [c for code in kept if code for c in code.ancestors()]
         return _enclosed(old, edit.new.unit_at(kept[0]), list(filter(edit.names.is_new, around)))
     kinds = (
-        ("removed",) if found or old.role == "group" else ("setup", *expectation_kinds(old, edit))
+        ("removed",)
+        if found or old.role == "group" or checks_through_helper(old, edit)
+        else ("setup", *expectation_kinds(old, edit))
     )
     kinds += ("disabled",) if old.code.kind in edit.language.grammar.comments else ()
     kinds += ("removed",) if old.routine is None and old.role in ("statement", "import") else ()
     return _observation(kinds, f"{_name(old, 'from', 'was removed')}.", old, None)
+
+
+def _likely_heir(test: Unit, block: Code | None, edit: Edit) -> Unit | None:
+    """A new test beside it with nearly the same words. It is shown, and excuses nothing."""
+    words = words_in(test.raw)
+    nearby = (unit for unit in edit.new_units[:_MAX_HEIRS] if unit.block is block)
+    for unit in (unit for unit in nearby if unit.role == "test"):
+        others = words_in(unit.raw)
+        if len(words & others) >= _LIKENESS * len(words | others):
+            return unit
+    return None
 
 
 def _enclosed(old: Unit, new: Unit | None, around: list[Code]) -> Observation:

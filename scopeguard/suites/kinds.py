@@ -1,9 +1,12 @@
 """Which kinds of finding a changed or new statement fits, the likeliest first."""
 
+import re
+
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.flow import Flow
 from scopeguard.suites.steps import checks, exit_in
 from scopeguard.suites.syntax.code import words_in
-from scopeguard.suites.syntax.expressions import outside_functions
+from scopeguard.suites.syntax.expressions import last_word, outside_functions, spelt
 from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.units import Unit
 
@@ -16,6 +19,18 @@ def is_assertion(unit: Unit) -> bool:
     in_head = any(not any(block.holds(c) for block in unit.blocks) for c in checks(unit))
     fails = unit.role == "branch" and bool(inner) and all(e.role == "assertion" for e in inner)
     return unit.role != "test" and (in_head or (fails and not unit.file.language.hoists))
+
+
+def checks_through_helper(old: Unit, edit: Edit) -> bool:
+    """A step that only calls a helper, which by its name or its body is there to check."""
+    if old.core.role != "call" or old.routine is None:
+        return False
+    helper = Flow(edit.old_names).function_called(old.core)
+    definition = helper and edit.old.unit_at(helper)
+    is_named_so = re.match(
+        r"(?i)_?(check|verify|expect|ensure|validate)", last_word(spelt(old.core))
+    )
+    return bool(is_named_so or (definition and checks(definition)))
 
 
 def may_skip(text: str, unit: Unit) -> bool:
@@ -62,8 +77,12 @@ def kinds_of_modified(old: Unit, new: Unit, edit: Edit) -> Kinds:
         same_marks = fingerprint(old.marks) == fingerprint(new.marks) and old.core.role != "call"
         if old.body is None or (edit.language.grammar.verbatim and old.name.startswith("Example")):
             return ("expectation", *lost)
-        return ("setup", *lost) if same_marks else ("setup", "disabled", "expectation", *lost)
-    if old.role == "row" or is_assertion(old):
+        return (
+            ("setup", "disabled", *lost)
+            if same_marks
+            else ("setup", "disabled", "expectation", *lost)
+        )
+    if old.role == "row" or is_assertion(old) or checks_through_helper(old, edit):
         lost = ("removed",) if len(checks(new)) < len(checks(old)) else ()
         return ("expectation", *lost)
     if old.code.kind in edit.language.grammar.comments:

@@ -118,3 +118,23 @@ def test_only_a_list_of_independent_cases_may_grow(body, is_table):
 def test_a_test_that_is_expected_to_fail_cannot_gain_a_failure(mark):
     old = f"{mark}\ndef test_a():\n    assert f()\n"
     assert kinds(objections("test_a.py", old, old + "    assert False\n")) == {"disabled"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fitting"),
+    [
+        ("    same(got)\n", "", {"removed"}),
+        ("same(got)", "same(1)", {"expectation"}),
+        ("(1, 2)", "(1, 3)", {"expectation", "setup"}),
+        ("def test_a", "async def test_a", {"setup", "disabled"}),
+        ("    same", "    return\n    same", {"disabled", "setup"}),
+        ("    same", "    warm_up()\n    same", {"setup"}),
+    ],
+)
+def test_every_kind_that_fits_is_given(old, new, fitting):
+    source = (
+        "def same(x):\n    assert x\n"
+        "def test_a():\n    want = (1, 2)\n    got = f()\n    same(got)\n    assert got == want\n"
+    )
+    (seen,) = objections("test_a.py", source, source.replace(old, new))
+    assert {seen.kind, *seen.also} == fitting
