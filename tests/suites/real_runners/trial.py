@@ -27,7 +27,6 @@ _TOOLCHAINS = {
     "GOCACHE": os.environ.get("GOCACHE", str(Path.home() / ".cache/go-build")),
     "GOPROXY": "off",
     "CARGO_NET_OFFLINE": "true",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
 }
 
 
