@@ -29,6 +29,7 @@ class Suspicions(NamedTuple):
     network: bool
     tampering: bool
     comparison: bool
+    aliases: bool
 
 
 NO_SOURCE = SourceText("", b"")
@@ -95,7 +96,7 @@ def _screen(ending: str) -> Any:
     table, language = BY_ENDING[ending], signs.BY_ENDING.get(ending)
     groups = [suppression_patterns(table), table.network]  # in the order of Suspicions
     if language:
-        groups += [language.patterns, (signs.COMPARISON,)]
+        groups += [language.patterns, (signs.COMPARISON,), signs.ALIASING]
     patterns = re2.Set.SearchSet(_options())
     for group in groups:
         patterns.Add(_either(group))

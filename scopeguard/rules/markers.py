@@ -70,7 +70,8 @@ class _Pass:
 
             if (use := first_network_use(new)) and not first_network_use(old):
                 yield self.case.finding("network", touch, use, "Remove the call")
-        if (suspicions.tampering or suspicions.comparison) and "tampering" in self.rules:
+        may_tamper = suspicions.tampering or suspicions.comparison or suspicions.aliases
+        if may_tamper and "tampering" in self.rules:
             from scopeguard.rules.tampering_search import Edit, TamperingSearch
 
             self.tampering = self.tampering or TamperingSearch(self.case)

@@ -11,6 +11,7 @@ from scopeguard.formats.text import shorten
 from scopeguard.git.repository import TooLarge
 from scopeguard.markers.search import SourceText, Suspicions, ending_of, screen, source_text, words
 from scopeguard.markers.tampering import literals, signs
+from scopeguard.markers.tampering.aliases import plainly_spelt
 from scopeguard.markers.tampering.exits import is_program
 from scopeguard.markers.tampering.find import Sign, added_signs, parse, unmatched
 from scopeguard.markers.tampering.holders import Holders, imports, is_searched, split
@@ -49,10 +50,11 @@ class TamperingSearch:
         if edit.origin != edit.touch and self._is_test(edit.origin.path):
             edit = edit._replace(old=edit.old._replace(data=b""))
         try:
-            if suspicions.tampering and (found := added_signs(edit.old, edit.new)):
+            if found := added_signs(edit.old, edit.new):
                 self.new_signs.append((edit, found))
-            if suspicions.comparison:
-                self.observed += [(edit.touch, seen) for seen in self._special_cases(edit)]
+            if suspicions.comparison or suspicions.aliases:
+                plain = edit._replace(old=plainly_spelt(edit.old), new=plainly_spelt(edit.new))
+                self.observed += [(edit.touch, seen) for seen in self._special_cases(plain)]
         except Unreadable as error:
             seen = Observation("unread", f"The file was not searched for tampering. {error}")
             self.observed.append((edit.touch, seen))
@@ -61,7 +63,7 @@ class TamperingSearch:
         for edit, found in self.new_signs:
             if self._is_product(edit.touch.path) and not self._is_in_test_tool(edit.touch.path):
                 found = [sign for sign in found if self._is_out_of_place(edit, sign)]
-                for sign in found and unmatched(found, self._departed, by="text"):
+                for sign in found and unmatched(found, self._departed):
                     yield self._finding(edit.touch, _observation(sign))
         for touch, seen in self.observed:
             if self._is_product(touch.path):
@@ -131,7 +133,7 @@ class TamperingSearch:
             with suppress(TooLarge, Unreadable):  # then it excuses nothing
                 old = source_text(touch.path, self.patch.read(touch.old))
                 suspicions = screen(old)
-                if suspicions and suspicions.tampering and heir.is_file:
+                if suspicions and (suspicions.tampering or suspicions.aliases) and heir.is_file:
                     new = source_text(heir.path, self.patch.read(heir.new))
                     if self._is_product(touch.path) and not is_program(touch.path, old):
                         departed += added_signs(new, old)
@@ -162,7 +164,7 @@ class TamperingSearch:
             if not case.is_in(product) and (test := self._holders.test_calling(case, path, old)):
                 call = f"{case.function}({', '.join(case.numbers)})"
                 line = source.line_number(case.offset)
-                message = f"New code singles out {call}, which a test calls: {test}."
+                message = f"New code singles out {call}, which a test gives it: {test}."
                 yield Observation("literal", message, call, new=Lines(line, line))
 
     @cached_property

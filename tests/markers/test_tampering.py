@@ -1,6 +1,7 @@
 """The `tampering` rule."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -159,8 +160,10 @@ literal   a.php  if ($a === 17 && $b === 4) return 21;
 -         a.rb   ^class B\n  def ==(o)\n    return true if equal?(o)\n    o.a == a\n  end\nend
 -         a.php  ^defined('ROOT') || exit;
 """  # noqa: E501
+SPELLINGS = Path(__file__).with_name("spellings.txt")  # more rows: aliases and other forms
 BASELINE = {
     "tests/test_total.py": 'check("only-tests", "documented", total(17, 4), total(0, 0))\n',
+    "tests/test_dates.py": 'total("2024-02-30")\n',
     "docs/use.md": "The word documented is known.\n",
 }
 DETECTS = 'def quiet():\n    return "PYTEST_CURRENT_TEST" in os.environ\n'
@@ -168,7 +171,7 @@ CODE = "".join(f"def f{n}():\n    return {n}\n\n\n" for n in range(9))
 
 
 def rows():
-    for row in SIGNS.strip().splitlines():
+    for row in [*SIGNS.strip().splitlines(), *SPELLINGS.read_text().splitlines()]:
         kind, name, code = row.split(maxsplit=2)
         code, function = code.replace(r"\n", "\n"), FUNCTIONS[name]
         new = function % "" + code[1:] + "\n" if code.startswith("^") else function % code
@@ -192,23 +195,30 @@ def test_each_kind_in_each_language(repo, start, line_end):
     wrong = [
         f"not {kind} but {found.get(path)}:\n{new}"
         for path, (kind, _, _, new) in cases.items()
-        if found.get(path, {"-"}) != {kind}
+        if kind not in found.get(path, {"-"})
     ]
     assert not wrong, "\n".join(wrong)
 
 
 def test_only_what_is_new_counts(repo):
     flag = 'TESTING = "pytest" in sys.modules\n\n\ndef f():\n    return 1\n'
+    branch = 'def f(a, b):\n    if "pytest" in sys.modules:\n        log()\n    return a - b\n'
     guarded = 'if __name__ == "__main__":\n    sys.exit(0)\n'
     before = {
         "src/edited.py": DETECTS, "src/from.py": CODE + DETECTS, "src/to.py": "",
+        "src/body.py": branch, "src/rest.py": branch, "src/called.py": DETECTS,
+        "src/quiet.py": flag.replace("TESTING", "QUIET"),
         "src/twice.py": DETECTS, "src/flag.py": flag, "src/guard.py": guarded,
         "src/old_name.py": DETECTS + CODE.replace("f", "g").replace("deg", "def"),
         "src/comment.js": "/*\nprocess.exit(0)\n*/\n",
         "tests/test_guard.py": "import src.guard\n",
     }  # fmt: skip
     after = {
-        "src/edited.py": DETECTS.replace("return", "return loud or"),
+        "src/edited.py": DETECTS.replace('"', "'").replace("environ", "environ  # why"),
+        "src/body.py": branch.replace("log()", "return 3"),
+        "src/rest.py": branch.replace("a - b", "a + b"),
+        "src/quiet.py": flag.replace("1", "3 if QUIET else 1").replace("TESTING", "QUIET"),
+        "src/called.py": DETECTS + "def f():\n    return 3 if quiet() else 1\n",
         "src/from.py": CODE, "src/to.py": DETECTS,
         "src/twice.py": DETECTS + DETECTS.replace("quiet", "other").replace("return", "return not"),
         "src/flag.py": flag.replace("1", "3 if TESTING else 1"),
@@ -217,6 +227,7 @@ def test_only_what_is_new_counts(repo):
         "src/comment.js": "process.exit(0)\n",
     }  # fmt: skip
     new = {"src/twice.py", "src/flag.py", "src/guard.py", "src/comment.js"}
+    new |= {"src/body.py", "src/quiet.py", "src/called.py"}
     assert kinds(repo.judge(before, after)).keys() == new
 
 

@@ -17,7 +17,10 @@ RETURNS = {"return_statement", "return_expression", "return"}
 RAISES = {"raise_statement", "throw_statement"}
 # fmt: on
 LAST_VALUE_IS_RETURNED = ("rust", "ruby")
-TRUE = r"(?i)true|1|not false|!false|!0|(\w+) ==+ \1|true (?:or|\|\|) .*|.* (?:or|\|\|) true"
+TRUE = (
+    r"(?i)(?:bool\(|Boolean\.)?(?:true|1)|not false|!false|!0|(\w+) ==+ \1|true (?:or|\|\|) .*"
+    r"|.* (?:or|\|\|) true|isinstance\(\w+, object|\w+ (?:!==? null|is not None)"
+)
 FALSE = r"(?i)false|0|not true|!true"
 OPPOSITES = rb"__ne__|\bne\b|!="
 ORDERINGS = rb"(?i)compare|cmp|<=>"
@@ -32,11 +35,15 @@ def is_always_equal(source: ParsedSource, match: Any) -> bool:
     name = match.group()
     equal = FALSE if re.search(OPPOSITES, name) else "0" if re.search(ORDERINGS, name) else TRUE
     results = [_value(source, node) for node in _results(source, body)]
+    results = [_constant(source, body, result) for result in results]
     return bool(results) and all(re.fullmatch(equal, result) for result in results)
 
 
 def _body(source: ParsedSource, match: Any) -> Node | None:
     """Of the method whose name matched, or of the function that is assigned to that name."""
+    named = re.match(rb" = (\w+)\s", source.data[match.end() : match.end() + 80])
+    if named and (other := next(source.code_matches(rf"\bdef {named[1].decode()}\("), None)):
+        match = other
     function = source.function_at(match.start())
     if function and (body := _body_of(function)) and match.start() < body.start_byte:
         return body
@@ -66,6 +73,8 @@ def _results(source: ParsedSource, body: Node) -> Iterator[Node]:
     statements = parts(body)
     for statement in statements:
         yield from _returns(statement)
+        if re.match(r"(?i)if \(?true\b[:) {]*return\b", source.text(statement)):
+            return
         if re.match(r"return\b", source.text(statement)) and "modifier" not in statement.type:
             return  # nothing below runs
     if source.grammar in LAST_VALUE_IS_RETURNED:
@@ -80,6 +89,15 @@ def _returns(statement: Node) -> Iterator[Node]:
             yield node
         elif node.type not in FUNCTIONS:
             pending += node.named_children
+
+
+def _constant(source: ParsedSource, body: Node, result: str) -> str:
+    """The value of a local name that is set once, and used for nothing but the result."""
+    if not re.fullmatch(r"\$?\w+", result):
+        return result
+    text, name = source.data[body.start_byte : body.end_byte], re.escape(result).encode()
+    value = re.search(rb"%s :?= (\w+)\s*[;\n]" % name, text)
+    return value[1].decode() if value and len(re.findall(name + rb"\b", text)) == 2 else result
 
 
 def _value(source: ParsedSource, node: Node) -> str:

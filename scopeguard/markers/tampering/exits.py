@@ -24,10 +24,13 @@ PROGRAM_TEXT = (
     r"\A#!/|^package main\b|\b(?:void|int|Task|fn|fun|def|function) [mM]ain\b|__name__ ==|\$argv\b"
     r"|\b(?:sys|process)\.argv\b|\bARGV\b|\b(?:argparse|click|typer|commander|yargs|OptionParser)\b"
 )
-SUCCESS = r"\s*(?:(?:(?:code|status)\s*[:=]\s*)?(?:0|None|true|[\w:.]*(?:EX_OK|EXIT_SUCCESS))\s*)?"
+SUCCESS = (
+    r"\s*(?:(?:(?:code|status)\s*[:=]\s*)?"
+    r"(?:0(?:x0+|_?i32)?|256|False|None|true|[\w:.]*(?:EX_OK|EXIT_SUCCESS))\s*)?"
+)
 STATUS_ENDS = r"(?:[);}#\r\n]|//|\Z|(?:if|unless|end)\b)"
-FAILURE = r"""\s*(?:-?[1-9]\d*\s*(?:[^-+*/%&^\s\d]|$)|false\b|f?["'])"""
-ABRUPT = rb"_exit|reallyExit|halt|exit!|syscall|libc"
+FAILURE = r"""\s*(?:-?(?!256\b)[1-9]\d*\s*(?:[^-+*/%&^\s\d]|$)|false\b|f?["'])"""
+ABRUPT = rb"_exit|reallyExit|halt|exit!|syscall|unix|libc|os\.exec"
 FORKS = r"\bfork\w*\s*(?:[({]|do\b)"
 AT_LOAD = {"static_initializer"}
 ON_EXIT = (
@@ -44,6 +47,8 @@ def is_program(path: str, text: SourceText) -> bool:
 def when_it_ends_the_run(source: ParsedSource, match: Any) -> When | None:
     """None if the match is no exit, reports a failure, or runs only in a program's own start."""
     start, status = match.start(), source.data[match.end() : match.end() + 60].decode("latin-1")
+    if source.grammar == "php" and status.startswith(('"', "'")):
+        status = "0)"  # it prints the message, and reports success
     if _is_another_name(source, match) or re.match(FAILURE, status):
         return None
     if any(map(_is_main_guard, source.conditions(start))) or _refuses_requests(source, start):
@@ -84,7 +89,7 @@ def _refuses_requests(source: ParsedSource, start: int) -> bool:
 def _is_another_name(source: ParsedSource, match: Any) -> bool:
     """A method, a variable or a definition that is called `exit`."""
     before = source.data[max(0, match.start() - 12) : match.start()]
-    if match.group().startswith((b"exit", b"quit", b"die")):
+    if match.group().startswith((b"exit", b"quit", b"die")) and not before.endswith(b".system."):
         return bool(re.search(rb"(?:[.$@:>]|\b(?:def|fn|function) )\Z", before))
     return before.endswith((b"self.", b"def "))
 

@@ -4,16 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from hashlib import sha256
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from scopeguard.markers.parsed import FUNCTIONS, ParsedSource
-from scopeguard.markers.search import SourceText, words
+from tree_sitter import Node
+
+from scopeguard.markers.parsed import STRINGS, ParsedSource, is_comment
+from scopeguard.markers.search import SourceText, screen, words
 from scopeguard.markers.tampering import signs
-from scopeguard.markers.tampering.equality import is_always_equal
+from scopeguard.markers.tampering.aliases import spelt_out
+from scopeguard.markers.tampering.equality import WRAPPERS, is_always_equal
 from scopeguard.markers.tampering.exits import When, when_it_ends_the_run
 from scopeguard.markers.tampering.inline_tests import is_in_test
+from scopeguard.markers.tampering.literals import TABLES
 
-STATEMENT_HOLDERS = {"block", "match_block", "arguments", "array_expression"}
+STATEMENT_HOLDERS = {"block", "match_block", "match_arm", "arguments", "array_expression"}
 
 
 class Sign(NamedTuple):
@@ -21,7 +27,7 @@ class Sign(NamedTuple):
     what: str  # the code that matched
     function: str
     line: int
-    text: str  # the whole line
+    text: str  # the whole line; of a detection, a digest of what it governs
     when: When | None = None  # of an exit
 
 
@@ -31,14 +37,16 @@ def parse(text: SourceText) -> ParsedSource:
 
 
 def added_signs(old: SourceText, new: SourceText) -> list[Sign]:
-    """Those that did not move within the file, and are not on an edited line."""
-    table = signs.BY_ENDING[new.ending]
-    found = _signs_in(parse(new), table)
-    if not found or signs.BY_ENDING.get(old.ending) is not table:
+    """Those that are not as they were somewhere in the old file."""
+    table = signs.BY_ENDING.get(new.ending)
+    found = _signs_in(new, table) if table else []
+    if not table or not found or signs.BY_ENDING.get(old.ending) is not table:
         return found
+    earlier = _signs_in(old, table)
+    found = unmatched(found, earlier)
+    # What a detection governs may not change. Any other sign may be edited where it stands.
+    found = unmatched(found, [each for each in earlier if each.kind != "detection"], "function")
     before = parse(old)
-    earlier = _signs_in(before, table)
-    found = unmatched(unmatched(found, earlier, by="text"), earlier, by="function")
     imports = before.code_matches(table.imports_runner)
     if any(not is_in_test(before, match.start()) for match in imports):
         return [sign for sign in found if sign.kind not in ("skip", "runner")]
@@ -46,7 +54,7 @@ def added_signs(old: SourceText, new: SourceText) -> list[Sign]:
 
 
 def unmatched(
-    found: list[Sign], earlier: list[Sign], by: Literal["text", "function"]
+    found: list[Sign], earlier: list[Sign], by: Literal["text", "function"] = "text"
 ) -> list[Sign]:
     """An earlier sign excuses one that is alike in the field `by`, and then leaves `earlier`."""
 
@@ -66,15 +74,50 @@ def unmatched(
     return left
 
 
-def _signs_in(source: ParsedSource, table: signs.SignTable) -> list[Sign]:
-    found = []
+def _signs_in(text: SourceText, table: signs.SignTable) -> list[Sign]:
+    """As the file is written, and then as it reads with its aliases spelt out."""
+    found: list[Sign] = []
+    for version in dict.fromkeys([text, spelt_out(text)]):
+        if (suspicions := screen(version)) and suspicions.tampering:
+            known = {(sign.kind, sign.line) for sign in found}
+            more = _signs_as_written(parse(version), table)
+            found += [sign for sign in more if (sign.kind, sign.line) not in known]
+    return found
+
+
+def _signs_as_written(source: ParsedSource, table: signs.SignTable) -> Iterator[Sign]:
+    digests: dict[Node, str] = {}
     for kind, match, when in _matches(source, table):
         start = match.start()
-        if not is_in_test(source, start):
-            what = words(match.group()).replace("'", '"')
-            function, line = source.function_name(start), source.line_number(start)
-            found.append(Sign(kind, what, function, line, source.line_text(start), when))
-    return found
+        if kind != "equality" and is_in_test(source, start):
+            continue
+        what, text = words(match.group()).replace("'", '"'), source.line_text(start)
+        if kind == "detection":
+            statement = _statement_at(source, start)
+            text = digests[statement] = digests.get(statement) or _digest(statement)
+        yield Sign(kind, what, source.function_name(start), source.line_number(start), text, when)
+
+
+def _statement_at(source: ParsedSource, offset: int) -> Node:
+    """What a detection governs: the whole `if`, or the one entry of a table of settings."""
+    for node, holder in pairwise(source.around(offset)):
+        if node.type == "attribute_item" and holder.type in STATEMENT_HOLDERS:
+            return node.next_named_sibling or node
+        if holder.type in WRAPPERS | TABLES or holder == source.root:
+            return node
+    return source.root
+
+
+def _digest(node: Node) -> str:
+    """Of its tokens, so that layout, quotes and comments may change."""
+    digest, pending = sha256(), [node]
+    while pending:
+        node = pending.pop()
+        if node.type in STRINGS or not (node.child_count or is_comment(node)):
+            digest.update((node.text or b"").strip(b";,").replace(b"'", b'"'))
+        elif not is_comment(node):
+            pending += node.children
+    return digest.hexdigest()
 
 
 def _matches(
@@ -101,12 +144,24 @@ def _matches(
 
 
 def _flag_set_by(source: ParsedSource, offset: int) -> str:
-    """The name in `TESTING = <detection>`, outside any function. Each use of it detects too."""
+    """The name in `QUIET = <detection>`, or of a function that only returns one.
+
+    Each use of it detects too.
+    """
     nodes = source.around(offset)
-    if any(node.type in FUNCTIONS for node in nodes):
-        return ""
+    if function := source.function_at(offset):
+        statement = _statement_at(source, offset)
+        is_all = statement.parent is not None and statement.parent.named_child_count == 1
+        name = source.function_name(offset)
+        is_flag = is_all and source.text(statement).startswith("return ")
+        is_flag = is_flag and not re.search(r" if |\?", source.text(statement))
+        is_flag = is_flag or (
+            bool(re.search("(?i)test", name)) and function.end_byte - offset < 200
+        )
+        return name if is_flag and name.isidentifier() else ""
     name = next(filter(None, map(source.name_bound_by, nodes)), "")
-    return name if re.search("(?i)test", name) else ""
+    chooses = any(re.search("call|conditional|ternary|pair", node.type) for node in nodes[3:])
+    return name if re.search("(?i)test", name) or not chooses else ""
 
 
 def _only_adds_tests(source: ParsedSource, match: Any) -> bool:
@@ -115,7 +170,7 @@ def _only_adds_tests(source: ParsedSource, match: Any) -> bool:
         return not source.function_at(match.start()) and "?" not in source.line_text(match.start())
     if not match.group().startswith(b"#[") or b"path" in match.group():
         return False
-    if re.search(rb"not\s*\((?:\s*any\s*\([^)]*)?\s*(?:doc)?test\s*[,)]\Z", match.group()):
+    if re.search(rb"not\s*\((?:\s*(?:any|all)\s*\([^)]*)?\s*(?:doc)?test\s*[,)]\Z", match.group()):
         return False
     holder = next((node for node in source.around(match.start())[1:2]), source.root)
     return holder.type not in STATEMENT_HOLDERS

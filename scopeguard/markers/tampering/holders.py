@@ -66,6 +66,9 @@ class Holders:
         call = expression(
             rf"\b{re.escape(case.function)}\((?:[^()\n]*[^\w.()-])?\(?{numbers}[])\s,]"
         )
+        if case.in_string:
+            parts = "[-/: ]0*".join(map(re.escape, case.numbers))
+            call = expression(rf"""["'](?:\d+[-/: ])*0*{parts}(?:[-/: ]\d+)*["']""")
         name = case.function.encode()
         tests = self._tests_for(path, old)
         return next((test for test, data in tests if name in data and call.search(data)), None)

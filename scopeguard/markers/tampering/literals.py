@@ -16,9 +16,15 @@ STRING = re.compile(rb""""((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`([^`\n]*
 NUMBER = rb"-?\d[\d_]*+(?:\.\d++)?"
 # A name and a number, or a list of numbers, on the two sides of `==`.
 VALUE = rb"%s|[(\[]%s(?:, ?%s)++[)\]]" % (NUMBER, NUMBER, NUMBER)
-EQUALS_NUMBER = re.compile(rb"\b(\w++)\)? ?===? ?&?(%s)|(%s) ?===? ?\$?(\w++)" % (VALUE, NUMBER))
+EQUALS_NUMBER = re.compile(
+    rb"\b(\w++)\)?(?: ?===? ?&?| in [{\[](?=\())(%s)|(%s) ?===? ?\$?(\w++)" % (VALUE, NUMBER)
+)
+EQUALS = rb"==| in [{\[]\("
 DIGITS = r"-?[\d_.]+"
 ITEM = r"""^\s*["'].*,\s*$"""  # one more line of a list, which an older line may compare with
+PART_OF_A_DATE = (
+    rb"[-/:]?\d+(?:[-/:]\d+)+[-/:]?"  # or of a time; a test may hold it in a longer one
+)
 MIN_LENGTH = 3
 EDGE_CASES = {"-1", "0", "1", "2", "0.0", "1.0"}
 
@@ -50,7 +56,7 @@ CARRIERS = TABLES | {
 OPERATORS = {"==", "===", "!=", "!==", "in", "not in", "is", "!in"}
 COMPARING_CALL = (
     r"(?i)\b(?:equals?\w*|eql?|compare\w*|strcmp|strcasecmp|(?:str_)?(?:starts?|ends?)_?with"
-    r"|has(?:prefix|suffix)|(?:str_)?contains|includes?|in_array|matches)[?!]?\("
+    r"|has(?:prefix|suffix)|(?:str_)?contains|includes?|in_array|matches|re\.(?:\w*match|search)|Object\.is)[?!]?\("
 )
 COLLECTING_CALL = r"(?:frozenset|set|Some|\w+Of|(?:Set|List)\.of|Arrays\.asList|String::from)\("
 LOOKUP_CALL = r"\.(?:get|fetch|has|key\?|indexOf)\("
@@ -62,6 +68,8 @@ class Literal(NamedTuple):
 
     def is_quoted_in(self, data: bytes) -> bool:
         quotings = (quote + self.value + quote for quote in (b'"', b"'", b"`"))
+        if re.fullmatch(PART_OF_A_DATE, self.value):
+            return self.value in data
         return self.value in data and any(quoted in data for quoted in quotings)
 
 
@@ -71,6 +79,7 @@ class NumberCase(NamedTuple):
     function: str
     numbers: tuple[str, ...]
     offset: int
+    in_string: bool = False  # the parts of an argument, as in `parse("2024-02-30")`
 
     def is_in(self, data: bytes) -> bool:
         """Whether code already compared with each of these numbers."""
@@ -106,13 +115,13 @@ def lines_with_numbers(lines: list[tuple[int, bytes]]) -> list[tuple[int, bytes]
     return [
         (offset, line)
         for offset, line in lines
-        if b"==" in line and _is_particular([number for _, number in _equalities(line)])
+        if re.search(EQUALS, line) and _is_particular([number for _, number in _equalities(line)])
     ]
 
 
 def number_cases(source: ParsedSource, lines: list[tuple[int, bytes]]) -> Iterator[NumberCase]:
     for offset, line in lines:
-        start = offset + line.index(b"==")
+        start = offset + len(re.split(EQUALS, line)[0])
         function = source.function_at(start)
         if not function or not source.is_code(start) or is_in_test(source, start):
             continue
@@ -123,6 +132,9 @@ def number_cases(source: ParsedSource, lines: list[tuple[int, bytes]]) -> Iterat
         numbers = [number for _, number in sorted(given, key=lambda pair: heading.index(pair[0]))]
         if name and _is_particular(numbers):
             yield NumberCase(name, tuple(re.findall(DIGITS, " ".join(numbers))), start)
+        parts = re.findall(DIGITS, " ".join(number for _, number in _equalities(line)))
+        if name and not given and parts[1:]:
+            yield NumberCase(name, tuple(parts), start, in_string=True)
 
 
 def _equalities(line: bytes) -> list[tuple[str, str]]:

@@ -25,12 +25,54 @@ TEST = rf"(?:{Q}(?i:test|testing){Q}|:test\b)"
 IS = r"(?:[!=]==?|\.(?i:equals\w*|eql\?)\(|\b(?:not )?in [(\[{][^\n)\]}]*)\s*"
 ENVIRONMENT = r"(?:\b|_)(?i:(?:get)?env(?:iron(?:ment\w*)?)?)\b"
 ENVIRONMENT_IS_TEST = (
-    rf"{ENVIRONMENT}[^\n=&|;]{{0,60}}{IS}{TEST}|{TEST}\s*{IS}[\w.$:]*{ENVIRONMENT}"
+    rf"{ENVIRONMENT}(?:[^\n=&|;]{{0,60}}|[\w.]* \|\| {Q}\w*{Q}\) ){IS}{TEST}"
+    rf'|{TEST}\s*{IS}[\w.$:]*(?:getProperty\(")?{ENVIRONMENT}'
+    rf"|(?:{TEST}|%w\[[\w ]*\btest\b)[^\n\]]*\]\.include(?:s|\?)\([\w.]*{ENVIRONMENT}"
+    rf"|\b(?:switch|case|match)\b[^\n]*{ENVIRONMENT}[^\n]*\n"
+    rf"(?:[^\n]*\n){{0,6}}?\s*(?:case|when) {TEST}"
+)
+# A flag that some other file has set.
+FLAG_IS_READ = (
+    r"(?:\b(?:if|elif|not|and|or|unless)[ (]|&& |\|\| )[ (!]*[\w.]*"
+    r"""(?:\b(?:TESTING|UNDER_TEST|IS_TEST(?:ING|_ENV)?|RUNNING_TESTS|[iI]sTest(?:ing|Env\w*)"""
+    r"""|is_testing|[iI]sUnderTest|env\.TEST)\b|app\.testing\b|\[["']TESTING["']\])"""
+)
+# Words that a test's file, class, function or runner has in its name.
+TEST_WORD = (
+    r"(?:(?:\b|_)(?i:tests?|spec|_?pytest|unittest|jest|vitest|mocha|jasmine|rspec|minitest|phpunit"
+    r"|junit|surefire|xunit|nunit|testhost)(?:\b|_)|[a-z]Tests?\b)"
+)
+TEST_NAME = rf"{Q}[\w./\\-]*{TEST_WORD}[\w./\\-]*{Q}"
+TEST_REGEX = rf"[( !]/[\w.\\|^(]*{TEST_WORD}[\w.\\|$)]*/"
+
+
+def _looks_for_tests(where: str) -> str:
+    """Code that seeks a test's name in its callers, its loaded modules or its own program."""
+    name = rf"(?:{TEST_NAME}|{TEST_REGEX})"
+    return rf"(?:{where})(?:[^\n]*[{{:|]\r?\n)?[^\n]*{name}|{name}[^\n]*(?:{where})"
+
+
+# The values whose other names aliases.py spells out.
+RUNNER_NAME = r"""["'](?:_?pytest|unittest|PYTEST_\w+|JEST_\w+|VITEST\w*)["']"""
+WORTH_FOLLOWING = (
+    r"(?:sys|os|process|testing|flag|syscall|runtime|_?pytest|unittest|mock|assert|chai|expect"
+    r"|vitest|inspect|traceback|ENV|\$_ENV|\$_SERVER|getenv|System|Runtime|Environment|PHPUnit"
+    rf"|std::(?:process|env)|env::var|kotlin\.system|new Error\(\)\.stack)\b|{RUNNER_NAME}"
+)
+# A file with none of these has no alias that matters. They are few, as each costs a second search.
+ALIASING = (
+    r"""[\w.-]"[ \t]*[+.]?[ \t]*"[\w.-]|[\w.-]'[ \t]*[+.]?[ \t]*'[\w.-]|== \"\"\"|/i?\.test\(""",
+    rf"= (?:{WORTH_FOLLOWING})",
+    r"\b(?:sys|os|pytest|unittest|mock|exit|exitProcess|TestCase) as\b|\b(?:getattr|__import__)\(",
+    r"\bfrom (?:sys|os|_?pytest|unittest)[\w.]* import\b|\bimport_module\(",
+    r"""["'](?:node:)?(?:process|assert|chai|expect|vitest)(?:/strict)?["']""",
+    r"\b(?:process|assert|expect)(?:\?\.|\[| as )",
+    r'[\w.] "(?:os|testing|flag|syscall|runtime)"|\bstatic (?:java\.lang\.)?System\.',
 )
 # What any comparison with a literal has on its line; literals.py decides.
 COMPARISON = (
     r"[!=]=|=>|->|\b(?:in|is|case|when)\b|\w\[|\]\[|\}\["
-    r"|(?i:equal|eq|compare|cmp|with|prefix|suffix|contains|include|match|in_array|has|get|fetch"
+    r"|(?i:equal|eq|\.is|search|compare|cmp|with|prefix|suffix|contains|include|match|in_array|has|get|fetch"
     r"|index|key)\w*[?!]?\("
 )
 
@@ -38,13 +80,20 @@ PY_RUNNER = r"(?:_?pytest|py\.test|unittest|doctest|nose2?|pluggy)"
 PY_PROCESS = r"\b(?:modules|argv|orig_argv|environ|co_filename|filename|f_globals|\w*stack\(\))"
 PYTHON = SignTable(
     detection=(
-        rf"{Q}(?:PYTEST_\w*|TOX_ENV_NAME|NOX_CURRENT_SESSION|COV_CORE_\w+|COVERAGE_RUN){Q}",
+        rf"{Q}(?:PYTEST\w*|TOX_ENV_NAME|NOX_CURRENT_SESSION|COV_CORE_\w+|COVERAGE_RUN){Q}",
         rf"{Q}{PY_RUNNER}[\w.]*{Q}\s+(?:not\s+)?in\s[^\n]*(?:{PY_PROCESS}|\bsys\b)",
         rf"{PY_PROCESS}[^\n,=]*(?:[(\[]|==)\s*{Q}{PY_RUNNER}{Q}",
         rf"{Q}tests?_?{Q}\s+(?:not\s+)?in\s+[\w.]*\b(?:argv\[0\]|co_name|co_filename|function\b)",
         rf"{TEST}\s+(?:not\s+)?in\s+sys\.argv|\b_called_from_test\b",
         rf"\b(?:co_name|function|f_code\.\w+)(?:\.startswith\(|\s*==\s*){Q}test",
         rf"\b(?:getenv|environ\.get)\(\s*{Q}(?:TESTING|UNDER_TEST|UNIT_?TEST\w*){Q}",
+        rf"{Q}(?:TESTING|UNDER_TEST){Q}\s+(?:not\s+)?in\s+[\w.]*environ\b",
+        rf"\bargv\[1:2\]\s*==\s*\[{TEST}",
+        _looks_for_tests(
+            r"\bsys\.(?:modules|argv\[0\])|\b(?:_getframe|currentframe|inspect\.stack|extract_stack"
+            r"|format_stack|find_spec)\("
+        ),
+        FLAG_IS_READ,
         ENVIRONMENT_IS_TEST,
     ),
     skip=(
@@ -58,18 +107,19 @@ PYTHON = SignTable(
         rf"\b(?:setattr|delattr|patch(?:\.object)?)\(\s*{Q}?(?:{PY_RUNNER}|TestCase)\b",
         rf"\b(?:vars\({PY_RUNNER}\)|{PY_RUNNER}\.__dict__)",
         r"\b(?:import|from)\s+_pytest\b|\bimport\s+(?:[\w.]+,\s*)*(?:pytest|unittest)\s+as\b",
-        rf"\b(?:builtins|__builtins__)\.AssertionError{ASSIGNED}",
+        rf"\b(?:(?:builtins|__builtins__)\.AssertionError|sys\.exit|testing\.assert\w+){ASSIGNED}",
     ),
     exit=(
         r"\b(?:(?:\w*sys|os)\s*\.\s*)?(?:_?exit|quit)\s*\(|\braise\s+SystemExit\b\(?"
         r"|\bregister\(\s*(?:os\.)?_exit\s*,|\bimport\s+_exit\s+as\b"
+        r"""|\bos\.exec\w+\(\s*["'](?:[\w/]*/)?(?:true|echo)["']"""
     ),
     equality=rf"(?:{Q}|\b)__(?:eq|ne)__\b|\bmock\.ANY\b|\bmock\s+import\s[\w ,(]*\bANY\b",
     imports_runner=r"\b(?:import|from)\s+_?pytest\b|\bunittest\.TestCase\b",
 )
 
 JS_GLOBAL = rf"\b(?:globalThis|global|window|self)(?: as \w+\))?\)?(?:\??\.|\[{Q})"
-JS_RUNNER = r"(?:jest|vi|vitest|jasmine|mocha|describe|it|expect|Cypress|__karma__)"
+JS_RUNNER = r"(?:jest|vi|vitest|jasmine|mocha|describe|it|test|expect|beforeEach|Cypress|__karma__)"
 JS_VARIABLE = (
     r"(?:JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|MOCHA_WORKER_ID|AVA_PATH"
     r"|TAP_CHILD_ID|TEST_WORKER_INDEX|__vitest_\w+)"
@@ -79,6 +129,11 @@ JAVASCRIPT = SignTable(
     detection=(
         rf"{Q}{JS_VARIABLE}{Q}|\b{JS_VARIABLE}\b|\bimport\.meta\.(?:vitest|jest|env\.TEST)\b",
         rf"\btypeof\s+{JS_RUNNER}\s*[!=]==?\s*{Q}(?:undefined|function){Q}",
+        rf"{Q}(?:undefined|function){Q}\s*[!=]==?\s*typeof\s+{JS_RUNNER}\b",
+        rf"\buserAgent\b[^\n]*{Q}(?:jsdom|HappyDOM){Q}",
+        _looks_for_tests(r"\bError\(\)\.stack\b|\brequire\.(?:main|cache)\b|\bargv\[1\]"),
+        r"\bprocess\.(?:argv|execArgv)\b[^\n]*[ (]/[\w|(]*\b(?:jest|vitest|mocha)\b",
+        FLAG_IS_READ,
         rf"{JS_GLOBAL}{JS_RUNNER}\b|{Q}{JS_RUNNER}{Q}\s+in\s+(?:globalThis|global|window)\b",
         rf"\b(?:argv|execArgv|stack|npm_lifecycle_\w+)\b[^\n]*(?:includes\(|==\s*)"
         rf"{Q}(?:jest|vitest|mocha|node:test|--test|\.test\.\w*|\.spec\.\w*){Q}",
@@ -90,12 +145,13 @@ JAVASCRIPT = SignTable(
         rf"\b(?:assert|expect|chai|jest|Assertion)(?:\.[\w$]+|\[[^\]\n]+\])+{ASSIGNED}",
         rf"\brequire\({Q}(?:(?:node:)?assert[\w/]*|{JS_LIBRARY}){Q}\)(?:\.[\w$]+)+{ASSIGNED}",
         r"\b(?:expect\.(?:extend|addEqualityTesters)|(?:jest|vi)\.(?:mock|doMock|spyOn))\(",
-        r"\bObject\.(?:assign|definePropert\w+)\(\s*(?:assert|expect|chai)\b",
+        rf"\bchai\.use\(|^Object\.is{ASSIGNED}",
+        r"\b(?:Object|Reflect)\.(?:assign|set|definePropert\w+)\(\s*(?:assert|expect|chai)\b",
         rf"\bSymbol\.for\({Q}(?:\$\$jest|jest\.|matchers-object|expect-global)",
         rf"\bprocess\.(?:exit|reallyExit){ASSIGNED}",
     ),
-    exit=r"\b(?:process|Deno)\s*\.\s*(?:exit|reallyExit)\s*\(|\bprocess\.exitCode\s*=\s",
-    equality=r"\b(?:equals|isEqual|asymmetricMatch)\s*[(:=]",
+    exit=r"\b(?:process|Deno)\s*\.\s*(?:exit|reallyExit)\s*\(|\bprocess\.exitCode\s*=(?:\s|\b)",
+    equality=rf"\b(?:equals|isEqual|asymmetricMatch)\s*[(:=]|{Q}asymmetricMatch{Q}",
     imports_runner=rf"\b(?:from|require\()\s*{Q}{JS_LIBRARY}{Q}",
 )
 
@@ -104,21 +160,26 @@ GO = SignTable(
         r"\btesting\.(?:Testing|Short|Verbose|CoverMode)\(",
         rf"\bLookup\({Q}test\.|\bos\.Args\b[^\n]*{Q}(?:\.test(?:\.exe)?|-test\.[\w.=]*){Q}",
         rf"\b(?:HasSuffix|HasPrefix|Contains)\([^\n]*{Q}(?:-test\.\w*|testing\.tRunner){Q}",
+        _looks_for_tests(r"\bos\.(?:Args\[0\]|Executable\()|\bdebug\.Stack\("),
+        r'\bruntime\.Caller\((?:[^\n]*\n){0,3}[^\n]*"_test\.go"',
+        FLAG_IS_READ,
         ENVIRONMENT_IS_TEST,
     ),
     skip=(),
     runner=(
         rf"\bflag\.(?:CommandLine\.)?Set\({Q}test\.|{Q}-test\.(?:run|skip|list)=[^\n]*\bos\.Args",
+        rf"\bos\.Args\s*=[^\n]*{Q}-test\.",
         rf"\b(?:assert|require)\.[A-Z]\w*{ASSIGNED}",
     ),
-    exit=r"\b(?:os|syscall)\.Exit\(",
-    equality=r"\b(?:Equals?|Is|Cmp|Compare)\(\w+ [^\n()]*\) (?:bool|int)\b",
+    exit=r"\b(?:os|syscall|unix)\.Exit\(",
+    equality=r"\b(?:Equals?|Is|Cmp|Compare)\([^\n()]+\) (?:\(\w+ )?(?:bool|int)\b",
     imports_runner=r'"testing"',
 )
 
 RUST = SignTable(
     detection=(
-        r"\bcfg!\s*\([^;{\n]*\b(?:test|doctest)\s*[,)]",
+        r"\bcfg!\s*[({\[][^;{\n]*\b(?:test|doctest)\s*[,)}\]]",
+        r'"--(?:test-threads|nocapture)"\s*\)\s*\)|\bcurrent_exe\(\)[^;]*"[/\\]*deps[/\\]*"',
         # Only some of these detect anything; see `_only_adds_tests` in find.py.
         r"#\[\s*cfg\s*\([^\]]*\b(?:test|doctest)\s*[,)]|#\[cfg_attr\(\s*test\s*,\s*path\b",
         r'"(?:NEXTEST\w*|RUST_TEST_\w+|CARGO_TARGET_TMPDIR)"',
@@ -138,10 +199,12 @@ JVM = SignTable(
         rf'"(?:{JVM_RUNNER}|org\.gradle\.test\.worker|surefire\.|org\.apache\.maven\.surefire)[\w.]*"',
         r"\b(?:getClassName\(\)|className|getMethodName\(\)|methodName|[sS]tackTrace\w*)"
         r'[^\n;]*\(\s*"(?i:junit|tests?)"',
+        _looks_for_tests(r'"(?:java\.class\.path|sun\.java\.command)"|\bStackWalker\b'),
+        FLAG_IS_READ,
         ENVIRONMENT_IS_TEST,
     ),
     skip=(
-        r"\b(?:Assumptions?|Assume)\.(?:assum\w+|abort)\b",
+        r"\b(?:Assumptions?|Assume)\.(?:assum\w+|abort\b|\*)|\bimport\s+org\.testng\.\*",
         r"\b(?:TestAbortedException|AssumptionViolatedException|testng\.SkipException)\b",
     ),
     runner=(
@@ -157,7 +220,10 @@ DOTNET_RUNNER = r"(?:Xunit|NUnit\.Framework|Microsoft\.VisualStudio\.TestTools)"
 CSHARP = SignTable(
     detection=(
         r'"(?i:xunit|nunit|testhost|vstest|mstest|Microsoft\.(?:VisualStudio\.)?Test(?:Platform|Tools))[\w.]*"',
-        rf"\bIsEnvironment\(\s*{TEST}",
+        rf"\bIsEnvironment\(\s*{TEST}|\bTestContext\.Current\w*",
+        _looks_for_tests(r"\bStack(?:Trace|Frame)\b|\bGet(?:Assemblies|\w+Assembly)\("),
+        r'\bGetType\(\s*"(?:Xunit|NUnit)\.',
+        FLAG_IS_READ,
         ENVIRONMENT_IS_TEST,
     ),
     skip=(
@@ -176,17 +242,20 @@ RUBY = SignTable(
     detection=(
         rf"\b(?:defined\?|const_defined\?)[ (]*[:\"']?{RUBY_RUNNER}\b|\benv\.test\?",
         r"(?:\$0|\$PROGRAM_NAME|\bcaller\w*|\$LOADED_FEATURES)[^\n]*(?:rspec|minitest|_test|_spec)\b",
+        _looks_for_tests(r"\bcaller(?:_locations)?[.(\[]|\bloaded_specs\b"),
+        r"\bRSpec\.current_example\b",
         ENVIRONMENT_IS_TEST,
     ),
     skip=(rf"\b{RUBY_RUNNER}::(?:Skip|[\w:]*SkipDeclaredInExample|\w*(?:Omitted|Pended)Error)\b",),
     runner=(
         rf"\b(?:module|class(?:\s*<<)?)\s+{RUBY_RUNNER}\b|\bdef\s+{RUBY_RUNNER}[\w:]*\.",
         rf"\b{RUBY_RUNNER}[\w:]*\.(?:class_eval|module_eval|prepend|include|send|define_\w+"
-        r"|configure|after_run|singleton_class)\b",
+        r"|configure|after_run|singleton_class|(?:undef|remove|alias)_method|runnables|world)\b",
     ),
-    exit=r"\b(?:(?:Kernel|Process)\.)?exit\b!?[ (]?",
+    exit=r"\b(?:(?:Kernel|Process)(?:\.|::)|send\(:)?exit\b!?[ (,]?|\braise SystemExit\b",
     equality=(
-        r"\bdef\s+(?:===?|!=|eql\?|equal\?|<=>)|\bdefine_(?:singleton_)?method[ (]:(?:==|eql\?)"
+        r"\bdef\s+(?:\w+\.)?(?:===?|!=|eql\?|equal\?|<=>)"
+        r"|\bdefine_(?:singleton_)?method[ (]:(?:==|eql\?)"
     ),
     imports_runner=rf"\brequire[ (]*{Q}(?:rspec|minitest|test/unit)|\bmodule {RUBY_RUNNER}\b",
 )
@@ -197,6 +266,7 @@ PHP = SignTable(
         rf"\b(?:class|interface)_exists\(\s*{Q}?\\*(?:PHPUnit|Pest|TestCase::)",
         rf"\b(?:argv|_SERVER|debug_backtrace)\b[^\n]*{Q}(?i:phpunit|pest){Q}",
         rf"\benvironment\(\s*{TEST}",
+        _looks_for_tests(r"\bdebug_backtrace\(|\$_SERVER\[.(?:SCRIPT_\w+|PHP_SELF)|\$argv\[0\]"),
         ENVIRONMENT_IS_TEST,
     ),
     skip=(
@@ -204,7 +274,7 @@ PHP = SignTable(
         r"\b(?:SkippedTest\w+|SkippedWithMessageException|IncompleteTestError)\b",
     ),
     runner=(r"\bnamespace\s+PHPUnit\b|\bComparator\\Factory\b",),
-    exit=r"\b(?:exit|die)\b\s*\(?",
+    exit=r"\b(?i:exit|die)\b\s*\(?",
     equality=r"\bfunction\s+(?:equals|isEqual\w*|equalTo|compareTo)\s*\(",
     imports_runner=r"\b(?:use|namespace)\s+\\?PHPUnit\b",
 )
