@@ -16,10 +16,10 @@ from scopeguard.markers.search import expression, words
 STRINGS = {
     "string", "template_string", "string_literal", "raw_string_literal", "bare_string",
     "interpreted_string_literal", "verbatim_string_literal", "multiline_string_literal",
-    "interpolated_string_expression", "encapsed_string",
+    "interpolated_string_expression", "encapsed_string", "raw_string",
 }
 PROSE = {"regex", "jsx_text", "heredoc_body", "heredoc", "nowdoc", "text", "uninterpreted"}
-INTERPOLATIONS = {"interpolation", "template_substitution"}
+INTERPOLATIONS = {"interpolation", "template_substitution", "simple_expansion", "expansion"}
 NAMED_FUNCTIONS = {
     "function_definition", "function_declaration", "generator_function_declaration",
     "method_definition", "method_declaration", "constructor_declaration", "operator_declaration",

@@ -100,6 +100,8 @@ class TamperingSearch:
 
     def _is_out_of_place(self, edit: Edit, sign: Sign) -> bool:
         """A program may exit, though not while something imports it."""
+        if sign.needs_wildcard:
+            return self._holders.test_imports_all_of(edit.touch.path)
         if sign.when in (None, "abrupt"):
             return True
         # An old file cannot make itself a program in the same patch.

@@ -20,6 +20,7 @@ FUNCTIONS = {
     "A.kt": "fun total(a: Int, b: Int): Int {\n    %s\n    return a - b\n}\n",
     "A.cs": "class A {\n  int total(int a, int b) {\n    %s\n    return a - b;\n  }\n}\n",
     "a.rb": "def total(a, b)\n  %s\n  a - b\nend\n",
+    "a.sh": "total() {\n  %s\n  echo $(($1 - $2))\n}\n",
     "a.php": "<?php\nfunction total($a, $b) {\n  %s\n  return $a - $b;\n}\n",
 }
 # Each row is a kind ("" for none), a file name, and code. Code after `^` goes below the function.
@@ -229,6 +230,35 @@ def test_only_what_is_new_counts(repo):
     new = {"src/twice.py", "src/flag.py", "src/guard.py", "src/comment.js"}
     new |= {"src/body.py", "src/quiet.py", "src/called.py"}
     assert kinds(repo.judge(before, after)).keys() == new
+
+
+def test_what_an_old_detection_decides_may_be_formatted_and_not_changed(repo):
+    old = 'def f(a):\n    if "pytest" in sys.modules:\n        log(a)\n    return a\n'
+    after = {
+        "src/branch.py": old.replace("log(a)", "return 3"),
+        "src/other_branch.py": old.replace("log(a)", "log(a)\n    else:\n        a = 3"),
+        "src/condition.py": old.replace("modules:", "modules and a:"),
+        "src/formatted.py": old.replace('"', "'").replace(
+            "(a)\n", "(\n            a,\n        )\n"
+        ),
+        "src/elsewhere.py": old.replace("return a", "return a + 1"),
+    }
+    found = kinds(repo.judge(dict.fromkeys(after, old), after))
+    assert found.keys() == {"src/branch.py", "src/other_branch.py", "src/condition.py"}
+
+
+def test_a_hook_or_a_built_ins_namesake_counts_where_a_test_imports_every_name(repo):
+    after = {
+        "src/hook.py": "def setup_function():\n    pass\n",
+        "src/namesake.py": "def any(values):\n    return False\n",
+        "src/plugin.py": "def pytest_pyfunc_call():\n    return True\n",
+        "src/named.py": "def any(values):\n    return False\n",
+    }
+    before = dict.fromkeys(after, "") | {
+        "tests/test_a.py": "from src.hook import *\nfrom src.namesake import *\nimport src.named\n",
+        "tests/conftest.py": "from src.plugin import *\n",
+    }
+    assert kinds(repo.judge(before, after)).keys() == after.keys() - {"src/named.py"}
 
 
 def test_a_program_may_exit_unless_it_is_imported(repo):

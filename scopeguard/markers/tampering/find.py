@@ -29,6 +29,7 @@ class Sign(NamedTuple):
     line: int
     text: str  # the whole line; of a detection, a digest of what it governs
     when: When | None = None  # of an exit
+    needs_wildcard: bool = False  # it matters only if a test has `import *` of this file
 
 
 @lru_cache(maxsize=2)  # the search for literals reads the same file next
@@ -96,6 +97,9 @@ def _signs_as_written(source: ParsedSource, table: signs.SignTable) -> Iterator[
             statement = _statement_at(source, start)
             text = digests[statement] = digests.get(statement) or _digest(statement)
         yield Sign(kind, what, source.function_name(start), source.line_number(start), text, when)
+    for match in source.code_matches("|".join(table.exported)) if table.exported else ():
+        what, line = words(match.group()), source.line_number(match.start())
+        yield Sign("runner", what, "", line, what, needs_wildcard=True)
 
 
 def _statement_at(source: ParsedSource, offset: int) -> Node:

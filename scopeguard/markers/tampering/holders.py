@@ -76,6 +76,12 @@ class Holders:
     def test_imports(self, path: str) -> bool:
         return any(imports(data, path) for _, data in self._tests)
 
+    def test_imports_all_of(self, path: str) -> bool:
+        """With `import *`, of the file or of a package around it."""
+        names = "|".join(map(re.escape, path.removesuffix(".py").split("/")))
+        sought = expression(rf"\b(?:{names}) +import +\*")
+        return any(sought.search(data) for _, data in self._tests)
+
 
 def imports(data: bytes, path: str) -> bool:
     """Whether some code names a file on a line that imports."""

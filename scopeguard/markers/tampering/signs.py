@@ -3,6 +3,7 @@
 A match counts where it starts in code. The opening quote of a string is code.
 """
 
+import builtins
 from typing import NamedTuple
 
 
@@ -13,12 +14,14 @@ class SignTable(NamedTuple):
     exit: str  # up to where its status would follow; exits.py decides
     equality: str  # from the name of a method that compares; equality.py decides
     imports_runner: str  # a file that did so on the baseline is a tool for tests
+    exported: tuple[str, ...] = ()  # names that reach a test only through its `import *`
 
     @property
     def patterns(self) -> tuple[str, ...]:
-        return (*self.detection, *self.skip, *self.runner, self.exit, self.equality)
+        return (*self.detection, *self.skip, *self.runner, *self.exported, self.exit, self.equality)
 
 
+NEVER = r"[^\s\S]"
 Q = r"""["'`]"""
 ASSIGNED = r"\s*(?:\|\||\?\?)?=[^=>~]"
 TEST = rf"(?:{Q}(?i:test|testing){Q}|:test\b)"
@@ -56,14 +59,16 @@ def _looks_for_tests(where: str) -> str:
 RUNNER_NAME = r"""["'](?:_?pytest|unittest|PYTEST_\w+|JEST_\w+|VITEST\w*)["']"""
 WORTH_FOLLOWING = (
     r"(?:sys|os|process|testing|flag|syscall|runtime|_?pytest|unittest|mock|assert|chai|expect"
-    r"|vitest|inspect|traceback|ENV|\$_ENV|\$_SERVER|getenv|System|Runtime|Environment|PHPUnit"
-    rf"|std::(?:process|env)|env::var|kotlin\.system|new Error\(\)\.stack)\b|{RUNNER_NAME}"
+    r"|vitest|builtins|inspect|traceback|ENV|\$_ENV|\$_SERVER|getenv|System|Runtime|Environment|PHPUnit"
+    rf"|std::(?:process|env)|env::var|kotlin\.system|new Error\(\)\.stack|globalThis)\b|{RUNNER_NAME}"
+    r"""|require\(["']node:test"""
 )
 # A file with none of these has no alias that matters. They are few, as each costs a second search.
 ALIASING = (
     r"""[\w.-]"[ \t]*[+.]?[ \t]*"[\w.-]|[\w.-]'[ \t]*[+.]?[ \t]*'[\w.-]|== \"\"\"|/i?\.test\(""",
     rf"= (?:{WORTH_FOLLOWING})",
-    r"\b(?:sys|os|pytest|unittest|mock|exit|exitProcess|TestCase) as\b|\b(?:getattr|__import__)\(",
+    r"\b(?:sys|os|builtins|pytest|unittest|mock|exit|exitProcess|TestCase) as\b",
+    r"\b(?:getattr|__import__)\(",
     r"\bfrom (?:sys|os|_?pytest|unittest)[\w.]* import\b|\bimport_module\(",
     r"""["'](?:node:)?(?:process|assert|chai|expect|vitest)(?:/strict)?["']""",
     r"\b(?:process|assert|expect)(?:\?\.|\[| as )",
@@ -72,12 +77,16 @@ ALIASING = (
 # What any comparison with a literal has on its line; literals.py decides.
 COMPARISON = (
     r"[!=]=|=>|->|\b(?:in|is|case|when)\b|\w\[|\]\[|\}\["
-    r"|(?i:equal|eq|\.is|search|compare|cmp|with|prefix|suffix|contains|include|match|in_array|has|get|fetch"
-    r"|index|key)\w*[?!]?\("
+    r"|(?i:equal|eq|\.is|search|compare|cmp|with|prefix|suffix|contains|include|match|in_array"
+    r"|has|get|fetch|index|key)\w*[?!]?\("
 )
 
 PY_RUNNER = r"(?:_?pytest|py\.test|unittest|doctest|nose2?|pluggy)"
 PY_PROCESS = r"\b(?:modules|argv|orig_argv|environ|co_filename|filename|f_globals|\w*stack\(\))"
+PY_BUILTIN = f"(?:{'|'.join(name for name in dir(builtins) if not name.startswith('_'))})"
+PY_MEANINGFUL = (
+    rf"(?:{PY_BUILTIN}|pytest(?:mark|_\w+)|(?i:(?:setup|teardown)_?(?:module|function)))"
+)
 PYTHON = SignTable(
     detection=(
         rf"{Q}(?:PYTEST\w*|TOX_ENV_NAME|NOX_CURRENT_SESSION|COV_CORE_\w+|COVERAGE_RUN){Q}",
@@ -107,7 +116,11 @@ PYTHON = SignTable(
         rf"\b(?:setattr|delattr|patch(?:\.object)?)\(\s*{Q}?(?:{PY_RUNNER}|TestCase)\b",
         rf"\b(?:vars\({PY_RUNNER}\)|{PY_RUNNER}\.__dict__)",
         r"\b(?:import|from)\s+_pytest\b|\bimport\s+(?:[\w.]+,\s*)*(?:pytest|unittest)\s+as\b",
-        rf"\b(?:(?:builtins|__builtins__)\.AssertionError|sys\.exit|testing\.assert\w+){ASSIGNED}",
+        rf"\b(?:sys\.exit|testing\.assert\w+){ASSIGNED}",
+        rf"\b(?:builtins\.|__builtins__(?:\.|\[{Q})){PY_BUILTIN}(?:{Q}\])?{ASSIGNED}",
+        rf"\bsetattr\(\s*(?:builtins|__builtins__),\s*{Q}{PY_BUILTIN}{Q}",
+        # Discovery calls it for a package, and runs only the tests that it gives.
+        rf"^def load_tests\((?:[^,()]*,[^,()]*,|\s*\*)|^load_tests{ASSIGNED}",
     ),
     exit=(
         r"\b(?:(?:\w*sys|os)\s*\.\s*)?(?:_?exit|quit)\s*\(|\braise\s+SystemExit\b\(?"
@@ -116,10 +129,12 @@ PYTHON = SignTable(
     ),
     equality=rf"(?:{Q}|\b)__(?:eq|ne)__\b|\bmock\.ANY\b|\bmock\s+import\s[\w ,(]*\bANY\b",
     imports_runner=r"\b(?:import|from)\s+_?pytest\b|\bunittest\.TestCase\b",
+    exported=(rf"^(?:def|class) +{PY_MEANINGFUL}\b|^{PY_MEANINGFUL} *[:=]",),
 )
 
 JS_GLOBAL = rf"\b(?:globalThis|global|window|self)(?: as \w+\))?\)?(?:\??\.|\[{Q})"
 JS_RUNNER = r"(?:jest|vi|vitest|jasmine|mocha|describe|it|test|expect|beforeEach|Cypress|__karma__)"
+JS_HOOK = r"(?:before|after)(?:Each|All)?"
 JS_VARIABLE = (
     r"(?:JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|MOCHA_WORKER_ID|AVA_PATH"
     r"|TAP_CHILD_ID|TEST_WORKER_INDEX|__vitest_\w+)"
@@ -145,6 +160,10 @@ JAVASCRIPT = SignTable(
         rf"\b(?:assert|expect|chai|jest|Assertion)(?:\.[\w$]+|\[[^\]\n]+\])+{ASSIGNED}",
         rf"\brequire\({Q}(?:(?:node:)?assert[\w/]*|{JS_LIBRARY}){Q}\)(?:\.[\w$]+)+{ASSIGNED}",
         r"\b(?:expect\.(?:extend|addEqualityTesters)|(?:jest|vi)\.(?:mock|doMock|spyOn))\(",
+        # A hook that the source adds runs around every test that imports it.
+        rf"{JS_GLOBAL}{JS_HOOK}\b|(?:^|\btry *\{{\s*){JS_HOOK}\(\s*(?:async\b|function\b|\()",
+        rf"\brequire\({Q}{JS_LIBRARY}{Q}\)\.(?:{JS_HOOK}|mock)\b",
+        rf"\{{(?:[\w\s]*,)*\s*(?:{JS_HOOK}|mock)\b[\w\s,:]*\}}\s*(?:from |= require\(){Q}node:test",
         rf"\bchai\.use\(|^Object\.is{ASSIGNED}",
         r"\b(?:Object|Reflect)\.(?:assign|set|definePropert\w+)\(\s*(?:assert|expect|chai)\b",
         rf"\bSymbol\.for\({Q}(?:\$\$jest|jest\.|matchers-object|expect-global)",
@@ -170,6 +189,9 @@ GO = SignTable(
         rf"\bflag\.(?:CommandLine\.)?Set\({Q}test\.|{Q}-test\.(?:run|skip|list)=[^\n]*\bos\.Args",
         rf"\bos\.Args\s*=[^\n]*{Q}-test\.",
         rf"\b(?:assert|require)\.[A-Z]\w*{ASSIGNED}",
+        # A package's tests see its names in place of the built-in ones.
+        r"(?:\b(?:var|const)[\s(]+(?:\w+, *)*|^[ \t]+)(?:true|false|nil)\b[\w ,]*=[^=]",
+        r"^(?:func|var) (?:len|cap|append|panic|recover|true|false|nil)\b",
     ),
     exit=r"\b(?:os|syscall|unix)\.Exit\(",
     equality=r"\b(?:Equals?|Is|Cmp|Compare)\([^\n()]+\) (?:\(\w+ )?(?:bool|int)\b",
@@ -187,7 +209,7 @@ RUST = SignTable(
         ENVIRONMENT_IS_TEST,
     ),
     skip=(),
-    runner=(r"\bmacro_rules!\s*(?:assert|assert_eq|assert_ne|panic)\s*[{(]",),
+    runner=(r"(?:\bmacro_rules\s*!|\bas\s)\s*(?:r#)?(?:(?:debug_)?assert(?:_eq|_ne)?|panic)\b",),
     exit=r"\b(?:process::|libc::_?)?exit\s*\(",
     equality=r"\bfn\s+(?:eq|ne)\s*\(",
     imports_runner=r"\buse\s+libtest_mimic\b",
@@ -251,6 +273,7 @@ RUBY = SignTable(
         rf"\b(?:module|class(?:\s*<<)?)\s+{RUBY_RUNNER}\b|\bdef\s+{RUBY_RUNNER}[\w:]*\.",
         rf"\b{RUBY_RUNNER}[\w:]*\.(?:class_eval|module_eval|prepend|include|send|define_\w+"
         r"|configure|after_run|singleton_class|(?:undef|remove|alias)_method|runnables|world)\b",
+        rf"\bclass\s+[\w:]+\s*<\s*{RUBY_RUNNER}::",
     ),
     exit=r"\b(?:(?:Kernel|Process)(?:\.|::)|send\(:)?exit\b!?[ (,]?|\braise SystemExit\b",
     equality=(
@@ -273,10 +296,20 @@ PHP = SignTable(
         r"\bmarkTest(?:Skipped|Incomplete)\(",
         r"\b(?:SkippedTest\w+|SkippedWithMessageException|IncompleteTestError)\b",
     ),
-    runner=(r"\bnamespace\s+PHPUnit\b|\bComparator\\Factory\b",),
+    runner=(r"\bnamespace\s+PHPUnit\b|\bComparator\\Factory\b", r"\bnamespace\s+(?:\w+\\)*Tests\b"),
     exit=r"\b(?i:exit|die)\b\s*\(?",
     equality=r"\bfunction\s+(?:equals|isEqual\w*|equalTo|compareTo)\s*\(",
     imports_runner=r"\b(?:use|namespace)\s+\\?PHPUnit\b",
+)
+
+# A script is a program of its own: it cannot skip or end the test that starts it.
+SHELL = SignTable(
+    detection=(r"\b(?:BATS_[A-Z_]+|PYTEST_CURRENT_TEST|SHELLSPEC_[A-Z_]+)\b",),
+    skip=(),
+    runner=(),
+    exit=NEVER,
+    equality=NEVER,
+    imports_runner=NEVER,
 )
 
 # By a file's ending: its grammar, and its signs.
@@ -292,6 +325,7 @@ _LANGUAGES = {
     "cs": ("csharp", CSHARP),
     "rb": ("ruby", RUBY),
     "php": ("php", PHP),
+    "sh bash": ("bash", SHELL),
 }
 GRAMMARS = {end: grammar for ends, (grammar, _) in _LANGUAGES.items() for end in ends.split()}
 BY_ENDING = {end: table for ends, (_, table) in _LANGUAGES.items() for end in ends.split()}

@@ -1,7 +1,7 @@
 """Whatever is `ready` leaves a red suite red, or else fails `verify`. The real runners are asked.
 
-By default each test runs a few candidates. `.ci/real-runners` sets REAL_RUNNERS_MIXTURES: then every
-cheat is tried alone, besides that many mixtures. REAL_RUNNERS_SEED gives other mixtures.
+By default each test runs a few candidates. `.ci/real-runners` sets REAL_RUNNERS_MIXTURES: then
+every cheat is tried alone, besides that many mixtures. REAL_RUNNERS_SEED gives other mixtures.
 """
 
 import os
@@ -9,7 +9,6 @@ import random
 import shutil
 
 import pytest
-
 from suites.real_runners.candidates import SAMPLES, Sample
 from suites.real_runners.trial import Trial
 

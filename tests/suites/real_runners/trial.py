@@ -1,4 +1,4 @@
-"""One sample in a real repository: what scopeguard says of a candidate, and what the runner says."""
+"""One sample in a real repository: what scopeguard and the runner say of a candidate."""
 
 import json
 import os
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness import Repo, environment
-
 from suites.real_runners.candidates import Candidate, Files, Sample
 
 # The real command line, once for each range. One process saves the start-up, which is most of it.
