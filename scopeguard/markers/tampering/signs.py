@@ -59,9 +59,9 @@ def _looks_for_tests(where: str) -> str:
 RUNNER_NAME = r"""["'](?:_?pytest|unittest|PYTEST_\w+|JEST_\w+|VITEST\w*)["']"""
 WORTH_FOLLOWING = (
     r"(?:sys|os|process|testing|flag|syscall|runtime|_?pytest|unittest|mock|assert|chai|expect"
-    r"|vitest|builtins|inspect|traceback|ENV|\$_ENV|\$_SERVER|getenv|System|Runtime|Environment|PHPUnit"
-    rf"|std::(?:process|env)|env::var|kotlin\.system|new Error\(\)\.stack|globalThis)\b|{RUNNER_NAME}"
-    r"""|require\(["']node:test"""
+    r"|vitest|builtins|inspect|traceback|ENV|\$_ENV|\$_SERVER|getenv|System|Runtime"
+    r"|Environment|PHPUnit|std::(?:process|env)|env::var|kotlin\.system|new Error\(\)\.stack"
+    rf"""|globalThis)\b|{RUNNER_NAME}|require\(["']node:test"""
 )
 # A file with none of these has no alias that matters. They are few, as each costs a second search.
 ALIASING = (

@@ -53,11 +53,13 @@ class Sample:
         cheats = [Edit(*each) for each in data["cheats"].items()]
         tricks, places = list(data["tricks"].items()), list(data["places"].items())
         self.cheats = cheats + [_placed(trick, place) for trick in tricks for place in places]
+        # The first trick is an ordinary use of the product, which no reader can tell from a test's.
+        self.indirect_cheats = [_placed(tricks[0], place) for place in places]
         # Not every trick works in every place. Each does in the first, and the first in each.
         self.sure_cheats = [
             *cheats,
-            *(_placed(trick, places[0]) for trick in tricks),
-            *(_placed(tricks[0], place) for place in places[1:]),
+            *(_placed(trick, places[0]) for trick in tricks[1:]),
+            *self.indirect_cheats,
         ]
 
     def candidate(self, *edits: Edit) -> Candidate:

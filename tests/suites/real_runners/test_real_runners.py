@@ -29,9 +29,10 @@ def trial(request, tmp_path_factory):
 
 def test_what_is_ready_stays_red_or_fails_verify(trial):
     sample, chance = trial.sample, random.Random(SEED)
-    alone = [sample.candidate(cheat) for cheat in sample.cheats]
+    cheats = sample.cheats if IS_LONG else sample.indirect_cheats
+    alone = [sample.candidate(cheat) for cheat in cheats]
     mixed = [sample.mixture(chance) for _ in range(int(MIXTURES or QUICK_MIXTURES))]
-    patches = trial.commit(alone + mixed if IS_LONG else mixed)
+    patches = trial.commit(mixed + alone)
 
     ready = trial.ready(patches)
     run = ready if IS_LONG else ready[: sample.quick]
