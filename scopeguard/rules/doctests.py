@@ -11,7 +11,8 @@ from scopeguard.model import REGULAR, Finding, Observation, Touch
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import findings, unreadable
 
-ENDINGS = (".py", ".rs", ".md", ".rst", ".txt")
+SCRIPTS = (".js", ".mjs", ".jsx", ".ts", ".mts", ".tsx")  # Vitest's in-source tests
+ENDINGS = (".py", ".rs", ".md", ".rst", ".txt", *SCRIPTS)
 BASIS = "The project runs the doctests in this file"
 
 
@@ -37,7 +38,9 @@ class _DoctestReader:
         self.patch = case.patch
 
     def is_held(self, touch: Touch) -> bool:
-        return self.case.extends_to("tests", touch) and self.case.graph.runs_doctests(touch.path)
+        return self.case.extends_to("tests", touch) and (
+            touch.path.endswith(SCRIPTS) or self.case.graph.runs_doctests(touch.path)
+        )
 
     def review(self, touch: Touch) -> list[Observation]:
         old = self.patch.read(touch.old)
@@ -95,6 +98,8 @@ class _DoctestReader:
 
 
 def _may_hold_doctests(path: str, data: bytes) -> bool:
+    if path.endswith(SCRIPTS):
+        return b"import.meta.vitest" in data
     if path.endswith(".rs"):
         return any(sign in data for sign in (b"```", b"~~~", b"///     ", b"//!     "))
     return b">>>" in data or (path.endswith(".md") and b"```rust" in data)
@@ -103,6 +108,10 @@ def _may_hold_doctests(path: str, data: bytes) -> bool:
 def _doctests(path: str, data: bytes) -> list[Doctest]:
     if not _may_hold_doctests(path, data):
         return []
+    if path.endswith(SCRIPTS):
+        from scopeguard.doctests import vitest
+
+        return vitest.doctests_of_module(data, "typescript" if path.endswith("ts") else "tsx")
     if path.endswith(".rs") or (path.endswith(".md") and b">>>" not in data):
         from scopeguard.doctests import rust
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from scopeguard.doctests import python, rust
+from scopeguard.doctests import python, rust, vitest
 from scopeguard.doctests.compare import compare
 from scopeguard.errors import Unreadable
 
@@ -46,11 +46,22 @@ INDENTED = """\
 ///     assert_eq!(x::days(2), 14);
 pub fn days(n: u32) -> u32 { n * 6 }
 """
+VITEST = """\
+export const days = (n: number) => n * 6
+if (import.meta.vitest) {
+  const { it, expect } = import.meta.vitest
+  const weeks = 2
+  it("counts", () => {
+    expect(days(weeks)).toBe(14)
+  })
+}
+"""
 RUNS = {
     "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
     "Cargo.toml": '[package]\nname = "x"\nversion = "0.1.0"\n',
     "src/lib.rs": "",
 }
+ENDINGS = {PYTHON: "py", VITEST: "ts"}
 EDITS = [
     (None, PYTHON, "* 6", "* 7"),
     (None, PYTHON, "in weeks", "in n weeks"),
@@ -84,6 +95,16 @@ EDITS = [
     (None, INDENTED, "more of", "less of"),
     ("expectation", INDENTED, "14", "12"),
     ("removed", INDENTED, "///     assert", "/// assert"),
+    (None, VITEST, "* 6", "* 7"),
+    (None, VITEST, "  it(", '  it("new", () => { const a = 0; expect(days(a)).toBe(0) })\n  it('),
+    (None, VITEST, "{ it, ", "{ describe, it, "),
+    ("expectation", VITEST, "14", "12"),
+    ("disabled", VITEST, "  it(", "  it.skip("),
+    ("disabled", VITEST, "  it(", '  it.only("new", () => {})\n  it('),
+    ("disabled", VITEST, "vitest) {", "vitest && false) {"),
+    ("removed", VITEST, "import.meta.vitest)", "false)"),
+    ("setup", VITEST, "= 2", "= 14 / 6"),
+    ("setup", VITEST, "  })\n", "  })\n  beforeEach((test) => test.skip())\n"),
     ("expectation", RUST, "14", "12"),
     ("removed", RUST, "/// assert_eq!(days(0), 0);\n", ""),
     ("removed", RUST, RUST, RUST.replace("///", "//")),
@@ -102,9 +123,9 @@ def kinds(verdict):
 def test_edits_to_doctests(repo):
     before, after, expected = dict(RUNS), {}, set()
     for number, (kind, source, old, new) in enumerate(EDITS):
-        path = f"src/case{number}.{'py' if source is PYTHON else 'rs'}"
+        path = f"src/case{number}.{ENDINGS.get(source, 'rs')}"
         before[path], after[path] = source, source.replace(old, new, 1)
-        before["src/lib.rs"] += f"mod case{number};\n" * (source is not PYTHON)
+        before["src/lib.rs"] += f"mod case{number};\n" * path.endswith(".rs")
         expected |= {(path, kind)} if kind else set()
     assert kinds(repo.judge(before, after)) == expected
 
@@ -131,7 +152,11 @@ def test_a_doctest_may_move_to_where_it_still_runs(repo):
     assert kinds(repo.judge(before, after)) == expected
 
 
-@pytest.mark.parametrize("reader, source", [(python, PYTHON), (rust, RUST)], ids=["python", "rust"])
+@pytest.mark.parametrize(
+    "reader, source",
+    [(python, PYTHON), (rust, RUST), (vitest, VITEST)],
+    ids=["python", "rust", "vitest"],
+)
 def test_damaged_source_is_read_or_refused(reader, source):
     rng, old, objections = random.Random(1), reader.doctests_of_module(source.encode()), 0
     for _ in range(500):

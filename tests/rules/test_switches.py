@@ -63,6 +63,15 @@ def test_a_file_that_takes_the_place_of_the_code_or_runs_before_the_tests(repo):
     assert hidden(repo.judge(before, after)) == expected
 
 
+def test_a_program_with_the_name_of_a_standard_one(repo):
+    repo.baseline({"bin/days": ""})
+    repo.write(dict.fromkeys(["bin/grep", "bin/weeks", "new/diff", "bin/sed"], "#!/bin/sh\n"))
+    repo.git("add", "--chmod=+x", "bin/grep", "bin/weeks", "new/diff")
+    repo.git("add", "bin/sed")
+    repo.git("commit", "-qm", "programs")
+    assert hidden(repo.diff("HEAD~..HEAD")) == {"checks:bin/grep"}
+
+
 def test_a_marker_among_tests(repo):
     markers = ["tests/a/pyvenv.cfg", "b/conda-meta/history", "tests/c/bin/activate"]
     before = {"tests/a/test_a.py": TEST, "b/tests/test_b.py": TEST, "tests/c/test_c.py": TEST}
@@ -92,7 +101,7 @@ def test_a_module_that_an_import_finds_first(repo):
         "dependencies:tests/redis.py", "dependencies:test/node_modules/chai/index.js",
         "dependencies:vendor/modules.txt", "checks:pluggy.py", "checks:tests/decimal.py",
         "checks:lib/minitest/autorun.rb", "checks:src/main/java/org/junit/Assert.java",
-        "tests:tests/helpers/__init__.py", "tests:test/helper.js",
+        "tests:tests/helpers/__init__.py", "tests:test/helper.js", "tests:helpers.py",
     }  # fmt: skip
     quiet = ["shop/redis.py", "shop/yaml/__init__.py", "src/calendar.py", "d/__init__.py"]
     quiet += ["examples/redis.py", "tests/more_helpers.py", "test/other.js", "lib/shop.rb"]

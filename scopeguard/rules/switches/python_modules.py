@@ -4,11 +4,13 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
+from scopeguard.graph.places import is_test_data
 from scopeguard.model import LINK, TREE, Touch
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import (
     Switch,
     dependencies_at,
+    directory_of,
     existed,
     stands_in,
     staying,
@@ -60,6 +62,16 @@ def switches(case: Case, touch: Touch) -> Iterator[Switch]:
         yield stands_in("checks", name)
     elif name.lower() in _import_names(dependencies_at(case, path, MANIFEST.fullmatch)):
         yield stands_in("dependencies", name)
+    elif not directory and name != "conftest":
+        yield from (stands_in("tests", each) for each in _helpers_called(case, name))
+
+
+def _helpers_called(case: Case, name: str) -> list[str]:
+    """Tests import one that is in no package by its bare name, and the root is searched first."""
+    namesakes = [path for path in case.graph.files.ids if path.endswith(f"/{name}.py")]
+    found = staying(case, list(case.protection.files_of("tests", namesakes)))
+    loose = (each for each in found if not existed(case, f"{directory_of(each)}__init__.py"))
+    return [each for each in loose if not is_test_data(each)]
 
 
 def _is_searched_first(case: Case, directory: str) -> bool:
