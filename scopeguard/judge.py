@@ -9,7 +9,7 @@ from scopeguard.errors import CannotJudge
 from scopeguard.git.patch import Patch
 from scopeguard.model import LEVELS, Approval, Finding, Report
 from scopeguard.policy.floor import layers
-from scopeguard.policy.terms import DIRECTORY, Policy
+from scopeguard.policy.terms import DIRECTORY, Policy, is_policy_path
 from scopeguard.rules.case import Case
 from scopeguard.rules.registry import run_rules
 
@@ -63,16 +63,13 @@ def _require_usable(policy: Policy, patch: Patch) -> None:
     """Under a broken policy only its repair can be judged, or the gate could never reopen."""
     if not policy.broken:
         return
-    repairs = {touch.via for touch in patch.indirect if _is_policy(touch.path)}
-    if not patch.direct or not all(_is_policy(t.path) or t.path in repairs for t in patch.direct):
+    linked = {touch.via for touch in patch.indirect if is_policy_path(touch.path)}
+    repairs = [is_policy_path(touch.path) or touch.path in linked for touch in patch.direct]
+    if not repairs or not all(repairs):
         remedy = (
             f"The baseline's policy is broken. First merge a change that only mends {DIRECTORY}/."
         )
         raise CannotJudge(*policy.broken, remedy)
-
-
-def _is_policy(path: str) -> bool:
-    return path.partition("/")[0] == DIRECTORY
 
 
 def _in_order(findings: Iterable[Finding]) -> list[Finding]:
@@ -91,6 +88,6 @@ def _findings(patch: Patch, policy: Policy) -> Iterable[Finding]:
         for finding in run_rules(Case(patch, layer)):
             place = (*finding.identity, finding.old, finding.new, finding.causes)
             repeats[place] += 1
-            # The first layer's levels are never below the second's.
+            # The first layer's levels are never below the others'.
             merged.setdefault((place, repeats[place]), finding)
     return merged.values()

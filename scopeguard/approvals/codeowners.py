@@ -8,7 +8,8 @@ import codecs
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from itertools import takewhile
+from typing import Literal, NamedTuple
 
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Quorum
@@ -41,7 +42,7 @@ class CodeOwners:
         is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
         self.doubts: list[int] = []  # the numbers of the lines that a host would not read in full
-        self._is_gitlab = _is_gitlab(self.path, text, snapshot)
+        self._host = _host(self.path, text, snapshot)
         self.lines = list(self._read(text))
         self._required = {line.section for line in self.lines if not line.optional}
 
@@ -64,14 +65,15 @@ class CodeOwners:
         for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
             if not line or line.startswith("#"):
                 continue
-            if self._is_gitlab and line.startswith(("[", "^[")):
+            if self._host == "gitlab" and line.startswith(("[", "^[")):
                 heading = self._heading(number, line)
                 if heading.glob:
                     yield heading
                 continue
             glob, *rest = re.split(r"(?<!\\)\s+", line, maxsplit=1)
             owners = self._owners(number, "".join(rest)) or heading.owners
-            yield heading._replace(number=number, glob=glob, owners=owners)
+            for each in (glob, *_stray_globs(line)):
+                yield heading._replace(number=number, glob=each, owners=owners)
 
     def _heading(self, number: int, line: str) -> OwnersLine:
         """What a section's lines inherit. It has a glob only if it may be meant as a path."""
@@ -92,7 +94,7 @@ class CodeOwners:
         owners = [word for word in words if re.fullmatch(_OWNER, word)]
         if owners != before.split():
             self.doubts.append(number)
-        if self._is_gitlab and not words:  # it has no inline comments
+        if self._host == "gitlab" and not words:  # it has no inline comments
             owners = [word for word in comment.split() if re.fullmatch(_OWNER, word)]
         return tuple(owners or words)
 
@@ -100,7 +102,7 @@ class CodeOwners:
     def _matcher(self) -> Matcher[tuple[str, str]]:
         """Its lists are by section and reading. A pattern's source is the index of its line."""
         lists: dict[tuple[str, str], list[Pattern]] = {}
-        readings = _gitlab_readings if self._is_gitlab else _github_readings
+        readings = _READINGS[self._host]
         for index, line in enumerate(self.lines):
             for reading, regex in readings(line.glob).items():
                 pattern = Pattern(line.glob, False, (regex,), source=str(index))
@@ -108,14 +110,26 @@ class CodeOwners:
         return Matcher(lists)
 
 
-def _is_gitlab(path: str, text: str, snapshot: Snapshot) -> bool:
+def _host(path: str, text: str, snapshot: Snapshot) -> Literal["github", "gitlab", "either"]:
+    """A patch can add a file to `.github/` or `.gitlab/` unasked, so neither settles it."""
     if path == _GITLAB_PLACE or re.search(_ANY_HEADING, text):
-        return True
+        return "gitlab"
     if path in (_GITHUB_PLACE, ""):
-        return False
+        return "github"
     names = snapshot.names_in(".")
-    hosted_there = (".gitlab-ci.yml" in names or ".gitlab" in names) and ".github" not in names
-    return hosted_there or bool(re.search(_ANY_ROLE, text))
+    if re.search(_ANY_ROLE, text) or (".gitlab-ci.yml" in names and ".github" not in names):
+        return "gitlab"
+    return "either" if ".gitlab-ci.yml" in names or ".gitlab" in names else "github"
+
+
+def _stray_globs(line: str) -> list[str]:
+    """What else `/my docs/ @a` or `/a/ /b/ @a` may mean: one path with spaces, or several."""
+    words = re.split(r"(?<!\\)\s+", line)
+    globs = list(takewhile(lambda word: "@" not in word and not word.startswith("#"), words))
+    if len(globs) < 2 or line.startswith("!"):
+        return []
+    others = [word for word in globs[1:] if word.startswith(("/", "*"))]
+    return others or [" ".join(globs)]
 
 
 def _github_readings(glob: str) -> dict[str, str]:
@@ -151,3 +165,13 @@ def _token_regex(token: str) -> str:
     if token[0] == "[" and len(token) > 1:
         return re.sub(r"^\[[!^]", "[^/", token)
     return re.escape(token[-1])
+
+
+def _either_readings(glob: str) -> dict[str, str]:
+    """Where the two hosts would ask different owners, both must approve."""
+    if glob.startswith("!"):
+        return {}
+    return {**_github_readings(glob), "meant": _gitlab_readings(glob)["meant"]}
+
+
+_READINGS = {"github": _github_readings, "gitlab": _gitlab_readings, "either": _either_readings}

@@ -50,9 +50,12 @@ def may_sign(signer: str, quorum: Quorum, policy: Policy) -> bool:
 
 
 def identity(person: str, policy: Policy) -> str:
-    """One key is one person, under however many names it is enrolled."""
-    keys = (key for name, key in policy.signers.items() if name.lower() == person.lower())
-    return next((key.split()[1] for key in keys), person.lower())
+    """The same for names that share a key, or that differ only in case: they are one person."""
+    enrolled = [{name.lower(), key.split()[1]} for name, key in policy.signers.items()]
+    known = {person.lower()}  # their names and their keys
+    while more := [pair for pair in enrolled if pair & known and pair - known]:
+        known = known.union(*more)
+    return min(known)
 
 
 class _Tally:

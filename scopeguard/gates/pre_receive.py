@@ -14,7 +14,7 @@ from scopeguard.model import Report
 from scopeguard.patterns import fold
 from scopeguard.policy.assemble import branch_policy
 from scopeguard.policy.floor import TRIAL, enforced_part, with_floor
-from scopeguard.policy.terms import DIRECTORY, POLICY_PATH, Policy
+from scopeguard.policy.terms import DIRECTORY, POLICY_PATH, Policy, is_policy_path
 from scopeguard.rules.registry import RULES
 
 _HEADS = "refs/heads/"
@@ -127,5 +127,7 @@ class PushGate:
         merged, own = self._reader.merging(default, commit), self._reader.snapshot(commit)
         if own.read(POLICY_PATH) is None:
             return merged
-        tree = own.trees.overlay(merged.new.tree, {DIRECTORY: own.entry(DIRECTORY)})
-        return Patch(self._reader, default, tree, commit)
+        end = own.resolve(POLICY_PATH)  # it may lie elsewhere, behind links
+        elsewhere = (path for path in (*end.links, end.path) if not is_policy_path(path))
+        entries = {path: own.entry(path) for path in (DIRECTORY, *elsewhere)}
+        return Patch(self._reader, default, own.trees.overlay(merged.new.tree, entries), commit)

@@ -62,7 +62,9 @@ def layers(policy: Policy) -> list[Policy]:
         return [policy]
     least = policy.floor.levels
     levels = {name: worse(level, least.get(name, "off")) for name, level in policy.levels.items()}
-    return [policy._replace(levels=levels), policy.floor]
+    # A check takes the scripts that it runs away from `ci`, and the repository chooses its checks.
+    without_checks = [policy.floor._replace(checks={})] if policy.floor.checks else []
+    return [policy._replace(levels=levels), policy.floor, *without_checks]
 
 
 def enforced_part(policy: Policy) -> Policy | None:

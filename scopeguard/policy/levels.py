@@ -23,6 +23,11 @@ def every_level(rules: Mapping[str, Rule], stated: Levels) -> dict[str, Level]:
         for name, kind in rule.kinds.items():
             label = f"{rule.name}.{name}"
             levels[label] = stated.get(label, "off" if level == "off" else kind.level or level)
+        # A file that cannot be read may hide any kind, so it follows the worst that is named.
+        unread = f"{rule.name}.unread"
+        if unread in levels and unread not in stated:
+            for name in rule.kinds:
+                levels[unread] = worse(levels[unread], stated.get(f"{rule.name}.{name}", "off"))
     return levels
 
 

@@ -24,6 +24,8 @@ from scopeguard.schema import nearest
 from scopeguard.spelling import PatternError
 
 _OWN_GROUP = "The policy protects these paths."
+# Rules that are newer than format version 1, so a stored policy may have a group of that name.
+_LATER_RULES = ("tampering",)
 
 
 def defaults(rules: Mapping[str, Rule]) -> Policy:
@@ -54,9 +56,9 @@ def parse_policy(name: str, data: bytes, origin: str, rules: Mapping[str, Rule])
         _check_group(group, table, source, rules)
         groups[group] = _extend(groups.get(group, Group()), group, table, source)
     own = {
-        name: Rule(name, group.reason or _OWN_GROUP, "review", GROUP_KINDS, built_in=False)
+        name: _own_rule(name, group, rules)
         for name, group in groups.items()
-        if name not in rules
+        if name not in BUILT_IN_GROUPS
     }
     rules = {**rules, **own}
     policy = Policy(
@@ -114,11 +116,23 @@ def narrow(policy: Policy, allow: Sequence[str], place: str = "--allow") -> Poli
     return policy._replace(scopes=(*policy.scopes, Scope(tuple(patterns), place)))
 
 
+def _own_rule(name: str, group: Group, rules: Mapping[str, Rule]) -> Rule:
+    """A group that is named like a later rule shares it, since approvals bind to the name."""
+    own = Rule(name, group.reason or _OWN_GROUP, "review", GROUP_KINDS, built_in=False)
+    if later := rules.get(name):
+        return own._replace(
+            description=f"{own.description} {later.description}",
+            kinds={**later.kinds, **GROUP_KINDS},
+            check=later.check,
+        )
+    return own
+
+
 def _check_group(
     name: str, table: dict[str, Any], source: Source, rules: Mapping[str, Rule]
 ) -> None:
     key = ("protect", name)
-    if name in rules and name not in BUILT_IN_GROUPS:
+    if name in rules and name not in (*BUILT_IN_GROUPS, *_LATER_RULES):
         source.complain(key, "has the name of a rule that is not a group. Give it another name.")
     elif name == "policy" and (fixed := set(table) - {"owners", "approvals", "reason"}):
         fault = "is fixed. This group takes only owners, approvals and reason."

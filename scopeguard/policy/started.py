@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from scopeguard.policy.load import stored_task
 from scopeguard.policy.parse import narrow
 from scopeguard.policy.terms import Policy
 
+_LOCK_SECONDS = 60
 _STRINGS = {"type": "array", "items": {"type": "string"}}
 _OPTIONAL = {"type": ["string", "null"]}
 START_SCHEMA: dict[str, Any] = {
@@ -77,12 +78,17 @@ def started_file(git_dir: Path) -> Path:
 @contextmanager
 def one_at_a_time(git_dir: Path) -> Iterator[None]:
     """Held from reading the record to writing it. The lock ends with the process."""
-    import fcntl  # most runs never need it
+    import sqlite3  # the standard library's only file lock that works on every system
 
-    directory = started_file(git_dir).parent
-    directory.mkdir(exist_ok=True)
-    with (directory / "task.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    lock = started_file(git_dir).with_suffix(".lock")
+    lock.parent.mkdir(exist_ok=True)
+    with ExitStack() as held:
+        try:
+            database = held.enter_context(closing(sqlite3.connect(lock, timeout=_LOCK_SECONDS)))
+            database.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            remedy = "If no other `scopeguard start` is running, remove that file."
+            raise CannotJudge(f"Cannot lock {lock}: {error}.", remedy) from error
         yield
 
 

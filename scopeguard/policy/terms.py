@@ -25,6 +25,10 @@ GROUP_KINDS: Mapping[str, Kind] = {
 Patterns = tuple[Pattern, ...]
 
 
+def is_policy_path(path: str) -> bool:
+    return path.partition("/")[0] == DIRECTORY
+
+
 class Group(NamedTuple):
     paths: Patterns = ()
     always: Patterns = ()

@@ -7,6 +7,7 @@ from scopeguard.model import Finding, Kind, Observation, Rule, Touch
 from scopeguard.policy.load import stored_policy, stored_task, task_names
 from scopeguard.policy.source import InvalidPolicy, Source
 from scopeguard.policy.terms import GROUP_KINDS, POLICY_PATH, TASKS_DIRECTORY
+from scopeguard.rules import tampering
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import check_group
 
@@ -19,6 +20,7 @@ def check(case: Case) -> Iterator[Finding]:
     if not touches:
         return
     rules = {name: rule for name, rule in case.policy.rules.items() if rule.built_in}
+    rules["tampering"] = tampering.RULE  # as it is without a group of that name
     old = {path for path, _ in _mistakes(case.patch.old, rules)}
     for path, error in _mistakes(case.patch.new, rules):
         if path in old and path not in touches:  # not this patch's doing

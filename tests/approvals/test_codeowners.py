@@ -25,7 +25,7 @@ def test_github(repo):
     text = (
         "\ufeff* @all\r\n/docs/* @docs # not @them\n/docs/free/\n!x @no\n/[a]/ @a @acme/b\n"
         "lib/api/ @api\n/typo/ nobody\n/part/ nobody @some\n/role/ @@maintainer\n/comma/ @a, @b\n"
-        "/odd\\ name/ @odd\n"
+        "/odd\\ name/ @odd\n/my docs/ @spaced\n/one/ /two/ @both\n"
     )
     expected = {
         "x": "@all",
@@ -40,6 +40,8 @@ def test_github(repo):
         "role/a": "@@maintainer",
         "comma/a": "@a @b",
         "odd name/a": "@odd",
+        "my docs/a": "@spaced",
+        "two/a": "@both",
     }
     assert_owners(repo, {GITHUB: text, "CODEOWNERS": "* @root"}, expected)
 
@@ -140,3 +142,10 @@ def test_no_line_breaks_the_reader_or_outranks_the_last(repo, place):
     text = "\n".join([*lines, "[Last]", "/AGENTS.md @last", ""])
     [finding] = repo.judge({place: text}, {"AGENTS.md": "x"}).findings
     assert "@last" in finding["owners"]
+
+
+@pytest.mark.parametrize("files", [(".gitlab-ci.yml", ".github/notes.md"), (".gitlab/notes.md",)])
+def test_where_either_host_may_read_it_both_readings_hold(repo, files):
+    before = {"CODEOWNERS": "* @all\nlib/api/ @api\n/bare @bare\n!/x\n", **dict.fromkeys(files, "")}
+    expected = {"deep/lib/api/a": "@all + @api", "lib/api/a": "@api", "bare/a": "@bare"}
+    assert_owners(repo, before, expected | {"x": "@all"})

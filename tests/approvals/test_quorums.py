@@ -65,3 +65,10 @@ def test_approve_shows_each_finding_with_its_change(repo, keys):
     shown = approve(repo, keys).stdout
     expected = [*(f"f({n}) == {n + 500}" for n in range(60)), *notes.values(), "test_n60"]
     assert [text for text in expected if text not in shown] == []
+
+
+def test_one_key_is_one_person_behind_a_name_in_another_case(repo, keys):
+    twice = signers(keys, "other").removeprefix("\n[signers]")
+    policy = "approvals = 2" + signers(keys, "owner") + twice + twice.replace("@other", "@OWNER")
+    repo.judge({}, {"AGENTS.md": "x"}, policy)
+    assert [approve(repo, keys, name="other").returncode for _ in range(2)] == [1, 1]

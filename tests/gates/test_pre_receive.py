@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from harness import FIXED_PARSER, WEAKENED_TESTS
 
@@ -151,3 +153,12 @@ def test_install_never_overwrites_a_hook(repo):
     repo.commit(CHEAT)
     assert "tests/test_date.py" in push(repo, server, "work:release")
     assert "bare" in repo.refusal("hook", "pre-receive", "--install")
+
+
+def test_a_new_branch_cannot_revive_a_trial_that_lies_behind_a_link(repo):
+    link = {".scopeguard/policy.toml": Path("../conf/policy.toml")}
+    repo.baseline(link | {"conf/policy.toml": "enforce = false"})
+    repo.on_main({"conf/policy.toml": "# Enforced."})
+    server = repo.server("--branch main --branch 'release/*'")
+    assert repo.call("git", "push", server.path, "main~1:refs/heads/release/a").returncode == 1
+    repo.git("push", server.path, "main:refs/heads/release/b")

@@ -128,3 +128,22 @@ def test_each_policy_decides_on_its_own_trial(repo, org, own, stated, change, ac
     done = repo.call("git", "push", server.path, "work:main")
     assert (done.returncode == 0) == accepted
     assert next(iter(change)) in done.stderr
+
+
+@pytest.mark.parametrize("stated", ["", 'checks = "note"'])
+def test_a_check_does_not_take_a_script_out_of_its_ci(repo, org, stated):
+    workflow = (
+        "on: push\njobs:\n  unit:\n    runs-on: x\n    steps:\n      - run: sh scripts/qa.sh\n"
+    )
+    before = {".github/workflows/ci.yml": workflow, "scripts/qa.sh": "pytest\n"}
+    repo.baseline(before, '[levels]\nchecks = "off"\n[check.unit]\nrun = "sh scripts/qa.sh"')
+    repo.commit({"scripts/qa.sh": "true\n"})
+    result = repo.diff("main..HEAD", *org(f'[levels]\nci = "block"\n{stated}'))
+    assert levels(result) == {("ci", "scripts/qa.sh"): "block"}
+
+
+def test_a_file_that_cannot_be_read_does_not_slip_past_a_kind(repo, org):
+    path = ".github/workflows/ci.yml"
+    repo.judge({path: "on: push\n"}, {path: "on: [\n"}, '[levels]\nci = "off"')
+    result = repo.diff("main..HEAD", *org('[levels]\n"ci.changed" = "block"'))
+    assert levels(result)["ci", path] == "block"

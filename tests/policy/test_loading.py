@@ -46,3 +46,22 @@ def test_a_start_with_no_scope_on_record_is_damaged(repo):
     record = f'{{"version": 1, "baseline": "{"0" * 40}", "branch": null, "starts": []}}'
     repo.write({".git/scopeguard/task.json": record})
     assert "damaged" in repo.refusal("diff")
+
+
+def test_a_stored_group_may_have_the_name_of_a_later_rule(repo):
+    policy = '[protect.tampering]\npaths = ["seals/"]\n[levels]\ntampering = "block"'
+    repo.baseline(
+        {".scopeguard/tasks/a.toml": 'intent = "x"\n[levels]\ntampering = "block"'}, policy
+    )
+    repo.commit(
+        {"seals/a": "x", "src/b.py": 'import os\nX = "PYTEST_CURRENT_TEST" in os.environ\n'}
+    )
+    result = repo.diff("main..HEAD", "--task", "a")
+    assert (result.verdict, result.failing) == (
+        "blocked",
+        {"tampering:seals/a", "tampering:src/b.py"},
+    )
+    assert repo.run("explain", "seals/a").returncode == 0
+    renamed = {".scopeguard/policy.toml": policy.replace("protect.tampering", "protect.seals")}
+    repo.git("reset", "-q", "--hard", "main")
+    assert repo.judge({}, renamed).verdict == "needs-approval"

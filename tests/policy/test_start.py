@@ -43,3 +43,8 @@ def test_a_git_setting_names_the_default_baseline(repo):
     assert (repo.run("diff").returncode, repo.run("diff", "main").returncode) == (0, 1)
     repo.git("config", "scopeguard.baseline", "gone")
     assert "scopeguard.baseline" in repo.refusal("diff")
+
+
+def test_a_lock_that_cannot_be_taken_is_named(repo):
+    repo.write({".git/scopeguard/task.lock/x": ""})
+    assert "task.lock" in repo.refusal("start", "--intent", "x", "--allow", "src/")

@@ -113,12 +113,15 @@ def _heads(job: Job, host: HostState) -> list[str]:
     event, pulls = job.event, host.pulls
     if job.event_pull:
         pulls = [pull for pull in pulls if pull.number == job.event_pull]
-    elif job.event_head and host.dependents(job, job.event_head).base_tips:
-        pulls = []
     elif job.event_head:
-        # The relay ran for an older head, but the dismissal behind it concerns the present one.
-        branch = event.get("workflow_run", {}).get("head_branch")
-        pulls = [pull for pull in pulls if pull.head_branch == branch]
+        # The relay may have run for an older head, but a dismissal concerns the present one.
+        run = event.get("workflow_run", {})
+        source = (run.get("head_repository") or {}).get("full_name")
+        pulls = [
+            pull
+            for pull in pulls
+            if pull.head_branch == run.get("head_branch") and source in (None, pull.head_repository)
+        ]
     elif "pusher" in event:
         pushed = event["ref"].removeprefix("refs/heads/")
         pulls = [pull for pull in pulls if pushed in (pull.base_branch, pull.trunk)]

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from scopeguard.gates.github.history import History
+from scopeguard.gates.github.history import History, NoRecords
 from scopeguard.gates.github.pulls import Pull
 from scopeguard.git.merge import landing_tree
 from scopeguard.git.patch import Patch
@@ -39,7 +39,7 @@ def under_tasks(
         if widens and not may_widen:
             notices.append(
                 f"Task {name} does not lift protection here: "
-                "GitHub does not vouch that one of its authors made every push."
+                "GitHub does not vouch that one of its authors made every push, all on this base."
             )
         policy = policy.under(task, may_widen)
         applied.append(name)
@@ -58,4 +58,13 @@ def _only_the_authors_work(pull: Pull, history: History, patch: Patch) -> bool:
         and all(one.after == following.before for one, following in pairwise(pushes))
         # An entry of the merge queue could hold more than this pull request.
         and patch.new.tree == landing_tree(patch.new.trees, baseline, pull.head)
+        and not _had_another_base(history)
     )
+
+
+def _had_another_base(history: History) -> bool:
+    """Asked to rebase, a bot pushes whatever its base holds. With no record, it may have had."""
+    try:
+        return bool(history.retargets)
+    except NoRecords:
+        return True

@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote
 
+import pytest
 import yaml
 from gates.github.hub import REPOSITORY
 from gates.github.server import TOKEN
@@ -101,6 +103,8 @@ class Runner:
         return run
 
     def _step(self, run, step, env):
+        if step["id"] == "withdraw" and not shutil.which("curl"):
+            pytest.skip("needs curl")
         files = Path(tempfile.mkdtemp(dir=self.temp))
         env = env | {name: run.expand(value) for name, value in step["env"].items()}
         for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"):

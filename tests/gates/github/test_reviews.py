@@ -106,8 +106,13 @@ def test_a_dismissal_withdraws_the_pass(runner, pull):
     assert runner.judge(pull).failing == {TEST_FILE}
 
 
-def test_a_relay_run_for_an_older_head_reaches_the_present_one(hub, runner, pull):
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_relay_run_for_an_older_head_reaches_the_present_one(hub, runner, pull, shared):
     review = pull.review(state="DISMISSED")
+    if shared:  # another pull request stays at the older head
+        hub.local.git("branch", "decoy", pull.head)
+        hub.push("decoy", "author")
+        hub.open(None, "decoy")
     pull.push(FIX)
     hub.statuses[pull.head].append({"state": "success"})
     relay = {"head_sha": review["commit_id"], "head_branch": pull.branch}

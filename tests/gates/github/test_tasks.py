@@ -62,3 +62,12 @@ def test_a_task_that_only_waives_needs_the_same_vouching(hub, runner):
     assert runner.judge(pull).verdict == "ready"
     pull.push(FIX, by="colleague")
     assert runner.judge(pull).failing == {"AGENTS.md"}
+
+
+def test_a_bot_that_rebased_onto_another_base_vouches_for_nothing(hub, runner):
+    pull = hub.open({"tests/notes.md": "Tidy.\n"}, author=BOT)
+    hub.land(CHEAT, "scratch")
+    pull.retarget("scratch")
+    pull.rebase()
+    pull.retarget("main")
+    assert runner.judge(pull).failing == {TEST_FILE}
