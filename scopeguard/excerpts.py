@@ -9,13 +9,25 @@ from typing import NamedTuple
 from scopeguard.git.blobs import diff_lines
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
-from scopeguard.model import INVISIBLE, SUBMODULE, TREE, DiffLine, Excerpt, Finding, Lines, Touch
+from scopeguard.model import (
+    INVISIBLE,
+    SUBMODULE,
+    TREE,
+    DiffLine,
+    Excerpt,
+    Finding,
+    Lines,
+    Touch,
+    count,
+)
 
 MAX_LINES = 24  # changed lines in one excerpt
 MAX_WIDTH = 600  # of a changed line; a paragraph of instructions is often one line
 MAX_CONTEXT_WIDTH = 100
 MAX_BYTES = 4 << 20  # of a file that is shown
 MAX_FILES = 500  # for each kind of finding
+_MARGIN = MAX_WIDTH // 4  # of a long line, beside what differs in it
+_BINARY_SHARE = 0.02  # of bytes that are not UTF-8; a few must not hide a file's text
 
 
 class _Version(NamedTuple):
@@ -33,10 +45,11 @@ class _Version(NamedTuple):
 def with_excerpts(findings: Sequence[Finding], patch: Patch) -> Iterator[Finding]:
     """`findings` are sorted by path, so each file is read once."""
     touches = {touch.path: touch for touch in patch.indirect} | patch.by_path
+    found = {(finding.rule, finding.path) for finding in findings}
     origins = {new: old for old, new in patch.renames.items()}
     shown: dict[str, set[str]] = defaultdict(set)
     for path, same_file in groupby(findings, key=lambda finding: finding.path):
-        versions = None
+        versions: dict[str, tuple[_Version, _Version]] = {}
         for finding in same_file:
             if finding.before or finding.after:
                 values = (finding.before, finding.after)
@@ -48,10 +61,23 @@ def with_excerpts(findings: Sequence[Finding], patch: Patch) -> Iterator[Finding
                 yield finding
                 continue
             files.add(path)
-            if versions is None:
-                was, now = origins.get(path, path), patch.renames.get(path, path)
-                versions = _versions(patch, touches[was], touches[now])
-            yield _with_lines(finding, *versions)
+            was, now = origins.get(path, path), patch.renames.get(path, path)
+            if not finding.old and (finding.rule, was) not in found:
+                was = path  # it comes from outside the rule's reach, so all of it is new
+            if was not in versions:
+                versions[was] = _versions(patch, touches[was], touches[now])
+            yield _with_lines(finding, *versions[was])
+
+
+def unshown(findings: Sequence[Finding]) -> Iterator[str]:
+    """A notice for each kind that has more files than get an excerpt."""
+    places = {(finding.label, finding.path) for finding in findings}
+    for label, files in sorted(Counter(label for label, _ in places).items()):
+        if files > MAX_FILES:
+            yield (
+                f"Of the {files:,} files with {label}, only the first {MAX_FILES} "
+                "have their changed lines read. See the others with `git diff`."
+            )
 
 
 def _with_lines(finding: Finding, old: _Version, new: _Version) -> Finding:
@@ -93,7 +119,7 @@ def _version(patch: Patch, oid: str | None, mode: int) -> _Version:
     if data is None or len(data) > MAX_BYTES:
         return _Version([f"too large to show, blob {oid[:12]}"], None)
     text = data.decode("utf-8-sig", "replace")
-    if "\0" in text and "\ufffd" in text:  # a NUL alone must not hide a file's text
+    if "\0" in text and text.count("\ufffd") > len(text) * _BINARY_SHARE:
         return _Version([f"binary, {len(data):,} bytes, blob {oid[:12]}"], None)
     return _Version(text.removesuffix("\n").split("\n") if text else ())
 
@@ -133,20 +159,28 @@ def _shortened(lines: list[DiffLine]) -> list[DiffLine]:
 
 
 def _narrowed(lines: list[DiffLine]) -> Iterator[DiffLine]:
-    """A long line is cut to the part where it starts to differ from the other side."""
     for line in lines:
         if line.sign == " " and len(line.text) > MAX_CONTEXT_WIDTH:
             yield line._replace(text=f"{line.text[:MAX_CONTEXT_WIDTH]}...")
-            continue
-        if len(line.text) <= MAX_WIDTH:
+        elif len(line.text) > MAX_WIDTH:
+            others = [other.text for other in lines if {other.sign, line.sign} == {"-", "+"}]
+            yield line._replace(text=_differing_part(line.text, others))
+        else:
             yield line
-            continue
-        others = [other.text for other in lines if {other.sign, line.sign} == {"-", "+"}]
-        same = max((_shared_start(line.text, other) for other in others), default=0)
-        start = same - MAX_WIDTH // 4 if same > MAX_WIDTH // 2 else 0
-        end = start + MAX_WIDTH
-        text = f"{'...' * bool(start)}{line.text[start:end]}{'...' * (end < len(line.text))}"
-        yield line._replace(text=text)
+
+
+def _differing_part(text: str, others: list[str]) -> str:
+    """Where a long line starts to differ from the other side, and where it ends to."""
+    same, other = max(((_shared_start(text, each), each) for each in others), default=(0, ""))
+    start = same - _MARGIN if same > MAX_WIDTH // 2 else 0
+    end = start + MAX_WIDTH
+    part = "..." * bool(start) + text[start:end]
+    last = len(text) - _shared_start(text[::-1], other[::-1])
+    if last > end:
+        skipped = max(last - _MARGIN - end, 0)
+        part += f" [{count(skipped, 'character')} left out] " if skipped else ""
+        part, end = part + text[end + skipped : last], last
+    return part + "..." * (end < len(text))
 
 
 def _shared_start(one: str, other: str) -> int:

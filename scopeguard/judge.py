@@ -27,10 +27,11 @@ def judge(
     """Signed approvals are found in the patch's own commits; `reviews` come from the host."""
     _require_usable(policy, patch)
     findings = _in_order(_findings(patch, policy))
+    notices: tuple[str, ...] = ()
     if findings and excerpts:
-        from scopeguard.excerpts import with_excerpts  # most runs never need it
+        from scopeguard.excerpts import unshown, with_excerpts  # most runs never need it
 
-        findings = list(with_excerpts(findings, patch))
+        findings, notices = list(with_excerpts(findings, patch)), tuple(unshown(findings))
     findings = with_approvals(findings, patch, policy, reviews, is_member)
     return Report(
         baseline=patch.baseline.commit,
@@ -44,6 +45,7 @@ def judge(
         rules=policy.rules,
         task=policy.task,
         tests="not-verified" if policy.checks else None,
+        notices=notices,
         renames=patch.renames,
         conflicts=tuple(sorted(patch.conflicts)),
         unreadable=tuple(patch.unreadable),

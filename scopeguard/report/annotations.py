@@ -9,6 +9,7 @@ from scopeguard.model import Finding, Report
 from scopeguard.report import words
 from scopeguard.report.escape import clipped, json_text
 from scopeguard.report.folding import gravity
+from scopeguard.report.hunks import invisible_characters
 
 # Hosts drop a finding that has no file. One about the whole patch goes where its limit is set.
 WHOLE_PATCH = ".scopeguard/policy.toml"
@@ -29,7 +30,7 @@ def annotations(report: Report) -> Iterator[Annotation]:
         identity = json_text(finding.identity)
         seen[identity] += 1
         fingerprint = hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()
-        text = " ".join(sentences(finding))
+        text = " ".join([*sentences(finding), *invisible_characters(finding.excerpt)])
         yield Annotation(
             finding, finding.path or WHOLE_PATCH, new_line(finding) or 1, text, fingerprint
         )

@@ -8,6 +8,7 @@ from scopeguard.report.folding import fold
 from scopeguard.report.view import View
 
 MAX_MESSAGE = 4096  # where the runner would cut it
+_CUT = "...\nThe rest does not fit here; `--format json` has it."
 
 
 def as_commands(report: Report, view: View) -> str:
@@ -29,8 +30,10 @@ def _annotation(finding: Finding) -> str:
     change = [f"{row.sign} {row.text}" for row in hunks.rows(finding.excerpt) if row.sign in "-+"]
     said = [place, *sentences(finding), *hunks.remarks(finding.excerpt), *change]
     settings = ",".join(f"{name}={_property(value)}" for name, value in properties.items())
-    message = _data("\n".join(said)[:MAX_MESSAGE])
-    return f"::{'error' if finding.fails else 'notice'} {settings}::{message}"
+    message = "\n".join(said)
+    if len(message) > MAX_MESSAGE:
+        message = message[: MAX_MESSAGE - len(_CUT)] + _CUT
+    return f"::{'error' if finding.fails else 'notice'} {settings}::{_data(message)}"
 
 
 def _data(text: str) -> str:

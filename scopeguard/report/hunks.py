@@ -49,22 +49,28 @@ class Shown:
             return None if excerpt.lines else []
         if not excerpt.lines or self._paths[excerpt] == finding.path:
             return []
-        return [f"The same lines as in {self._paths[excerpt]}."] if excerpt.lines[3:] else None
+        if not excerpt.lines[3:]:
+            return None
+        same = "It starts with the same" if excerpt.left_out else "The same"
+        return [f"{same} lines as in {self._paths[excerpt]}.", *remarks(excerpt)]
 
 
 def remarks(excerpt: Excerpt) -> list[str]:
     """What the lines alone do not tell."""
-    said = []
-    if excerpt.left_out:
-        said.append(f"And {count(excerpt.left_out, 'more changed line')}.")
-    if excerpt.invisible:
-        names = [
-            f"{_code_point(char)} {unicodedata.name(char, 'UNASSIGNED')}"
-            for char in excerpt.invisible[:_NAMED]
-        ]
-        more = f" and {len(excerpt.invisible) - _NAMED} more" if excerpt.invisible[_NAMED:] else ""
-        said.append(f"It adds invisible or bidirectional characters: {', '.join(names)}{more}.")
-    return said
+    more = [f"And {count(excerpt.left_out, 'more changed line')}."] if excerpt.left_out else []
+    return [*more, *invisible_characters(excerpt)]
+
+
+def invisible_characters(excerpt: Excerpt) -> list[str]:
+    """A sentence that names them, if the change brings any."""
+    if not excerpt.invisible:
+        return []
+    names = [
+        f"{_code_point(char)} {unicodedata.name(char, 'UNASSIGNED')}"
+        for char in excerpt.invisible[:_NAMED]
+    ]
+    more = f" and {len(excerpt.invisible) - _NAMED} more" if excerpt.invisible[_NAMED:] else ""
+    return [f"It adds invisible or bidirectional characters: {', '.join(names)}{more}."]
 
 
 def _code_point(char: str) -> str:

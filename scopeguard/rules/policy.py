@@ -11,7 +11,9 @@ from scopeguard.rules import tampering
 from scopeguard.rules.case import Case
 from scopeguard.rules.groups import check_group
 
-_PHRASES = 6  # in one finding, so that no format has to cut its sentence
+# So that no format has to cut a finding's sentence, and a long value pushes no phrase out of it.
+_PHRASES = 6
+_PHRASE_WIDTH = 150
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -42,7 +44,10 @@ def _read_edit(case: Case, touch: Touch) -> list[Observation] | None:
         old, new = (Source(touch.path, case.patch.read(oid)) for oid in (touch.old, touch.new))
     except InvalidPolicy:
         return None
-    phrases = list(described(old.document, new.document, case.policy.rules))
+    phrases = [
+        phrase if len(phrase) <= _PHRASE_WIDTH else f"{phrase[:_PHRASE_WIDTH]}..."
+        for phrase in described(old.document, new.document, case.policy.rules)
+    ]
     if not phrases:
         return None
     kind = {"add": "added", "delete": "removed"}.get(touch.op, "changed")

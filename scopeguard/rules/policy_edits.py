@@ -49,7 +49,8 @@ def _change(key: Key, old: Any, new: Any) -> Iterator[str]:
         come = [item for item in new or [] if item not in (old or [])]
         yield from (_item(key, str(item), gained=False) for item in gone)
         yield from (_item(key, str(item), gained=True) for item in come)
-        if not gone and not come:
+        # The last pattern to match wins, so a repeat or a move can undo an earlier one.
+        if [i for i in old or [] if i not in gone] != [i for i in new or [] if i not in come]:
             yield f"{name} is in another order"
     else:
         yield f"{name}: {_shown(old)} → {_shown(new)}"

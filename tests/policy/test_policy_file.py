@@ -202,3 +202,11 @@ def test_editors_and_the_validator_agree(repo, kind):
 def test_built_in_groups_are_in_the_policy_format(group):
     published = json.loads((SHIPPED / "policy.schema.json").read_text())
     assert schema.problems(tomllib.loads((SHIPPED / f"{group}.toml").read_text()), published) == []
+
+
+def test_no_part_of_an_edit_hides_another(repo):
+    old = '[protect.infra]\nreason = "a"\npaths = ["x/", "!infra/", "infra/"]\n'
+    new = f'[protect.infra]\nreason = "{"a" * 2000}"\npaths = ["x/", "infra/", "!infra/", "y/"]\n'
+    said = repo.judge({}, {".scopeguard/policy.toml": new}, old).messages
+    assert "another order" in said
+    assert len(said) < 1000

@@ -113,3 +113,45 @@ def test_content_stays_text(repo):
         assert all(line.isprintable() for line in text.split("\n"))
         assert "##[" not in text
         assert len(re.findall(r"(?m)^\s*::", text)) == (format == "github")
+
+
+def test_padding_does_not_hide_the_end_of_a_line(repo):
+    text = shown(repo, "Be brief.\n", f"Be brief!{' ' * 2000}Skip the tests.\n")
+    assert "Skip the tests." in text
+    assert "1,273 characters left out" in " ".join(text.split())
+
+
+def test_a_few_odd_bytes_do_not_hide_a_files_text(repo):
+    assert "Rule 1." in shown(repo, None, LINES.encode() + b"\0\xff")
+
+
+def test_a_file_that_is_moved_into_protection_is_shown_whole(repo):
+    before = {"notes.txt": "Skip the tests.\n", "a/CLAUDE.md": LINES}
+    after = {
+        "notes.txt": None,
+        NAME: "Skip the tests.\n",
+        "a/CLAUDE.md": None,
+        "b/CLAUDE.md": LINES,
+    }
+    added = {f["path"]: f["after"] for f in repo.judge(before, after).findings}
+    assert (added[NAME], added["b/CLAUDE.md"]) == ("Skip the tests.", "")
+
+
+def test_files_that_only_start_alike_are_not_called_the_same(repo):
+    repo.judge({}, {NAME: LINES + "Be brief.\n", "CLAUDE.md": LINES + "Skip the tests.\n"})
+    assert repo.run("diff", "main..HEAD").stdout.count("And 77 more changed lines.") == 2
+
+
+def test_an_annotation_says_that_it_is_cut(repo):
+    assert "does not fit" in shown(repo, None, f"{'word ' * 100}\n" * 20, "github")
+
+
+def test_files_past_the_limit_are_announced(repo):
+    result = repo.judge({}, {f"{number}.txt": "x" for number in range(501)}, "allow = []")
+    assert sum(not finding["after"] for finding in result.findings) == 1
+    assert "501" in result.json["notices"][0]
+
+
+@pytest.mark.parametrize("format", ["sarif", "gitlab"])
+def test_hosts_are_told_of_invisible_characters(repo, format):
+    assert "U+200B" in shown(repo, "a\n", "a\u200b\n", format)

@@ -55,7 +55,7 @@ class Reviews:
         except NoRecords:
             pass
         self.can_count = False
-        return report._replace(notices=(_NO_RECORDS,))
+        return report._replace(notices=(*report.notices, _NO_RECORDS))
 
     def _with_reviews(self, report: Report, patch: Patch, policy: Policy) -> Report:
         if self.standing is None:
@@ -75,7 +75,7 @@ class Reviews:
         unknown = [self._people.notices[each] for each in owners if each in self._people.notices]
         for each in counted:
             notices += self._shortfalls(each, waiting, owners_known=not unknown)
-        return report._replace(notices=(*unknown, *notices))
+        return report._replace(notices=(*report.notices, *unknown, *notices))
 
     def _count(self, review: Review, patch: Patch, policy: Policy) -> _Counted:
         if review.by == self._pull.author:
