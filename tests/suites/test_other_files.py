@@ -128,3 +128,10 @@ def test_new_file_that_steers_others_is_held(path, source):
 def test_name_that_another_file_relies_on_is_held(path, old, addition, taken):
     assert objections(path, old, old + addition.format("test_fresh"), BASELINE) == []
     assert kinds(objections(path, old, old + addition.format(taken), BASELINE)) == {"interference"}
+
+
+@pytest.mark.parametrize(("name", "expected"), [("other", set()), ("fail", {"interference"})])
+def test_a_static_member_reaches_subclasses(name, expected):
+    heir = {"src/test/ATest.java": "class ATest extends Base { @Test void a() { fail(); } }"}
+    new = f"class Base {{ static void {name}() {{}} }}"
+    assert kinds(objections("src/test/Base.java", "class Base { }", new, heir)) == expected

@@ -37,6 +37,8 @@ def name_doubts(unit: Unit, edit: Edit, is_fixture: bool = False) -> Iterator[Do
         elif binding.scope.role == "class" and _may_override(binding, unit, edit):
             kinds = ("interference", "removed") if unit.role == "test" else _KINDS
             yield Doubt(f"The new {name} can override an inherited one.", binding.code, kinds)
+        elif unit.is_member and unit.role != "test" and _is_used_by_heirs(binding, edit):
+            yield Doubt(f"In subclasses, the new {name} hides another.", binding.code, _KINDS)
         elif binding.scope.parent is None and _meets_a_wildcard(name, edit):
             yield Doubt(f"Through `import *`, the new {name} hides another.", binding.code, _KINDS)
 
@@ -168,6 +170,16 @@ def is_extended(group: Unit, edit: Edit) -> bool:
             if code.enclosing("import") or any(base.holds(code) for base in bases):
                 return True
     return False
+
+
+def _is_used_by_heirs(member: Binding, edit: Edit) -> bool:
+    """Even a static member comes before what a subclass imports under that name."""
+    owner = edit.new.unit_at(member.scope)
+    if owner is None or not owner.name or not edit.language.class_scope:
+        return False
+    baseline = edit.project.old
+    both = baseline.tests_mentioning(member.name).keys() & baseline.tests_mentioning(owner.name)
+    return bool(both - {edit.old.path}) and is_extended(owner, edit)
 
 
 def _meets_a_wildcard(name: str, edit: Edit) -> bool:
