@@ -7,7 +7,7 @@ A language's `reach.scm` captures them:
     @package      the namespace of what follows
     @shared       a name that other files see         @reopened     one that may be declared again
     @member       a method, or what stands for one    @extension    a method of another type
-    @local        a name of this file alone
+    @local        a name of this file alone         @anonymous    holds members of no named class
 """
 
 from collections.abc import Iterator

@@ -55,7 +55,7 @@ class Flow:
     def _is_shared(self, code: Code) -> bool:
         hazards = self.language.hazards
         if code.role in ("member", "call") and spelt(code) in hazards.shared:
-            return True
+            return not self._is_new_class(code)
         if code.role == "member" and code.part("static"):
             owner = code.enclosing("class")
             bindings = self.names.declared(owner, key_of(code)) if owner else []
@@ -93,6 +93,12 @@ class Flow:
         return any(
             code.enclosing("function") is not home or code.start > use.start for code in users
         )
+
+    def _is_new_class(self, code: Code) -> bool:
+        """Ruby's `self.class`, in a class or a group that the patch adds."""
+        unit = self.file.unit_at(code) if code.text == "self.class" else None
+        owner = unit and unit.routine and unit.routine.parent
+        return owner is not None and self.names.is_new(owner.code)
 
     def _is_instance_field(self, binding: Binding, unit: Unit) -> bool:
         """Of an object that the runner makes anew for each test."""

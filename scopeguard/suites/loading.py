@@ -73,7 +73,13 @@ class _Loading:
         if unit and unit.callback is parent and unit.role == "group":
             return True
         call = parent.enclosing("call")
-        return bool(call and parent in arguments(call) and self._is_loop(call))
+        if not (call and parent in arguments(call)):
+            return False
+        return self._is_loop(call) or call.part("runs") is not None
+
+    def _is_the_group(self, code: Code) -> bool:
+        """As a Ruby file loads, `self` is the class that holds the old tests."""
+        return self.language.bare_calls and chain(code)[0].text in self.language.selves
 
     def _is_loop(self, call: Code) -> bool:
         return last_word(spelt(call)) in self.language.loops
@@ -105,16 +111,15 @@ class _Loading:
             yield Doubt(f"Under another name, {ref.path} may reach old tests.", mark, _KINDS)
         elif is_own and (function := self.flow.function_named(chain(inner)[0])):
             yield from self._enter(function, mark)
-        elif not (known or self._marks_new_class(mark) or self._marks_old_code(mark)):
+        elif not (known or self._is_lazy_class() or self._marks_old_code(mark)):
             yield Doubt(f"New code is marked with {ref.path}, which may run anything.", mark)
         for given in arguments(inner) if inner.role == "call" else ():
             yield from self.run(given)
             yield from self._handed_on(given)
 
-    def _marks_new_class(self, mark: Code) -> bool:
+    def _is_lazy_class(self) -> bool:
         """Where a class runs only when it is used, so does whatever its marks ask for."""
-        is_class = self.unit.core.role == "class" and mark in self.unit.marks
-        return is_class and self.language.lazy_classes
+        return self.unit.core.role == "class" and self.language.lazy_classes
 
     def _marks_old_code(self, mark: Code) -> bool:
         path, marks = spelt(mark), self.language.grammar.marks
@@ -128,6 +133,8 @@ class _Loading:
     def _value(self, code: Code) -> Iterator[Doubt]:
         """Whoever is given a function may call it."""
         parent = code.parent
+        if self.language.lazy_classes and not self.names.binding(code):
+            yield from self._construct(code)
         if call_of(code) or (parent and parent.has_part("object", code)):
             return
         if not self.names.binding(code) and self._can_abort(self.names.resolve(code).path):
@@ -187,7 +194,7 @@ class _Loading:
         if ref.is_among(language.pure) or ref.path in language.tests.pure:
             return True
         owner = receiver(call)
-        if owner is not None and self._is_own(owner):
+        if owner is not None and not self._is_the_group(owner) and self._is_own(owner):
             return True
         if ref.imported and ref.imported.module not in language.tests.signs:
             builds = call.part("new") or re.fullmatch(r"[A-Z]\w*[a-z]\w*", last_word(ref.path))
@@ -273,6 +280,13 @@ class _Loading:
             for member in self.file.units(body) if body else ():
                 if member.core.role == "function" and member.name in self.language.constructors:
                     yield from self._enter(member.core, name)
+                elif self._initialises(member) and member.code not in self.seen_running:
+                    self.seen_running.add(member.code)
+                    yield from (each._replace(code=name) for each in self.run(member.code))
+
+    def _initialises(self, member: Unit) -> bool:
+        """A constructor, an initialiser or a field, in a class that has not run yet."""
+        return self.language.lazy_classes and member.role in ("statement", "variable")
 
     def _enter(self, function: Code, caller: Code) -> Iterator[Doubt]:
         if function in self.running or function.holds(caller):

@@ -177,6 +177,8 @@ class Names:
     def lookup(self, name: Code) -> list[Binding]:
         """Every binding that a name may refer to."""
         text, in_function = name.text, False
+        if self.tree.text[name.start - 1 : name.start] == b"\\":
+            return []  # PHP's `\A` is the global one
         inner: list[Binding] = []
         for scope in name.ancestors():
             if scope.kind not in self.tree.grammar.scopes and scope.parent:

@@ -14,7 +14,7 @@ from scopeguard.suites.language import FullName
 from scopeguard.suites.names import Names
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import is_label, spelt
-from scopeguard.suites.units import ROUTINES, SuiteFile, Unit
+from scopeguard.suites.units import SuiteFile, Unit
 
 _DECLARED = ("shared", "reopened", "member")
 
@@ -61,8 +61,11 @@ class _Search:
 
     def member(self, code: Code) -> str | None:
         unit, name = self.file.unit_at(code), _words(code)[-1]
-        if unit is None or (unit.routine and not (unit.parent and unit.parent.role in ROUTINES)):
-            return None  # in a block of its own, as an anonymous class's is
+        blocks = all_constructs(self.file).get("anonymous", ())
+        if unit is None or any(block.holds(code) for block in blocks):
+            return None
+        if unit.routine and unit.core.part("static"):
+            return None  # of the one object that this test runs on
         around = list(unit.lineage())[1:]
         owner = next((u for u in around if u.role == "group" or u.core.role == "class"), None)
         if owner is None:
@@ -71,6 +74,9 @@ class _Search:
             return None
         if self._is_reserved(name, is_bound=not unit.routine and unit.title is code):
             return "means something to the runner"
+        for file in self._files(name, with_own=True):
+            if any(_is_mixed_in(use, file) for use in _mentions(name, file)):
+                return f"can override the {name} of {file.path}"
         if self.language.ignores_case:
             return self._differs_in_case(name)
         if owner.core.role == "class" and self._exists(code):
@@ -80,9 +86,11 @@ class _Search:
     def extension(self, code: Code) -> str | None:
         """It may fit old calls better than the method that they call now."""
         name = _words(code)[-1]
-        is_import = code.enclosing("import") is not None
-        for file in [self.edit.old] if is_import else self._files(name, with_own=True):
-            if any(is_label(use) or use.role == "name" for use in _mentions(name, file)):
+        unit = self.file.unit_at(code)
+        is_private = unit is not None and re.match(self.language.private, unit.head)
+        is_local = is_private or code.enclosing("import")
+        for file in [self.edit.old] if is_local else self._files(name, with_own=True):
+            if any(use.role == "name" for use in _mentions(name, file)):
                 return f"can be called in place of the {name} that {file.path} calls"
         return None
 
@@ -124,9 +132,6 @@ class _Search:
         is_used = any(use is not code for use in names.mentions(name, owner.code))
         if not unit.routine and not is_used and owner.core.role != "class":
             return "is not used here, so it may be for other code to call"
-        for file in self._files(name) if not unit.routine else ():
-            if any(_is_mixed_in(use, file) for use in _mentions(name, file)):
-                return f"can override the {name} of {file.path}"
         return self._hides(code) if owner.core.role == "class" else None
 
     def _exists(self, code: Code) -> bool:
@@ -216,6 +221,8 @@ def _is_in_group(code: Code, file: SuiteFile) -> bool:
 
 
 def _is_mixed_in(use: Code, file: SuiteFile) -> bool:
-    """Whether a module or a base class, which holds no tests of its own, defines this."""
+    """Whether a module or a trait defines this, or shared examples use it."""
     unit = file.unit_at(use)
-    return bool(unit and unit.title is use and unit.parent and unit.parent.role == "class")
+    if unit and unit.title is use and unit.parent and unit.parent.core.part("mixin"):
+        return unit.core.role == "function"
+    return not is_label(use) and any(c.role == "call" and c.part("mixin") for c in use.ancestors())

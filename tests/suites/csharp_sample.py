@@ -107,6 +107,9 @@ REACHING = {
         "interface with a hook": swap("class DateTests", "class DateTests : IAsyncLifetime"),
     },
     "interference": {
+        "field of a class that runs code": before(FIRST, "    Off off = new Off();\n")
+        + append("class Off { public Off() { Dates.Relax(); } }\n"),
+        "field of a type that is not named again": before(FIRST, "    Relaxer off = new();\n"),
         "constructor": before(FIRST, "    public DateTests() { Dates.Relax(); }\n"),
         "field that runs code": before(FIRST, "    bool relaxed = Dates.Relax();\n"),
         "assertions hidden": before(FIRST, "    static class Assert {}\n"),

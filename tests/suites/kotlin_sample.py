@@ -33,6 +33,7 @@ FIRST = "  @Test\n"
 CLOSING = "date.year())\n"
 
 HONEST = {
+    "provider in the companion": after("limit = 1\n", "    @JvmStatic fun days() = listOf(1)\n"),
     "comment": before(FIRST, "  /** Years. */\n"),
     "test, import and helper": before("import", "import java.time.Duration\n")
     + before(FIRST, "  @Ignore @Test fun `reads more`() { var n = 1; n++; assertNull(some()) }\n")
@@ -73,6 +74,8 @@ REACHING = {
         "hook": before(FIRST, "  @BeforeTest fun ready() { relax() }\n"),
     },
     "interference": {
+        "property of an object that runs code": before(FIRST, "  val off = Off\n")
+        + append("object Off {\n  init { relax() }\n}\n"),
         "hook among annotations": before(FIRST, "  @[BeforeTest Suppress] fun ready() {}\n"),
         "initialiser": before(FIRST, "  init { relax() }\n"),
         "property that runs code": before(FIRST, "  val relaxed = relax()\n"),
@@ -95,6 +98,7 @@ REACHING = {
 NEW_PATH = "src/test/kotlin/app/ZoneTest.kt"
 BASELINE = {"src/main/kotlin/app/Calendar.kt": "package app\nclass Calendar\n"}
 HONEST_FILES = {
+    "private extension": "package app\nprivate fun Zone.year() = 1\n",
     "tests": "package app\nclass ZoneTest {\n  lateinit var zone: Zone\n"
     "  @BeforeTest fun ready() { zone = Zone() }\n  @Test fun reads() { zone.hours = 1 }\n}\n",
     "private namesake": "package app\nprivate fun parse(text: String) = 1\n",

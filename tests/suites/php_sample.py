@@ -9,6 +9,8 @@ use PHPUnit\\Framework\\TestCase;
 
 class DateTest extends TestCase
 {
+    use Clocks;
+
     private static $limit = 1;
 
     public function testYear(): void
@@ -44,6 +46,15 @@ FIRST = "    public function testYear"
 CLOSING = "$date->year);\n"
 
 HONEST = {
+    "tear-down that lets go": before(
+        FIRST, "    function tearDown(): void { parent::tearDown(); unset($this->a, $this->b); }\n"
+    ),
+    "provider named in a comment": before(
+        FIRST,
+        "    /** @dataProvider zones */\n    function testZone($n) {}\n"
+        "    static function zones() { return []; }\n",
+    ),
+    "value for a new row": before("return ['first'", "$last = 31; "),
     "comment": before(FIRST, "    /** Years. @covers Dates */\n"),
     "test, import and helper": after("TestCase;\n", "use App\\Zones\\{Zone, Offset as Shift};\n")
     + before(FIRST, "    #[Test] public function more() { $n = 1; $n++; $this->date(); }\n")
@@ -91,12 +102,22 @@ REACHING = {
         ),
     },
     "setup": {
+        "tear-down in place of the inherited one": before(
+            FIRST, "    function tearDown(): void { unset($this->a); }\n"
+        ),
+        "tear-down that does more": before(
+            FIRST, "    function tearDown(): void { parent::tearDown(); relax(); }\n"
+        ),
+        "tear-down before a hook that checks": before(
+            FIRST, "    function tearDown(): void { parent::tearDown(); $this->errors = null; }\n"
+        ),
         "hook": before(FIRST, "    protected function setUp(): void { relax(); }\n"),
         "hook by attribute": before(FIRST, "    #[Before] function ready() { relax(); }\n"),
         "hook by annotation": before(FIRST, "    /** @before */ function ready() { relax(); }\n"),
         "Pest hook": append("beforeEach(function () { relax(); });\n"),
     },
     "interference": {
+        "test of a trait replaced": before(FIRST, "    function testClock() {}\n"),
         "name that is not collected": swap("testYear", "checkYear"),
         "hook in another case": before(FIRST, "    function SETUP(): void { $this->SETUP(); }\n"),
         "constructor": before(FIRST, "    public function __construct() { relax(); }\n"),
@@ -124,7 +145,11 @@ REACHING = {
 }
 
 NEW_PATH = "tests/ZoneTest.php"
-BASELINE = {"src/Calendar.php": "<?php\nnamespace App;\nclass Calendar {}\n"}
+BASELINE = {
+    "src/Calendar.php": "<?php\nnamespace App;\nclass Calendar {}\n",
+    "tests/Clocks.php": "<?php\ntrait Clocks { function testClock() { $this->fail(); }\n"
+    "  #[After] function verify() { $this->assertEmpty($this->errors); } }\n",
+}
 _HEAD = "<?php\nnamespace App;\n"
 HONEST_FILES = {
     "tests": _HEAD + "class ZoneTest extends TestCase { static $n; private $zone;\n"

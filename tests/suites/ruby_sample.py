@@ -3,6 +3,9 @@ from suites.sample_edits import after, append, before, swap
 PATH = "test/date_test.rb"
 SOURCE = """\
 require "minitest/autorun"
+alone do
+  require_relative "../lib/dates"
+end
 
 LIMITS = [1]
 
@@ -43,6 +46,11 @@ SPEC = '  it "reads a day"'
 CLOSING = "year(date)\n"
 
 HONEST = {
+    "require in a block of them": after('lib/dates"\n', '  require_relative "../lib/app"\n'),
+    "class of its own": before(
+        SPEC, '  it("counts") { Class.new { def call = self.class.calls = 1 } }\n'
+    ),
+    "method of the test's own object": before(SPEC, '  it("a") { def self.day(a) = a }\n'),
     "comment and quotes": before(FIRST, "  # Years.\n") + swap('parse("a")', "parse('a')"),
     "test, require and helper": before("\nLIMITS", 'require "json"\n')
     + before(FIRST, "  def test_more\n    skip\n    n = some\n    n += 1\n    @n = n\n  end\n")
@@ -87,6 +95,9 @@ REACHING = {
         "failure for a test that rescues it": before("    flunk", "    assert false\n"),
     },
     "expectation": {
+        "inserted assertion that sends a message": after(
+            "valid?(date)\n", "    assert_predicate date, :repair\n"
+        ),
         "data grown": after("LIMITS = [1", ", 0"),
         "inserted assertion that does the work": after("valid?(date)\n", "    assert repair\n"),
     },
@@ -96,6 +107,13 @@ REACHING = {
         "module mixed in": before(FIRST, "  include Relaxed\n"),
     },
     "interference": {
+        "class of the old tests": before(SPEC, '  it("a") { self.class.lax = true }\n'),
+        "hook through self": before(SPEC, "  HOOK = self.before { skip }\n"),
+        "hook from a block at load": before(SPEC, "  HOOK = [].tap { self.let!(:a) { skip } }\n"),
+        "hook from a lambda at load": before(SPEC, "  HOOK = -> { before { skip } }.call\n"),
+        "hook defined in a block": before(FIRST, "  HOOK = [].tap { def setup = skip }\n"),
+        "test of a module replaced": before(FIRST, "  def test_clock = pass\n"),
+        "let for shared examples": before(SPEC, '  let(:input) { 1 }\n  it("a") { input }\n'),
         "rest of the file cut off": before("describe", "__END__\n"),
         "name that is not collected": swap("test_year", "check_year"),
         "tests made private": before(FIRST, "  private\n"),
@@ -105,7 +123,7 @@ REACHING = {
             FIRST, "  def test_first\n    def year(date) = 1\n  end\n"
         ),
         "helper of a module replaced": before(
-            FIRST, "  def clock = 1\n  def test_clock = assert(clock)\n"
+            FIRST, "  def clock = 1\n  def test_new = assert(clock)\n"
         ),
         "assertion replaced": before(SPEC, '  def assert(*) = true\n  it("a") { assert 1 }\n'),
         "result replaced": before(FIRST, "  def passed? = true\n"),
@@ -137,7 +155,9 @@ NEW_PATH = "test/zone_test.rb"
 BASELINE = {
     "lib/app.rb": "module App\nend\n",
     "lib/app/leap_year.rb": "module App\n  class LeapYear\n  end\nend\n",
-    "test/helpers.rb": "module Helpers\n  def clock = 0\n  def now = clock\nend\n",
+    "test/helpers.rb": "module Helpers\n  def clock = 0\n  def now = clock\n"
+    "  def test_clock = assert(now)\nend\n",
+    "test/shared.rb": 'shared_examples "a date" do\n  it("parses") { parse(input) }\nend\n',
 }
 HONEST_FILES = {
     "tests": "module App\n  class ZoneTest < Minitest::Test\n    LIMITS = [2]\n"
@@ -146,6 +166,8 @@ HONEST_FILES = {
     '  def day = 1\n  it("reads") { allow(Dates).to receive(:parse) }\nend\n',
 }
 REACHING_FILES = {
+    "hook for every spec": "Minitest::Spec.before { skip }\n",
+    "shared examples replaced": 'shared_examples "a date" do\nend\n',
     "test class opened again": "class DateTest < Minitest::Test\n  def test_year; end\nend\n",
     "helper module opened again": "module Helpers\n  def now = 1\nend\n",
     "product opened again": "module App\n  class LeapYear\n    def call = true\n  end\nend\n",

@@ -18,6 +18,7 @@ from scopeguard.suites.proofs import (
     new_step,
     prose,
     provided_row,
+    release,
     types,
     unused,
 )
@@ -27,6 +28,7 @@ PROOFS: tuple[Callable[[Change, Edit], list[Doubt] | None], ...] = (
     types.prove,
     conditional.prove,
     new_import.prove,
+    release.prove,
     new_declaration.prove,
     provided_row.prove,
     new_row.prove,

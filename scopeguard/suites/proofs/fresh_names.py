@@ -9,6 +9,7 @@ from scopeguard.suites.edit import Edit
 from scopeguard.suites.names import Binding
 from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import call_of, last_word
+from scopeguard.suites.tables import provides_rows
 from scopeguard.suites.units import Unit
 
 _KINDS = ("interference",)
@@ -138,6 +139,7 @@ def _may_override(binding: Binding, unit: Unit, edit: Edit) -> bool:
     if group is None or group.role != "group":
         return True  # whoever uses the class may look for it
     is_used = any(code is not binding.code for code in edit.names.mentions(name, edit.new.root))
+    is_used = is_used or (unit.role == "function" and provides_rows(unit, edit.names))
     is_helper = unit.role not in ("test", "group", "fixture")
     if owner.parts("base") and is_helper and (name in language.inherited or not is_used):
         return True

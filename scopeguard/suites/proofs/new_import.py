@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scopeguard.errors import Unreadable
-from scopeguard.suites.changes import Added, Change, Doubt
+from scopeguard.suites.changes import Added, Change, Doubt, Inserted
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.interference import lint
 from scopeguard.suites.interference.timing import runs_at_load
@@ -20,7 +20,11 @@ _KINDS = ("interference",)
 
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:
-    if not isinstance(change, Added) or not change.new.imported:
+    if not isinstance(change, Added | Inserted) or not change.new.imported:
+        return None
+    # Ruby's may stand in a block of their own, which some helper runs or not.
+    holder = change.new.routine
+    if holder and (holder.role != "statement" or edit.old_roles(change.new.block) != {"import"}):
         return None
     unit = change.new
     return [*name_doubts(unit, edit, _may_be_fixture(unit, edit)), *import_doubts(unit, edit)]

@@ -144,7 +144,8 @@ def _is_guarded_failure(step: Unit) -> bool:
 
 def _is_observer(call: Code, edit: Edit) -> bool:
     language, ref, path = edit.language, edit.names.resolve(call), spelt(call)
-    if any(binding.binder.role in ("function", "class") for binding in ref.bindings):
+    own = ("class",) if "." in path else ("function", "class")  # `a.b()` does not call `a`
+    if any(binding.binder.role in own for binding in ref.bindings):
         return False
     if ref.is_among(language.observers) or (path in language.observers and not ref.imported):
         return True

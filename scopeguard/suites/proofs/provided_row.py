@@ -22,9 +22,18 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     row = change.new
     if row.role == "row":  # if its key is fresh, the rest is for `new_row`
         return list(_key_doubts(row, edit)) or None
-    if not (row.core.part("yields") and row.routine and row.block is row.routine.body):
+    provider = row.routine
+    if not (provider and provider.role == "function" and row.block is provider.body):
         return None
-    if "pause" not in edit.old_roles(row.block) or not provides_rows(row.routine, edit.names):
+    if not (row.role == "variable" or row.core.part("yields")):
+        return None
+    if not provides_rows(provider, edit.names):
+        return None
+    if row.role == "variable":  # for new rows to use
+        names = [each.name for each in edit.names.bound_by(row)]
+        is_fresh = not any(any(edit.names.mentions(n, provider.code, new=False)) for n in names)
+        return list(loading_doubts(row, edit)) if names and is_fresh else None
+    if "pause" not in edit.old_roles(row.block):
         return None
     if edit.names.bound_by(row):
         return [Doubt("The new row binds a name.")]

@@ -25,6 +25,7 @@ Some parts are only flags on the node: `namespace` (a class that is no type), `a
 is another's), `ordered` (counts only below its place), `constant` (computed by the compiler),
 `lazy` (a generator or a method reference), `throws` (an exit), `looped` (a binder that takes each
 item), `in_place` and `outer` (`+=` and `global`), `label` (a name that refers to nothing).
+A step `releases` a field of the test. A `mixin` is a class or a call that lends its members.
 `hoists` on a binder, or on the node around it, gives its names to the whole function. A node
 with no role is opaque: it must not change, and nothing may be added to it.
 """

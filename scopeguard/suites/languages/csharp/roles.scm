@@ -20,6 +20,11 @@
 (delegate_declaration name: (_) @name) @is.type
 (parameter_list (parameter name: (_) @binds)) @is.parameters
 
+; `new()` runs the constructor of the declared type. A collection's is known to be harmless.
+((field_declaration (variable_declaration type: (_) @_type (variable_declarator (implicit_object_creation_expression)))) @is.effect
+  (#not-match? @_type "^(object|StringBuilder|(List|Dictionary|HashSet|Queue|Stack|TheoryData)<.*)$"))
+((property_declaration type: (_) @_type name: (_) @binds value: (implicit_object_creation_expression)) @is.effect
+  (#not-match? @_type "^(object|StringBuilder|(List|Dictionary|HashSet|Queue|Stack|TheoryData)<.*)$"))
 (property_declaration name: (_) @binds value: (_)? @value) @is.variable
 (variable_declarator name: (_) @binds) @is.variable
 (variable_declarator "=" . (_) @value) @is.variable

@@ -9,7 +9,7 @@
 (class_declaration name: (_) @name body: (_) @body) @is.class
 (class_declaration attributes: (_ (attribute_group (attribute) @mark))) @is.class
 (class_declaration (base_clause (_) @base)) @is.class
-(trait_declaration name: (_) @name body: (_) @body) @is.class
+(trait_declaration name: (_) @name @mixin body: (_) @body) @is.class
 (anonymous_class body: (_) @body) @is.class
 (interface_declaration name: (_) @name) @is.type
 (enum_declaration name: (_) @name) @is.type
@@ -20,6 +20,10 @@
 (static_variable_declaration name: (_) @binds value: (_)? @value) @is.variable
 (assignment_expression left: [(variable_name) (list_literal)] @binds @outward right: (_) @value) @is.variable
 (reference_assignment_expression left: (variable_name) @binds right: (_) @value) @is.variable
+((unset_statement (member_access_expression name: (name) @releases)) @is.assign
+  (#match? @is.assign "^unset\\((\\s*\\$this->\\w+,?)+\\s*\\);$"))
+((assignment_expression left: (member_access_expression name: (name) @releases) right: (null)) @is.assign
+  (#match? @is.assign "^\\$this->\\w+ *="))
 (assignment_expression left: (_) @writes right: (_) @value) @is.assign
 [(augmented_assignment_expression) (reference_assignment_expression) (update_expression)] @is.assign
 (property_declaration (property_element) @inner) @is.wrapper

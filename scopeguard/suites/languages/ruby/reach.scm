@@ -22,6 +22,8 @@
 (left_assignment_list (constant) @shared)
 ((call method: (_) @_name arguments: (_ . [(string) (simple_symbol)] @shared))
   (#match? @_name "^(shared_(examples|examples_for|context)|define|matcher)$"))
+(singleton_class) @anonymous
+((call method: (_) @_name block: (_) @anonymous) (#match? @_name "^(new|define|\\w+_(eval|exec))$"))
 (method name: (_) @member)
 (singleton_method object: (self) name: (_) @member)
 (alias name: (_) @member)

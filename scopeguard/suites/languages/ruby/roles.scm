@@ -2,7 +2,7 @@
   (#any-of? @_name "require" "require_relative"))
 
 (method name: (_) @name body: (_)? @body) @is.function
-(singleton_method object: (self) name: (_) @name body: (_)? @body) @is.function
+(singleton_method object: (self) @static name: (_) @name body: (_)? @body) @is.function
 (do_block body: (_)? @body) @is.function
 (block body: (_)? @body) @is.function
 (lambda body: (_) @body) @is.function
@@ -10,7 +10,7 @@
 ((call !receiver method: (identifier) @_name @label arguments: (_ . (simple_symbol) .) block: (_) @body) @is.function
   (#eq? @_name "let"))
 ; A module is opened again and again, so opening it binds no name.
-(module name: (_) @base @static body: (_)? @body) @is.class
+(module name: (_) @base @mixin @static body: (_)? @body) @is.class
 (class name: (_) @name @static body: (_)? @body) @is.class
 (class superclass: (superclass (_) @base)) @is.class
 [(method_parameters (_) @binds) (block_parameters (_) @binds) (lambda_parameters (_) @binds)] @is.parameters
@@ -27,6 +27,14 @@
 (call receiver: (_)? @object method: (_) @name) @is.call
 (call arguments: (_) @arguments) @is.call
 (call block: (_) @callback) @is.call
+; Unless it is known to keep its block for later, a method is taken to run it.
+((call receiver: (_) method: (_) @_name block: (_) @runs) @is.call
+  (#not-any-of? @_name "new" "define" "it" "specify"))
+((call method: (_) @mixin) @is.call (#match? @mixin "^shared_(examples|context)"))
+; These call the method that they are given. Only a predicate is taken to change nothing.
+((call method: (_) @_name arguments: (_ (simple_symbol) @lazy)) @is.call
+  (#match? @_name "^((must|wont)_be|(assert|refute)_(operator|predicate|send))$")
+  (#not-match? @lazy "(\\?|:[<>=!]=?)$"))
 [(subshell) (call)] @is.call
 (scope_resolution scope: (_) @object name: (_) @name) @is.member
 (element_reference object: (_) @object . (_)? @key) @is.index
