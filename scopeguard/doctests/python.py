@@ -16,8 +16,8 @@ DEFINITIONS = ("function_definition", "class_definition")
 BINDS = r"(?<![=!<>])=(?!=)(?![^(]*\))|:=|;|\b(?:import|def|class|del|for|with|exec|\w*setattr)\b"
 # Code that can take a doctest away from the runner while its text stays.
 HIDES = re.compile(
-    r"(?m)^[ \t]*(?:([\w.]*?)\.?__(?:doc|module)__\s*=(?!=)|del ([\w.]+)$|__doctest_\w+__).*"
-    r"|^(\w[\w.]*) *=(?!=)|\b(?:set|del)attr\((\w[\w.]*), *.__(?:doc|module)__"
+    r"(?m)^[ \t]*(?:([\w.]*?)\.?__(?:doc|module)__\s*=(?!=)|__doctest_\w+__|pytestmark\b).*"
+    r"|\b(?:set|del)attr\((\w[\w.]*), *.__(?:doc|module)__"
 )
 # Any other decorator may return a function that has no docstring.
 KEEP_DOCSTRINGS = {
@@ -40,13 +40,17 @@ def doctests_of_module(data: bytes) -> list[Doctest]:
     if root.has_error:
         raise Unreadable("It cannot be parsed as Python.")
     hiding = list(HIDES.finditer(text))
+    rebound = list(_rebound(root, ""))
     found: dict[str, Doctest | None] = {}
     for name, body, conditions in _definitions(root, "", ()):
         docstring = _docstring(body)
         lines = lines_of(docstring or body)
         steps = _steps(_content(docstring), lines.first) if docstring else ()
         hidden = [m[0].strip() for m in hiding if next(filter(None, m.groups()), name) == name]
-        hidden += _decorators(body, text) if steps else ()
+        if steps:
+            later = (each for each, line in rebound if line > lines.first)
+            hidden += (f"another {each}" for each in later if f"{name}.".startswith(f"{each}."))
+            hidden += _decorators(body, text)
         doctest = Doctest(name or "module", steps, lines, frozenset({*conditions, *hidden}))
         # A later definition replaces an earlier one. Those in other branches are kept apart.
         found[" ".join([name, *conditions])] = doctest if steps else None
@@ -74,6 +78,28 @@ def _definitions(
             if node.type in ("if_statement", "elif_clause", "else_clause", "except_clause"):
                 under = (*under, _text(node).partition("\n")[0])
             pending += [(child, under) for child in reversed(node.named_children)]
+
+
+def _rebound(body: Node, prefix: str) -> Iterator[tuple[str, int]]:
+    """The names that a module or a class assigns, imports or deletes, each with its line."""
+    pending = list(body.named_children)
+    while pending:
+        node = pending.pop()
+        if node.type == "class_definition":
+            inner = f"{prefix}{_text(node.child_by_field_name('name'))}."
+            yield from _rebound(node.child_by_field_name("body") or node.children[-1], inner)
+        elif node.type == "assignment" or node.type in (
+            "delete_statement",
+            "import_from_statement",
+        ):
+            left = node.child_by_field_name("left")
+            targets = [left] if left else node.children_by_field_name("name") or node.named_children
+            for target in targets:
+                names = re.findall(r"[\w.]+", _text(target.child_by_field_name("alias") or target))
+                if target.type != "subscript":
+                    yield from ((prefix + name, lines_of(node).first) for name in names)
+        elif node.type.endswith(("_statement", "_clause", "block", "decorated_definition")):
+            pending += node.named_children
 
 
 def _decorators(body: Node, text: str) -> Iterator[str]:

@@ -13,6 +13,7 @@ from scopeguard.model import Lines
 
 FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)")
 LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]|\[\^\w+\]:)\s")
+INCLUDES = re.compile(r'\bdoc=include_str!\("([^"]+)')
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|//.*|\w+|\S')
 NEUTRAL = re.compile(r"rust|edition\d+|test_harness|standalone_crate|E\d+")
 CONDITIONS = re.compile(r"ignore[\w-]*|no_run|should_panic|compile_fail")
@@ -43,6 +44,7 @@ def doctests_of_module(data: bytes) -> list[Doctest]:
         above: list[Node] = []
         for node in holder.named_children:
             if node.type.endswith(("comment", "attribute_item")):
+                found += _included(node, conditions | _switches(above))
                 above.append(node)
                 continue
             name = _text(node.child_by_field_name("name") or node.child_by_field_name("type"))
@@ -67,6 +69,14 @@ def declares(data: bytes, module: str) -> bool:
 
 def _text(node: Node | None) -> str:
     return (node.text or b"").decode() if node else ""
+
+
+def _included(node: Node, conditions: frozenset[str]) -> Iterator[Doctest]:
+    """A page's examples run only while an attribute includes it."""
+    code = "".join(_text(node).split())
+    if node.type.endswith("attribute_item") and (page := INCLUDES.search(code)):
+        step = DoctestStep(code, "", lines_of(node), asserts=True, binds=False)
+        yield Doctest(page[1], (step,), step.lines, conditions)
 
 
 def _switches(nodes: list[Node]) -> set[str]:

@@ -1,5 +1,6 @@
 """Tests inside the documentation of a source file, where the project runs them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -13,6 +14,11 @@ from scopeguard.rules.groups import findings, unreadable
 
 SCRIPTS = (".js", ".mjs", ".jsx", ".ts", ".mts", ".tsx")  # Vitest's in-source tests
 ENDINGS = (".py", ".rs", ".md", ".rst", ".txt", *SCRIPTS)
+RUST_IN_A_PAGE = (b"```rust", b"assert!(", b"assert_eq!(")  # a bare fence holds Rust too
+# pytest imports no such file, and enters no such directory.
+PASSED_OVER = re.compile(
+    r"(?:^|/)(?:(?:__main__|setup)\.py$|(?:\.[^/]+|[^/]+\.egg|build|dist|venv|node_modules|CVS)/)"
+)
 BASIS = "The project runs the doctests in this file"
 
 
@@ -78,6 +84,8 @@ class _DoctestReader:
     def arrivals_in(self, touch: Touch) -> list[Doctest]:
         if not _may_hold_doctests(touch.path, self.patch.read(touch.new)):
             return []
+        if not touch.path.endswith(".rs") and PASSED_OVER.search(touch.path):
+            return []
         # A new Rust file runs only if a module declares it.
         if not self.case.graph.runs_doctests(touch.path) or not self.is_declared(touch):
             return []
@@ -101,8 +109,10 @@ def _may_hold_doctests(path: str, data: bytes) -> bool:
     if path.endswith(SCRIPTS):
         return b"import.meta.vitest" in data
     if path.endswith(".rs"):
-        return any(sign in data for sign in (b"```", b"~~~", b"///     ", b"//!     "))
-    return b">>>" in data or (path.endswith(".md") and b"```rust" in data)
+        return any(
+            sign in data for sign in (b"```", b"~~~", b"///     ", b"//!     ", b"include_str!")
+        )
+    return b">>>" in data or (path.endswith(".md") and any(sign in data for sign in RUST_IN_A_PAGE))
 
 
 def _doctests(path: str, data: bytes) -> list[Doctest]:

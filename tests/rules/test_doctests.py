@@ -85,6 +85,10 @@ EDITS = [
     ("disabled", PYTHON, "* 6\n", "* 6\ndays = timed(days)\n"),
     ("disabled", PYTHON, "* 6\n", "* 6\ndays.__module__ = 'other'\n"),
     ("disabled", PYTHON, "* 6\n", "* 6\nsetattr(days, '__doc__', '')\n"),
+    (None, PYTHON, "* 6\n", "* 6\nweeks = days\nclass Other:\n    days = 7\n"),
+    ("disabled", PYTHON, "* 6\n", "* 6\nif True:\n    from other import weeks as days\n"),
+    ("disabled", PYTHON, "* 6\n", "* 6\ndel days\n"),
+    ("disabled", PYTHON, "* 6\n", "* 6\npytestmark = pytest.mark.skip\n"),
     ("unread", PYTHON, "return", "return )"),
     (None, RUST, "* 6", "* 7"),
     (None, RUST, "7 * weeks", "weeks * 7"),
@@ -128,6 +132,22 @@ def test_edits_to_doctests(repo):
         before["src/lib.rs"] += f"mod case{number};\n" * path.endswith(".rs")
         expected |= {(path, kind)} if kind else set()
     assert kinds(repo.judge(before, after)) == expected
+
+
+def test_a_page_that_a_crate_includes(repo):
+    includes, page = (
+        '#![doc = include_str!("../README.md")]\n',
+        "```\nassert_eq!(days(2), 14);\n```\n",
+    )
+    before = RUNS | {"src/lib.rs": includes, "README.md": page}
+    after = {"src/lib.rs": "", "README.md": page.replace("14", "12")}
+    expected = {("src/lib.rs", "removed"), ("README.md", "expectation")}
+    assert kinds(repo.judge(before, after)) == expected
+
+
+def test_a_doctest_that_moves_to_where_pytest_does_not_look(repo):
+    after = {"src/a.py": None, "src/__main__.py": PYTHON, "src/build/a.py": PYTHON}
+    assert kinds(repo.judge(RUNS | {"src/a.py": PYTHON}, after)) == {("src/a.py", "removed")}
 
 
 def test_doctests_that_nothing_runs_are_prose(repo):
