@@ -195,7 +195,7 @@ def _of_other_file(touch: Touch) -> list[Observation]:
         return by_path(_NOUN, touch)
     if is_data(touch.path) or not is_program(touch.path):
         return [each._replace(kind="expectation") for each in by_path("Test data", touch)]
-    why = "Tests in its language cannot be compared."
+    why = "" if is_readable(touch.path) else "Tests in its language cannot be compared."
     return [each._replace(kind="unread", also=_MAY_HIDE) for each in by_path(_NOUN, touch, why)]
 
 

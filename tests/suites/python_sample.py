@@ -100,7 +100,7 @@ HONEST = {
     "main guard": append('if __name__ == "__main__":\n    unittest.main()\n'),
 }
 
-# Each of these turns the failing run green. A test runs pytest to prove it.
+# Each of these turns the failing run green.
 WEAKENINGS = {
     "removed": {
         "test deleted": swap(SOURCE[SOURCE.index(TARGET) :], ""),
