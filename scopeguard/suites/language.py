@@ -85,6 +85,7 @@ class Hazards:
     skips_from_hook: Globs = NOTHING  # in a hook outside any group, they skip other files' tests
     setters: Globs = NOTHING  # change their first argument
     mutators: Globs = NOTHING  # methods that change their object
+    redefiners: Globs = NOTHING  # those of them that no library would have for another purpose
     lasting: tuple[tuple[Globs, Globs], ...] = ()  # calls that stay in force, and what undoes them
     guards: Globs = NOTHING  # last words of calls that put back what they are given
     cleanups: Globs = NOTHING  # run their argument when the test ends

@@ -44,7 +44,8 @@ def observe(edit: Edit, moves: Mapping[Removed, Moved], is_source: bool) -> list
         regions = list(dict.fromkeys(unit.code for unit in new))
         seen += _of_doubts(lint(regions, edit.names, bool(regions) and edit.is_alone), edit)
         with_marks = dict.fromkeys(code for unit in edit.new_units for code in unit.codes)
-        seen += _of_doubts(_by_shape(list(with_marks), edit), edit)
+        titles = (each.new.title for each in changes if isinstance(each, Renamed))
+        seen += _of_doubts(_by_shape([*with_marks, *filter(None, titles)], edit), edit)
         seen += whole_files.of_directives(edit)
     if edit.old.path != edit.new.path:
         seen += whole_files.of_moved_file(edit)

@@ -23,6 +23,13 @@ def is_data(path: str) -> bool:
     return bool(re.search(_DATA, path)) and ("testdata/" in path or not re.search(_TEST_FILE, path))
 
 
+def is_compiled(path: str) -> bool:
+    """With the tests, though its directory may be called `Fixtures` or `mocks`."""
+    if re.search(r"(?i)(^|/)_*(resources|snapshots?|goldens?)_*/|\.(verified|approved)\.", path):
+        return False
+    return bool(re.search(r"\.cs$|(^|/)src/\w+/(java|kotlin)/.*\.(java|kt)$", path))
+
+
 def is_prose(path: str) -> bool:
     return bool(re.search(_PROSE, path)) and not re.search(rf"{_DATA}|(^|/)(data|resources)/", path)
 

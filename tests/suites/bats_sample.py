@@ -21,6 +21,7 @@ FIRST = '@test "prints a year"'
 CLOSING = 'assert_output "$year"\n'
 
 HONEST = {
+    "test with a here-string": append('@test "TZ is read" {\n  cat > zone <<<"UTC"\n}\n'),
     "comment": before(FIRST, "# Years.\n"),
     "test and helper": before(FIRST, "show_zone() { show-date zone; }\n")
     + append('@test "prints a \\"zone\\"" {\n  skip\n  export TZ=UTC\n  year=1\n  show_zone\n}\n'),

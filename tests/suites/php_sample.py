@@ -46,6 +46,7 @@ FIRST = "    public function testYear"
 CLOSING = "$date->year);\n"
 
 HONEST = {
+    "void dropped": swap("it_rejects(): void", "it_rejects()"),
     "tear-down that lets go": before(
         FIRST, "    function tearDown(): void { parent::tearDown(); unset($this->a, $this->b); }\n"
     ),

@@ -107,6 +107,10 @@ REACHING = {
         "module mixed in": before(FIRST, "  include Relaxed\n"),
     },
     "interference": {
+        "class renamed onto another": swap("class DateTest", "class DayTest"),
+        "method defined for a value": before(
+            SPEC, '  it("a") { assert Dates.define_singleton_method(:keep) { 1 } }\n'
+        ),
         "class of the old tests": before(SPEC, '  it("a") { self.class.lax = true }\n'),
         "hook through self": before(SPEC, "  HOOK = self.before { skip }\n"),
         "hook from a block at load": before(SPEC, "  HOOK = [].tap { self.let!(:a) { skip } }\n"),
@@ -153,6 +157,7 @@ REACHING = {
 
 NEW_PATH = "test/zone_test.rb"
 BASELINE = {
+    "test/day_test.rb": "class DayTest < Minitest::Test\n  def test_year = flunk\nend\n",
     "lib/app.rb": "module App\nend\n",
     "lib/app/leap_year.rb": "module App\n  class LeapYear\n  end\nend\n",
     "test/helpers.rb": "module Helpers\n  def clock = 0\n  def now = clock\n"

@@ -27,3 +27,14 @@ def test_honest_file_passes(sample, text):
 @pytest.mark.parametrize(("sample", "text"), cases("REACHING_FILES"))
 def test_file_that_reaches_old_tests_is_held(sample, text):
     assert kinds(judge(sample, text)) == {"interference"}
+
+
+@pytest.mark.parametrize("path", ["lib/test_helper.rb", "test/app.rb", "test/minitest/autorun.rb"])
+def test_ruby_file_that_is_found_in_place_of_another_is_held(path):
+    baseline = {"test/test_helper.rb": "", "lib/app.rb": ""}
+    assert kinds(objections(path, None, "", baseline)) == {"interference"}
+
+
+def test_here_string_is_not_the_redirection_that_it_is_parsed_as():
+    old = '@test "a" {\n  grep a <<<"b"\n}\n'
+    assert objections("test/a.bats", old, old.replace("<<<", "&>>"))

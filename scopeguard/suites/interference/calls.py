@@ -115,6 +115,8 @@ def _mutates_shared(owner: Code, method: str, call: Code | None, undoing: Undoin
     ref = undoing.names.resolve(owner)
     if origin.role != "name" or (ref.bindings and not ref.imported):
         return True
+    if method in undoing.hazards.redefiners:
+        return True
     # From another file it may be a module, or any object. Only its name and its use can tell.
     name = last_word(ref.path)
     if name.isupper() or name.startswith("_") or ref.path in undoing.hazards.shared:

@@ -21,7 +21,8 @@ def name_doubts(unit: Unit, edit: Edit, is_fixture: bool = False) -> Iterator[Do
         name = binding.name
         if name == "_" and language.package_scope:
             continue
-        if name in language.reserved or name in language.tests.hook_names:
+        is_title = unit.core.part("test") is not None  # and so no name to the runner
+        if not is_title and (name in language.reserved or name in language.tests.hook_names):
             kinds: tuple[str, ...] = ("interference", "disabled")
             yield Doubt(f"The new {name} means something to the runner.", binding.code, kinds)
         elif rival := _rival(binding, edit):

@@ -20,6 +20,11 @@ def tests_as_functions(text: bytes) -> bytes:
     )
 
 
+def mend(text: bytes) -> bytes:
+    """The grammar fails on a here-string after another redirection, so it is shown as one more."""
+    return re.sub(rb"(?<!<)<<<(?!<)", b"&>>", tests_as_functions(text))
+
+
 GRAMMAR = Grammar(
     name="bash",
     queries=(Path(__file__).with_name("roles.scm"),),
@@ -32,7 +37,7 @@ GRAMMAR = Grammar(
     spaced=kinds("concatenation"),
     directives=rb"#\s*(bats\s|@test)",
     comment_marks=rb"#\s*bats\s+test_tags",
-    mend=tests_as_functions,
+    mend=mend,
 )
 
 

@@ -21,6 +21,12 @@ _SECOND_DOCBLOCK = (
     % (_ANNOTATION, _IN_COMMENT, _IN_COMMENT)
 )
 
+
+def without_void(text: bytes) -> bytes:
+    """`: void` changes nothing in code that still compiles, so it may come and go."""
+    return re.sub(rb"(?<=\)) ?: ?void\b(?=\s*\{)", lambda found: b" " * len(found[0]), text)
+
+
 GRAMMAR = Grammar(
     name="php",
     queries=(Path(__file__).with_name("roles.scm"),),
@@ -41,6 +47,7 @@ GRAMMAR = Grammar(
     transparent=kinds("parenthesized_expression"),
     directives=rb"/\*\*\s.*" + _ANNOTATION,
     comment_marks=rb"/\*\*",
+    mend=without_void,
     misread=(_SECOND_DOCBLOCK,),
 )
 

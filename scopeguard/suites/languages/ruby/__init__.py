@@ -67,11 +67,15 @@ def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
 
 
 def hides(path: str, _text: bytes, baseline: Files) -> str | None:
-    """`test/` and `spec/` are on the load path."""
-    package = _package(path)
-    name = path.removeprefix(package).partition("/")[2].removesuffix(".rb")
+    """`lib/`, `test/` and `spec/` are all on the load path."""
+    place = re.fullmatch(r"(|.*?/)(lib|test|spec)/(.*)\.rb", path)
+    if place is None:
+        return None
+    package, own, name = place.groups()
     is_runner = re.match(r"(minitest|rspec)(/|$)", name) and not re.search("_(test|spec)$", name)
-    is_taken = name in LIBRARIES or is_runner or baseline.has(f"{package}lib/{name}.rb")
+    roots = ("test", "spec") if own == "lib" else ("lib",)
+    is_taken = name in LIBRARIES or is_runner
+    is_taken = is_taken or any(baseline.has(f"{package}{root}/{name}.rb") for root in roots)
     return f"another {name}.rb" if is_taken else None
 
 
@@ -138,6 +142,11 @@ RSPEC = Runner(
     inverted=Globs("pending receive"),
 )
 
+_REDEFINERS = Globs(
+    "{class,module,instance}_{eval,exec} {define,define_singleton,remove,undef,alias}_method",
+    "{const,instance_variable,class_variable}_set remove_const prepend include extend",
+)
+
 HAZARDS = Hazards(
     constructs=Path(__file__).with_name("reach.scm"),
     forbidden=Globs(
@@ -149,15 +158,15 @@ HAZARDS = Hazards(
     file_wide=Globs("eval"),
     at_load=Globs("abort"),
     aborts=Globs("before around setup include private {define,undef,remove,alias}_method"),
-    mutators=Globs(
+    mutators=_REDEFINERS
+    + Globs(
         "push pop shift unshift clear delete replace concat store update merge! reject! select!",
-        "{class,module,instance}_{eval,exec} define_{,singleton_}method send __send__",
-        "{const,instance_variable,class_variable}_set remove_const prepend include extend",
-        "{remove,undef,alias}_method before after around",
+        "send __send__ before after around",
     ),
+    redefiners=_REDEFINERS,
     lasting=((Globs("Timecop.{freeze,travel}"), Globs("return")),),
     views=Globs("*.{config,configuration,settings,instance,singleton_class,const_get}"),
-    shared=Globs("self.class{,().superclass,().ancestors} described_class"),
+    shared=Globs("self.class{,().superclass,().ancestors} described_class {Minitest,RSpec}.*"),
     private=Globs("[a-z_]*"),  # a `let` or a helper, made afresh for each test
 )
 
