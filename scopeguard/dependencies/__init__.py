@@ -28,6 +28,7 @@ __all__ = ["FileEdit", "declared", "review"]
 # Below the root these names are often something else, so their content must show a manifest.
 SHARED_NAMES = {
     r"setup\.py": rb"setuptools|distutils|_requires?\b|(?:^|\n)setup\(",
+    r"global\.json": rb'"(?:sdk|msbuild-sdks|runner)"|\\u00[67]|\0',
     r"environment\.ya?ml": rb"dependencies|channels",
     r"(?!directory\.).*\.(?:props|targets)": rb"<Project|\0",
 }
@@ -94,7 +95,10 @@ def _lock(edit: FileEdit, form: LockFormat, project: ProjectSides) -> Iterator[O
         return
     new = _read_lock(form, edit.path, edit.new)
     old = Lock() if edit.old is None else _read_lock(form, edit.old_path, edit.old)
-    yield from compare_locks(old, new, _asked(edit.path, form.manifests, project.new), form.dialect)
+    asked = _asked(edit.path, form.manifests, project.new)
+    if not new.entries and any(row.name in old.entries and not row.internal for row in asked):
+        yield Observation("removed", "The lock file was emptied, so no version is pinned.")
+    yield from compare_locks(old, new, asked, form.dialect)
 
 
 @lru_cache(maxsize=4)  # `audit` meets each version twice: as a new side, and as an old one

@@ -11,6 +11,8 @@ from scopeguard.dependencies.versions import Dialect, exact, is_outside
 from scopeguard.dependencies.wording import show, sources, step, versions
 from scopeguard.model import Observation
 
+RUNTIMES = {"node", "npm", "npx", "yarn", "pnpm", "bun", "sh", "bash"}
+
 
 def compare_locks(
     old: Lock, new: Lock, asked: Sequence[Requirement], dialect: Dialect
@@ -29,6 +31,17 @@ def compare_locks(
         yield from changed_hashes(name, was, now)
         yield from _versions(name, was, now)
     yield from _outside_ranges(old, new, changed, asked, dialect)
+    yield from _commands(old, new)
+
+
+def _commands(old: Lock, new: Lock) -> Iterator[Observation]:
+    """A harmless file that is linked as `jest` passes every test."""
+    taken = {command.name for commands in old.commands.values() for command in commands}
+    for package, commands in sorted(new.commands.items()):
+        for name, target in sorted(commands.difference(old.commands.get(package, ()))):
+            if package in old.commands or name in taken or name in RUNTIMES:
+                message = f"The command {show(name)} now runs {show(target)} of {package}."
+                yield Observation("command", message, package, after=show(f"{name}: {target}"))
 
 
 def _outside_ranges(

@@ -71,12 +71,20 @@ class Choice(NamedTuple):
     version: str
 
 
+class Command(NamedTuple):
+    """A program that the installer links where scripts find it, on the lock file's word alone."""
+
+    name: str
+    target: str  # a file of the package
+
+
 class Lock(NamedTuple):
     entries: Mapping[str, list[Any]] = {}  # as parsed, by package
     # Called only for the packages whose entries differ, which saves most of a large file's cost.
     read: Callable[[str, Any], Iterable[Pin]] = lambda name, pin: [pin]
     choices: Iterable[Choice] = ()
     settings: Mapping[str, Setting] = {}
+    commands: Mapping[str, set[Command]] = {}  # for each package that could have some
 
     def pins(self, name: str) -> set[Pin]:
         return {pin for entry in self.entries.get(name, ()) for pin in self.read(name, entry)}

@@ -1,10 +1,12 @@
 """The lock files of npm and Bun, and what all JavaScript lock files share."""
 
+import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, Lock, Pin
+from scopeguard.dependencies.model import Choice, Command, Lock, Pin
 from scopeguard.dependencies.npm import INSTALLED, split_name
 from scopeguard.dependencies.values import by_name, items, settings, string, table
 from scopeguard.formats import json_file
@@ -18,13 +20,16 @@ def package_lock(path: str, data: bytes) -> Lock:
     packages = table(tree, "packages")
     found = list(_nested_pins(tree))
     installed = {}
+    commands = defaultdict[str, set[Command]](set)
     for place, value in packages.items():
         entry = table(value)
-        _, is_installed, name = place.rpartition("node_modules/")
+        above, is_installed, name = place.rpartition("node_modules/")
         if entry.get("link"):
             found.append(elsewhere(name, f"link:{entry.get('resolved')}"))
         elif is_installed:
             found += pins(name, string(entry.get("name")) or name, entry)
+            if "node_modules/" not in above:
+                commands[name] |= commands_of(name, entry)
         installed[place] = string(entry.get("version"))
 
     def version_for(place: str, name: str) -> str:
@@ -33,7 +38,7 @@ def package_lock(path: str, data: bytes) -> Lock:
             place = place.rpartition("/")[0]
         return installed.get(f"{place}/node_modules/{name}".lstrip("/"), "")
 
-    return Lock(by_name(found), choices=_choices(packages, version_for))
+    return Lock(by_name(found), choices=_choices(packages, version_for), commands=commands)
 
 
 def _nested_pins(tree: Any) -> Iterator[Pin]:
@@ -54,6 +59,7 @@ def bun_lock(path: str, data: bytes) -> Lock:
     users = {string(table(each).get("name")) if at else "": each for at, each in workspaces.items()}
     found: list[Pin] = []
     installed = {}
+    commands = {}
     for place, value in table(tree, "packages").items():
         fields = items(value)
         package, version = split_name(string(fields[0] if fields else None))
@@ -68,7 +74,10 @@ def bun_lock(path: str, data: bytes) -> Lock:
             details = " ".join(field for field in fields if isinstance(field, str))
             found.append(Pin(name, "", details))
         installed[place] = version
-        users.setdefault(place, next((each for each in fields if isinstance(each, dict)), {}))
+        metadata = next((each for each in fields if isinstance(each, dict)), {})
+        users.setdefault(place, metadata)
+        if place == name and not version.startswith(LOCAL):
+            commands[name] = commands_of(name, metadata)
 
     def version_for(place: str, name: str) -> str:
         while place and (f"{place}/{name}" not in installed or place not in installed):
@@ -76,7 +85,8 @@ def bun_lock(path: str, data: bytes) -> Lock:
         return installed.get(f"{place}/{name}".lstrip("/"), "")
 
     steering = settings(tree, "trustedDependencies", "patchedDependencies")
-    return Lock(by_name(found), choices=_choices(users, version_for), settings=steering)
+    choices = _choices(users, version_for)
+    return Lock(by_name(found), choices=choices, settings=steering, commands=commands)
 
 
 def _choices(users: dict[str, Any], version_for: Callable[[str, str], str]) -> set[Choice]:
@@ -88,6 +98,19 @@ def _choices(users: dict[str, Any], version_for: Callable[[str, str], str]) -> s
         for section in INSTALLED
         for name, wanted in table(table(user).get(section)).items()
     }
+
+
+def commands_of(package: str, entry: dict[str, Any]) -> set[Command]:
+    listed = entry.get("bin") or {}
+    if isinstance(listed, str):
+        listed = {package: listed}
+    commands = {
+        # npm keeps only the last part of a command's name.
+        Command(re.split(r"[/\\:]", string(name))[-1].lower(), posixpath.normpath(string(target)))
+        for name, target in table(listed).items()
+    }
+    directory = string(entry.get("binDir") or table(entry, "directories").get("bin"))
+    return commands | {Command("every file", directory)} if directory else commands
 
 
 def pins(name: str, package: str, entry: dict[str, Any]) -> Iterator[Pin]:

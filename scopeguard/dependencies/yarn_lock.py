@@ -1,11 +1,12 @@
 """yarn.lock: Yarn 1's own format, and the YAML of later versions."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, Lock, Pin
+from scopeguard.dependencies.model import Choice, Command, Lock, Pin
 from scopeguard.dependencies.npm import split_name
-from scopeguard.dependencies.npm_locks import LOCAL, elsewhere, pins
+from scopeguard.dependencies.npm_locks import LOCAL, commands_of, elsewhere, pins
 from scopeguard.dependencies.values import by_name, string, table
 from scopeguard.formats.text import decode, shorten
 
@@ -23,6 +24,7 @@ def lock(path: str, data: bytes) -> Lock:
         trees = [_classic(text)]
     found: list[Pin] = []
     choices = set()
+    commands = defaultdict[str, set[Command]](set)
     for descriptors, entry in (pair for tree in trees for pair in table(tree).items()):
         for descriptor in string(descriptors).split(",") if descriptors != "__metadata" else ():
             name, wanted = split_name(descriptor.strip(' "'))
@@ -32,13 +34,15 @@ def lock(path: str, data: bytes) -> Lock:
             choices.add(Choice(name, in_range, string(table(entry).get("version"))))
             if is_yaml:
                 found.append(_pin(name, table(entry)))
+                if not found[-1].internal:
+                    commands[name] |= commands_of(name, entry)
             elif wanted.startswith(LOCAL) and "resolved" not in entry:
                 found.append(elsewhere(name, wanted))
             else:
                 found += pins(name, package, entry)
     # A workspace's entry lists the ranges that ask for it, but not its real version.
     choices = {choice for choice in choices if choice.version != "0.0.0-use.local"}
-    return Lock(by_name(found), choices=choices)
+    return Lock(by_name(found), choices=choices, commands=commands)
 
 
 def _pin(name: str, entry: dict[str, Any]) -> Pin:

@@ -20,6 +20,8 @@ TOKEN = (
     r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""
     r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|\w+|\n\s*+|\S"""
 )
+# Where one of Groovy's `/.../` or `$/.../$` strings starts that may run over several lines.
+LONG_SLASHY_STRING = re.compile(r"[=(,~]\s*+(?:\$/|/(?![/*])[^/\n]*+\n)")
 DECLARATIONS = {"def", "val", "var", "ext"}
 
 
@@ -99,13 +101,18 @@ def _tokens(text: str) -> Iterator[tuple[str, int]]:
     """Each token with its line. What Groovy or Kotlin may not take for a comment is a token."""
     line = 1
     in_doubt = False  # after a slash or an unclosed `${`, this line may be inside a string
+    has_code = False  # on this line, where a comment of several lines may not end the statement
+    in_long_string = False  # its end cannot be told, so the doubt lasts
     for match in re.finditer(TOKEN, text):
         token = match[0]
         if token[0] == "\n":
-            in_doubt = False
+            in_doubt = in_long_string
+            has_code = False
             if not text.startswith((".", "{", "?", "&&", "||"), match.end()):
                 yield "\n", line
-        elif in_doubt or not _is_plain_comment(token):
+        elif in_doubt or not _is_plain_comment(token) or (has_code and "\n" in token):
+            has_code = True
+            in_long_string = in_long_string or bool(LONG_SLASHY_STRING.match(text, match.start()))
             in_doubt = in_doubt or token == "/" or "${" in token.rpartition("}")[2]
             yield token, line
         line += token.count("\n")

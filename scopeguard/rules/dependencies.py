@@ -133,6 +133,7 @@ RULE = Rule(
         "hash": Kind("A download has other content at the same version."),
         "range": Kind("A locked version lies outside the range that asks for it."),
         "name": Kind("A project takes the name of a dependency."),
+        "command": Kind("A lock file links a command to another file."),
         "setting": Kind("A setting of the installer was changed."),
         "build": Kind("A build file changes in more than a version."),
         "moved": Kind("A manifest moved, and may no longer apply as it did."),

@@ -215,6 +215,7 @@ def test_gradle_scripts(judge_kinds):
         ("build", "api 'org.example:clock:1.4.0'", "compileOnly 'org.example:clock:1.4.0'"),
         *(("build", old, old + ".1") for old in ("3.1", "5.1", ":0.1", "10.1")),
         ("build", "// Time.", "// \\u000a evil()"),
+        ("build", "api 'org.example:clock", "api /*\n*/ 'org.example:clock"),
         ("source", "jacoco {", "repositories {}\njacoco {"),
     ]
     kotlin = [
@@ -235,6 +236,8 @@ def test_gradle_scripts(judge_kinds):
     ]
     judge_kinds(
         on("build.gradle", GRADLE, groovy)
+        + on("build.gradle", "def text = /a\n// b\n/\n", [("build", "b", "${evil()}")])
+        + on("build.gradle", "def text = $/a/\n// b\n/$\n", [("build", "b", "${evil()}")])
         + on("build.gradle.kts", KOTLIN, kotlin)
         + on("gradle.properties", properties, keys, {"app/build.gradle.kts": KOTLIN})
     )
@@ -324,6 +327,8 @@ def test_dotnet(judge_kinds):
             *on("Dates.csproj", CSPROJ, project),
             *on("eng/Versions.props", PROPS, props, {"Dates.csproj": CSPROJ}),
             ("minor", "packages.config", packages, "1.4.0", "1.4.1"),
+            ("build", "global.json", '{"sdk": {}}', "}}", '}, "test": {"runner": "a"}}'),
+            ("", "locales/global.json", '{"hello": "Hi"}', "Hi", "Hello"),
             ("", "app.props", "colour=red\n", "red", "blue"),
         ]
     )

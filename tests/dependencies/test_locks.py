@@ -202,6 +202,7 @@ def test_composer_takes_a_commit_and_what_to_load_from_its_lock_file(judge_kinds
         ("source", old.replace('"url"', '"type": "path", "url"')),
         ("minor source", bumped.replace("1.1.0", "dev-other")),
         ("minor source", bumped.replace(f'"{"2" * 40}"', '"refs/pull/7/head"')),
+        ("minor command", bumped.replace('"autoload"', '"bin": ["a/phpunit"], "autoload"')),
         ("minor source", bumped.replace("/x/a/", "/y/a/")),
         ("minor source", bumped.replace("a.php", "../../../a.php")),
     ]
@@ -269,3 +270,28 @@ def test_a_broken_lock_file_is_a_finding_and_no_more(repo):
     done = repo.run("diff", "main..HEAD", "--format", "json")
     assert not done.stderr
     assert [f["kind"] for f in Verdict(done).findings] == ["unread"] * len(broken)
+
+
+def test_a_lock_file_cannot_link_another_file_as_the_test_runner(judge_kinds):
+    npm = """{"packages": {"node_modules/a": {"version": "1.0.0"},
+        "node_modules/jest": {"version": "2.0.0", "bin": {"jest": "bin.js"}}}}"""
+    added = '{"node_modules/b": {"version": "1.0.0", "bin": {"NAME": "b.js"}}, "node'
+    edits = [
+        ("command", '"1.0.0"', '"1.0.0", "bin": {"jest": "index.js"}'),
+        ("command minor", '"1.0.0"', '"1.0.1", "bin": {"grep": "index.js"}'),
+        ("command", "bin.js", "index.js"),
+        ("", "bin.js", "./bin.js"),
+        ("locked", '{"node', added.replace("NAME", "b")),
+        *(("locked command", '{"node', added.replace("NAME", name)) for name in ("x/jest", "node")),
+    ]
+    bun = '{"packages": {"a": ["a@1.0.0", "", {}, "sha512-aa"]}}'
+    yarn = '__metadata: {}\n"a@npm:^1":\n  version: 1.0.0\n  resolution: "a@npm:1.0.0"\n'
+    manifest = {"package.json": '{"dependencies": {"a": "^1"}}'}
+    judge_kinds(
+        [
+            *on("package-lock.json", npm, edits),
+            ("command", "bun.lock", bun, "{}", '{"bin": {"jest": "index.js"}}'),
+            ("command", "yarn.lock", yarn, "  version", "  bin: {jest: index.js}\n  version"),
+            ("removed dropped", "package-lock.json", npm, npm, "{}", manifest),
+        ]
+    )

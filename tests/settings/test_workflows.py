@@ -292,3 +292,13 @@ def test_what_is_not_an_edit_of_content_still_asks(repo):
     (repo.path / ".husky/pre-commit").chmod(0o755)
     repo.commit({".github/workflows/new.yml": "# Nothing yet.\n"})
     assert {f["kind"] for f in repo.diff().findings} == {"added", "changed", "removed"}
+
+
+def test_a_matrix_may_not_grow_into_jobs_that_cancel_each_other(repo):
+    flow = "jobs:\n  a:\n    concurrency: GROUP\n    strategy: {matrix: {node: [22]}}\n"
+    groups = {"tests": "changed", "tests-${{ matrix.node }}": ""}
+    edits = [
+        (found, FILE, flow.replace("GROUP", group), "22", "22, 24")
+        for group, found in groups.items()
+    ]
+    expect(repo, "ci", edits)

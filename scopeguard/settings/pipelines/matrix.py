@@ -34,6 +34,9 @@ def only_grows(old_job: Any, new_job: Any) -> bool:
     # A new job shifts `strategy.job-index`, which picks a shard, and overwrites the job's outputs.
     if "outputs" in new_job or re.search(r"(?i)\bstrategy\s*[.[)]", _text(new_job)):
         return False
+    # Jobs that share a concurrency group cancel each other.
+    if "concurrency" in new_job and "matrix" not in str(new_job["concurrency"]):
+        return False
     # GitHub compares values loosely. The old jobs must survive either reading.
     for spell in (_exactly, _loosely):
         before, after = _jobs(old, spell), _jobs(new, spell)
