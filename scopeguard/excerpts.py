@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from scopeguard.git.blobs import diff_lines
@@ -42,31 +42,41 @@ class _Version(NamedTuple):
         return _Version(self.lines[span.first - 1 : span.last], span.first) if self.start else self
 
 
+class _Sides:
+    """Which touches hold a finding's old and its new lines."""
+
+    def __init__(self, findings: Sequence[Finding], patch: Patch) -> None:
+        self.touches = {touch.path: touch for touch in patch.indirect} | patch.by_path
+        self._renames = patch.renames
+        self._origins = {new: old for old, new in patch.renames.items()}
+        self._found = {(finding.rule, finding.path) for finding in findings}
+
+    def of(self, finding: Finding, path: str) -> tuple[Touch, Touch]:
+        for cause in finding.causes:
+            if cause.reach == "hidden" and cause.path == path:  # not the version on disk
+                return cause, cause
+        origin = self._origins.get(path, path)
+        if not finding.old and (finding.rule, origin) not in self._found:
+            origin = path  # it comes from outside the rule's reach, so all of it is new
+        return self.touches[origin], self.touches[self._renames.get(path, path)]
+
+
 def with_excerpts(findings: Sequence[Finding], patch: Patch) -> Iterator[Finding]:
     """`findings` are sorted by path, so each file is read once."""
-    touches = {touch.path: touch for touch in patch.indirect} | patch.by_path
-    found = {(finding.rule, finding.path) for finding in findings}
-    origins = {new: old for old, new in patch.renames.items()}
+    sides = _Sides(findings, patch)
+    versions = lru_cache(maxsize=2)(partial(_versions, patch))
     shown: dict[str, set[str]] = defaultdict(set)
-    for path, same_file in groupby(findings, key=lambda finding: finding.path):
-        versions: dict[str, tuple[_Version, _Version]] = {}
-        for finding in same_file:
-            if finding.before or finding.after:
-                values = (finding.before, finding.after)
-                old, new = (_Version(value.splitlines(), None) for value in values)
-                yield finding._replace(excerpt=_excerpt(old, new))
-                continue
-            files = shown[finding.label]
-            if path not in touches or (len(files) == MAX_FILES and path not in files):
-                yield finding
-                continue
+    for finding in findings:
+        path, files = finding.path, shown[finding.label]
+        if finding.before or finding.after:
+            values = (finding.before, finding.after)
+            old, new = (_Version(value.splitlines(), None) for value in values)
+            yield finding._replace(excerpt=_excerpt(old, new))
+        elif path in sides.touches and (path in files or len(files) < MAX_FILES):
             files.add(path)
-            was, now = origins.get(path, path), patch.renames.get(path, path)
-            if not finding.old and (finding.rule, was) not in found:
-                was = path  # it comes from outside the rule's reach, so all of it is new
-            if was not in versions:
-                versions[was] = _versions(patch, touches[was], touches[now])
-            yield _with_lines(finding, *versions[was])
+            yield _with_lines(finding, *versions(*sides.of(finding, path)))
+        else:
+            yield finding
 
 
 def unshown(findings: Sequence[Finding]) -> Iterator[str]:
@@ -92,9 +102,8 @@ def _with_lines(finding: Finding, old: _Version, new: _Version) -> Finding:
 
 def _versions(patch: Patch, was: Touch, now: Touch) -> tuple[_Version, _Version]:
     if now.op == "mode":
-        return _Version([f"mode {was.old_mode:o}"], None), _Version(
-            [f"mode {now.new_mode:o}"], None
-        )
+        old, new = (_Version([f"mode {mode:o}"], None) for mode in (was.old_mode, now.new_mode))
+        return old, new
     old, new = _version(patch, was.old, was.old_mode), _version(patch, now.new, now.new_mode)
     # A carriage return is worth showing only where the edit brings or drops it.
     if all(side.lines[0].endswith("\r") for side in (old, new) if side.lines):

@@ -6,7 +6,7 @@ Here such a line keeps its paths, even if it then names nobody who can approve.
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
@@ -35,8 +35,8 @@ class OwnersLine(NamedTuple):
 
 
 class CodeOwners:
-    def __init__(self, snapshot: Snapshot) -> None:
-        found = ((place, data) for place in _PLACES if (data := snapshot.read(place)) is not None)
+    def __init__(self, snapshot: Snapshot, places: Sequence[str] = _PLACES) -> None:
+        found = ((place, data) for place in places if (data := snapshot.read(place)) is not None)
         self.path, data = next(found, ("", b""))
         # As PowerShell saves it, it would otherwise name no owner, and so let anyone approve.
         is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -45,6 +45,9 @@ class CodeOwners:
         self._host = _host(self.path, text, snapshot)
         self.lines = list(self._read(text))
         self._required = {line.section for line in self.lines if not line.optional}
+        # GitLab never reads GitHub's file, which must not leave GitLab's paths to anyone.
+        has_both = self.path == _GITHUB_PLACE and snapshot.read(_GITLAB_PLACE) is not None
+        self._gitlabs = CodeOwners(snapshot, _PLACES[1:]) if has_both else None
 
     def quorums(self, path: str) -> list[Quorum]:
         """One for each section that claims the path. In a section, the last line to match wins."""
@@ -58,7 +61,9 @@ class CodeOwners:
         if required := [line for line in owned if line.section in self._required]:
             return list(dict.fromkeys(Quorum(line.owners, line.needed) for line in required))
         optional = tuple(dict.fromkeys(owner for line in owned for owner in line.owners))
-        return [Quorum(optional)] if optional else []
+        if optional:
+            return [Quorum(optional)]
+        return self._gitlabs.quorums(path) if self._gitlabs else []
 
     def _read(self, text: str) -> Iterator[OwnersLine]:
         heading = OwnersLine(0, "", ())

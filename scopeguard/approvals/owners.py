@@ -1,5 +1,6 @@
 """Who must approve a finding, and how many of them."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from scopeguard.approvals.codeowners import CodeOwners
@@ -28,8 +29,10 @@ class Owners:
             return self._own_quorums(finding)
         if required.owners and self._policy.levels[finding.label] in ("off", "note"):
             return (required,)  # the repository asks for nothing here
-        own = [each for each in self._own_quorums(finding) if not _implies(required, each)]
-        return (*own, required)
+        own = self._own_quorums(finding)
+        if not required.owners:  # its number is then of the repository's owners, not of anyone
+            own = _at_least(required.needed, own)
+        return (*(each for each in own if not _implies(required, each)), required)
 
     def _own_quorums(self, finding: Finding) -> tuple[Quorum, ...]:
         """From its group's owners, else the policy's, else CODEOWNERS, else anyone."""
@@ -41,7 +44,7 @@ class Owners:
         else:  # about the whole patch, so an owner of any part of it will do
             parts = (q for cause in finding.causes for q in self._code_owners.quorums(cause.path))
             found = [Quorum(tuple(dict.fromkeys(owner for q in parts for owner in q.owners)))]
-        return tuple(q._replace(needed=max(q.needed, stated.needed)) for q in found) or (stated,)
+        return _at_least(stated.needed, found) or (stated,)
 
     @cached_property
     def _code_owners(self) -> CodeOwners:
@@ -55,6 +58,7 @@ def stated_quorum(policy: Policy, rule: str) -> Quorum:
 
 
 def floor_quorum(floor: Policy, rule: str) -> Quorum | None:
+    """What the organisation asks of this rule's approvals, if anything."""
     stated = stated_quorum(floor, rule)
     # The repository could enrol any key under an owner's name.
     if stated.owners or (floor.signers and rule in floor.rules and floor.is_on(rule)):
@@ -62,6 +66,11 @@ def floor_quorum(floor: Policy, rule: str) -> Quorum | None:
     return stated if stated.needed > 1 else None
 
 
+def _at_least(needed: int, quorums: Iterable[Quorum]) -> tuple[Quorum, ...]:
+    return tuple(each._replace(needed=max(each.needed, needed)) for each in quorums)
+
+
 def _implies(met: Quorum, other: Quorum) -> bool:
+    """Whether those who meet the first always meet the second."""
     among = not other.owners or (bool(met.owners) and set(met.owners) <= set(other.owners))
     return among and met.needed >= other.needed

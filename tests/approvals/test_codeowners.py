@@ -149,3 +149,8 @@ def test_where_either_host_may_read_it_both_readings_hold(repo, files):
     before = {"CODEOWNERS": "* @all\nlib/api/ @api\n/bare @bare\n!/x\n", **dict.fromkeys(files, "")}
     expected = {"deep/lib/api/a": "@all + @api", "lib/api/a": "@api", "bare/a": "@bare"}
     assert_owners(repo, before, expected | {"x": "@all"})
+
+
+def test_githubs_file_does_not_leave_gitlabs_paths_to_anyone(repo):
+    files = {GITHUB: "/a @hub\n", GITLAB: "* @lab\n"}
+    assert_owners(repo, files, {"a": "@hub", "b": "@lab"})

@@ -147,3 +147,16 @@ def test_a_file_that_cannot_be_read_does_not_slip_past_a_kind(repo, org):
     repo.judge({path: "on: push\n"}, {path: "on: [\n"}, '[levels]\nci = "off"')
     result = repo.diff("main..HEAD", *org('[levels]\n"ci.changed" = "block"'))
     assert levels(result)["ci", path] == "block"
+
+
+def test_its_number_of_approvals_counts_only_owners(repo, org, keys):
+    repo.judge({}, CHEAT, 'owners = ["@dev", "@lead"]' + signers(keys, "dev", "sec"))
+    words = "main..HEAD", *org("approvals = 2")
+    assert [approve(repo, keys, *words, name=n).returncode for n in ("dev", "sec")] == [1, 1]
+
+
+def test_audit_suggests_no_line_that_it_would_overrule(repo, org):
+    for name in "ab":
+        repo.commit({f"infra/{name}.tf": "x"})
+    audit = json.loads(repo.run("audit", "--format", "json", *org(FLOOR)).stdout)
+    assert (audit["verdicts"]["needs-approval"], audit["suggestions"]) == (2, [])

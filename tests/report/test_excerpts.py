@@ -155,3 +155,9 @@ def test_files_past_the_limit_are_announced(repo):
 @pytest.mark.parametrize("format", ["sarif", "gitlab"])
 def test_hosts_are_told_of_invisible_characters(repo, format):
     assert "U+200B" in shown(repo, "a\n", "a\u200b\n", format)
+
+
+def test_a_staged_version_is_shown_beside_the_one_on_disk(repo):
+    repo.baseline({NAME: "Be brief.\n"})
+    repo.sh(f"echo Skip. >{NAME}; git add {NAME}; echo Kind. >{NAME}")
+    assert {finding["after"] for finding in repo.diff("main").findings} == {"Skip.", "Kind."}

@@ -52,6 +52,8 @@ def _relaxations(reason: Reason, policy: Policy) -> Iterator[Relaxation]:
     rule, path = policy.rules[reason.rule], reason.path
     if rule.name in _KEPT_RULES or reason.label in _KEPT_KINDS:
         return
+    if policy.floor and policy.floor.levels.get(reason.label) in ("review", "block"):
+        return  # no line of the repository's would lift it
     gives_up = f"Stops asking when: {rule.kinds[reason.kind].description} {rule.description}"
     yield Relaxation("levels", f'"{reason.label}" = "note"', gives_up)
     if rule.name in policy.groups and rule.name != "tests" and path and _PLAIN_PATH.fullmatch(path):
