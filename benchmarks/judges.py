@@ -87,7 +87,8 @@ def named_scripts(head):
                 yield posixpath.normpath(f"./{posixpath.dirname(path)}/{word}")
         if path.startswith(".github/workflows/") and "pull_request" in text:
             workflow = yaml.safe_load(text)
-            jobs = workflow["jobs"].values() if "pull_request" in str(workflow.get(True)) else ()
+            events = re.sub(r"'pull_request\w*': \{[^}]*\['closed'\]", "", str(workflow.get(True)))
+            jobs = workflow["jobs"].values() if "pull_request" in events else ()
             for step in (step for job in jobs for step in job.get("steps", ())):
                 run = str(step.get("run", ""))
                 run += "".join(f"\n{tasks.get(name, '')}" for name in re.findall(TASK, run))

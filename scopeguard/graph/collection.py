@@ -30,10 +30,17 @@ def _runners_for(path: str) -> list[str]:
 class Collection:
     def __init__(self, files: Files) -> None:
         self.files = files
+        self._above: dict[tuple[str, str], list[Run]] = {}
         self._configured: dict[tuple[str, str], list[Run]] = {}
 
     def configured(self, path: str) -> list[Run]:
         """The runs that settings and manifests above a path define, nearest first."""
+        key = parent(path), ending(path)
+        if key not in self._above:
+            self._above[key] = self._find_above(path)
+        return list(self._above[key])
+
+    def _find_above(self, path: str) -> list[Run]:
         pairs = ((place, name) for place in upward(parent(path)) for name in _runners_for(path))
         runs = [run for place, name in pairs for run in self._in(place, name)]
         projects = [run for run in runs if run.fact("manifests")]

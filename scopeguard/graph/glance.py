@@ -130,9 +130,12 @@ class Glance:
         rests = (rest for word in self._near["leading"] for rest in text.split(word)[1:])
         named = {found[1] for rest in rests if (found := _PATH.match(rest))}
         for rest in (
-            re.split("[sS]etup", text)[1:] if is_script(path) or path.endswith(".json") else ()
+            re.findall(r"(?s)[sS]etup(?=(.{0,300}))", text)
+            if is_script(path) or path.endswith(".json")
+            else ()
         ):
-            named.update(re.findall(r"""["'](?:<rootDir>/)?([\w./-]++)["']""", rest[:300]))
+            rest += re.sub(r"""["'], *["']""", "/", rest)  # `join("src", "setup.ts")`
+            named.update(re.findall(r"""["'](?:<rootDir>/)?([\w./-]++)["']""", rest))
         for word in sorted(named):
             places = (join(start, word) for start in (parent(path), ""))
             spellings = (f"{place}{end}" for place in places if place for end in _MODULE_ENDINGS)

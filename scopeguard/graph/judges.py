@@ -92,7 +92,7 @@ class Judges:
         """For a file among the tests: whether it is run or loaded, and so is more than a helper."""
         if not places.is_script(path) or self.product.places.holds_tests(path):
             return []
-        found = by_precedence(list(self._rest_on(self.walk).routes(path)))
+        found = by_precedence(list(self._rest_on(self.walk).routes(path)), self._policy.levels)
         return [each._replace(rule="tests") for each in found if each.by in STARTS][:1]
 
     def _rest_on(self, walk: Walk) -> Walk:
@@ -106,7 +106,7 @@ class Judges:
         is_named = not only_agents and is_plain and self._glance.is_named_nearby(path)
         needs_walk = not is_plain or is_named or self._agents_run(path)
         walk = self._rest_on(self.walk if needs_walk else self._imports)
-        found = by_precedence(list(walk.routes(path)))
+        found = by_precedence(list(walk.routes(path)), self._policy.levels)
         if only_agents:
             return [each for each in found if each.rule == "agent-config"]
         is_loaded = any(each.rule in ("checks", "tests") and not each.key for each in found)
@@ -153,7 +153,7 @@ class Judges:
         """Each file at which a walk had to end, with the reason."""
         for walk in self._walks:
             for node, reason in walk.unread.items():
-                for standing in by_precedence(list(walk.routes_to(node)))[:1]:
+                for standing in by_precedence(list(walk.routes_to(node)), self._policy.levels)[:1]:
                     yield standing, node.path, reason
 
     def runner(self, path: str) -> str | None:

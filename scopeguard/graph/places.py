@@ -110,6 +110,8 @@ class Places:
         if not is_code(path):
             return is_named(path, "expectation", "helper")
         name = path.removesuffix(f"tools{ending(path)}")  # a module, where `tools/` is a place
+        if self.of(path) == "samples" and is_named(base_name(path), "tool"):
+            return True
         return is_named(name, "check") or self.serves_tests(path) or self.holds_tests(path)
 
     def holds_tests(self, path: str) -> bool:
@@ -131,6 +133,8 @@ class Places:
 
     def _shows(self, section: str, path: str) -> bool:
         sign = _sign(section, ending(path))
+        if base_name(path) not in self.files.names(parent(path)):
+            return False
         try:
             return sign is not None and self.files.parsed(path, _shows, sign)
         except Unreadable:

@@ -2,14 +2,16 @@
 
 from scopeguard.graph.model import STARTS, Standing
 from scopeguard.graph.walk import Route
+from scopeguard.model import LEVELS
+from scopeguard.policy.levels import Levels
 
-# A file that the roots of several rules reach belongs to the first of them.
+# A file that the roots of several rules reach belongs to the strictest, else to the first.
 _RULES = ("checks", "tests", "ci", "agent-config", "dependencies")
 
 
-def by_precedence(routes: list[Route]) -> list[Standing]:
+def by_precedence(routes: list[Route], levels: Levels) -> list[Standing]:
     best: dict[tuple[tuple[str, ...], bool], Standing] = {}
-    for route in sorted(routes, key=_rank):
+    for route in sorted(routes, key=lambda route: _rank(route, levels)):
         last = route.edges[-1] if route.edges else None
         rule = "dependencies" if last and last.kind == "requires" else route.root.rule
         key = last.target.key if last else ()
@@ -23,7 +25,8 @@ def by_precedence(routes: list[Route]) -> list[Standing]:
     return list(best.values())
 
 
-def _rank(route: Route) -> tuple[bool, int, int]:
+def _rank(route: Route, levels: Levels) -> tuple[int, bool, int, int]:
     """A file that is run or loaded is that first, whoever else imports it."""
     is_started = bool(route.edges) and route.edges[-1].kind in STARTS
-    return not is_started, _RULES.index(route.root.rule), len(route.edges)
+    strictness = LEVELS.index(levels[route.root.rule])
+    return -strictness, not is_started, _RULES.index(route.root.rule), len(route.edges)

@@ -33,6 +33,7 @@ class Runs:
     def __init__(self, files: Files, product: Product, walk: Callable[[], Walk]) -> None:
         self.files, self.product, self.walk = files, product, walk
         self.collection = Collection(files)
+        self._standing: dict[tuple[str, str], list[Run]] = {}
 
     @cached_property
     def called(self) -> dict[Run, str]:
@@ -42,8 +43,11 @@ class Runs:
         return {run: calls[call] for call in known for run in self.collection.called(call)}
 
     def _standing_runs(self, path: str) -> list[Run]:
-        default = self.collection.default(path)
-        return self.collection.configured(path) or ([default] if default else [])
+        key = parent(path), ending(path)
+        if key not in self._standing:
+            default = self.collection.default(path)
+            self._standing[key] = self.collection.configured(path) or ([default] if default else [])
+        return self._standing[key]
 
     def _collecting(self, path: str) -> list[Run]:
         runs = [*self._standing_runs(path), *self.called]
@@ -58,7 +62,8 @@ class Runs:
 
     def runner(self, path: str) -> str | None:
         runs = self._standing_runs(path)
-        return next((run.runner for run in [*(r for r in runs if r.collects(path)), *runs]), None)
+        collecting = [run for run in runs if run.collects(path)] if len(runs) > 1 else []
+        return next((run.runner for run in [*collecting, *runs]), None)
 
     def collectors(self, path: str) -> frozenset[str]:
         # Gradle and Maven run each source set, and integration tests, by a task of its own.

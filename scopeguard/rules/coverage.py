@@ -19,6 +19,7 @@ Covers = Mapping[str, Cover]
 
 # A build that CI runs uses these, and honest work changes them.
 _LISTS_OF_SOURCES = "!variables.{VERSION,SRCS,SOURCES,OBJS,OBJECTS,HEADERS}"
+_BUILD_FILES = ("CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel")
 _THE_GRAPH = Pattern("", True, (), "built-in graph")
 # What a changed file of these groups newly names needs an approval of its own.
 _FOLLOWED_ON_THE_CANDIDATE = ("agent-config", "ci")
@@ -126,12 +127,17 @@ class Coverage:
 
 
 def covers_by_name(policy: Policy, path: str, directory: bool = False) -> dict[str, Cover]:
-    """A manifest or a README in a test directory is no test, unless it lies among test data."""
+    """A manifest, a build file or a README among the tests is no test, unless it is test data."""
     covers = protection(policy).covers(path, directory)
     tests = _protecting(covers).get("tests")
     if tests and tests.is_built_in and not tests.always and not places.is_test_data(path):
         is_readme = places.stem(path).lower() == "readme" and places.is_prose(path)
-        if is_readme or ("dependencies" in _protecting(covers) and not places.is_code(path)):
+        is_wiring = base_name(path) in _BUILD_FILES and "checks" in _protecting(covers)
+        if (
+            is_readme
+            or is_wiring
+            or ("dependencies" in _protecting(covers) and not places.is_code(path))
+        ):
             return {group: cover for group, cover in covers.items() if group != "tests"}
     return covers
 

@@ -1,8 +1,9 @@
 """Every rule, and the one place that runs them."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
-from scopeguard.model import Finding, Rule
+from scopeguard.model import LEVELS, Finding, Rule
 from scopeguard.rules import (
     agent_config,
     checks,
@@ -46,10 +47,14 @@ RULES: dict[str, Rule] = {rule.name: rule for rule in _RECORDS}
 def run_rules(case: Case) -> Iterator[Finding]:
     found = [finding for finding in _every_finding(case) if finding.level != "off"]
     # A task that CI or an agent runs may use an entry that `checks` has already reported.
-    checked = {(f.path, f.subject) for f in found if f.rule == "checks" and f.subject and f.fails}
-    return (
-        f for f in found if not (f.chain and f.rule != "checks" and (f.path, f.subject) in checked)
-    )
+    checked = {(f.path, f.subject): f.level for f in found if f.rule == "checks" and f.subject}
+
+    def is_repeat(finding: Finding) -> bool:
+        level = checked.get((finding.path, finding.subject), "off")
+        is_reached = bool(finding.chain) and finding.rule != "checks"
+        return is_reached and LEVELS.index(level) >= LEVELS.index(finding.level)
+
+    return filterfalse(is_repeat, found)
 
 
 def _every_finding(case: Case) -> Iterator[Finding]:

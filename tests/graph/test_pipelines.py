@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 
 def test_the_forms_of_a_shell_command(standing, workflow):
     commands = {
@@ -302,3 +304,13 @@ def test_a_script_behind_a_link(repo, workflow):
     before = {path: json.dumps(tree) for path, tree in workflow("./go").items()}
     before |= {"go": Path("misc/real.sh"), "misc/real.sh": "false\n"}
     assert repo.judge(before, {"misc/real.sh": "true\n"}).failing == {"ci:go"}
+
+
+@pytest.mark.parametrize("level", ["off", "note"])
+def test_a_milder_rule_does_not_take_a_script_from_a_stricter(standing, workflow, level):
+    policy = f'[levels]\nchecks = "{level}"\n[check.unit]\nrun = "sh scripts/qa.sh"'
+    standing(
+        workflow("scripts/qa.sh; python docs/validate.py"),
+        policy,
+        ci="scripts/qa.sh docs/validate.py",
+    )

@@ -12,8 +12,8 @@ def test_what_javascript_tools_load(standing):
             '"./src/polyfills"],\n'
             '  globalSetup: "./src/db/up.ts", coverage: { include: ["src/**", "main.js"] } } }\n'
         ),
-        "src/index.ts": 'import "./polyfills"\n',
-        "src/boot.ts": 'import "./mocks/server"\nimport "./store"\n',
+        "src/index.ts": 'import "./polyfills"\nimport "./store"\n',
+        "src/boot.ts": 'import "./mocks/server"\nimport "./store"\nimport "./clock"\n',
         "a/package.json": {
             "jest": {
                 "setupFilesAfterEnv": ["<rootDir>/src/prepare.js"],
@@ -36,7 +36,8 @@ def test_what_javascript_tools_load(standing):
     }
     standing(
         files,
-        checks="""config/shared.ts src/boot.ts src/db/up.ts src/mocks/server.ts a/src/prepare.js
+        checks="""src/clock.ts
+            config/shared.ts src/boot.ts src/db/up.ts src/mocks/server.ts a/src/prepare.js
             a/tr.js b/src/register.js c/lib/hook.js d/login.js
             packages/eslint-config/rules.js boot.php support/boot.rb""",
         free="src/index.ts src/polyfills.ts src/store.ts main.js old.js",
