@@ -56,4 +56,4 @@ def _loads(program: str, option: str) -> bool:
     if option == "-r":
         is_interpreter = language_of(program) in ("javascript", "ruby")
         return is_interpreter or program in ("mocha", "rspec", "tape")
-    return option.lower() in options("loading") or (program, option) == ("tsc", "-p")
+    return option.lower() in options("loading") or (program == "tsc" and option in ("-p", "-b"))

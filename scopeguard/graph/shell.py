@@ -20,6 +20,7 @@ _OWN_SCOPE = ("subshell", "command_substitution", "process_substitution", "funct
 _LAUNCH_OPTIONS = {
     "PYTEST_ADDOPTS": "pytest",
     "PYTEST_PLUGINS": "pytest -p",
+    "COVERAGE_RCFILE": "coverage --rcfile",
     "NODE_OPTIONS": "node",
     "BASH_ENV": "source",
 }

@@ -32,7 +32,9 @@ def data_chain(product: Product, path: str) -> Chain:
     place = product.places.of(path)
     is_expected = is_named(path, "expectation") or (is_test_data(path) and place == "open")
     is_example = place == "samples" and not path.startswith("sample")
-    if not is_expected and (is_example or base_name(path).startswith(".")):
+    if not is_expected and (
+        is_example or is_named(path, "schema") or base_name(path).startswith(".")
+    ):
         return ()
     if not ending(path) and product.files.is_program(path):
         return ()

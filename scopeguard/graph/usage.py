@@ -12,7 +12,7 @@ from scopeguard.graph.readers import LANGUAGES
 
 _INDEX_AFTER = 50  # searches; from then on an index of words is the quicker
 _FOLDER_FILES = ("__init__", "__main__", "index", "mod")
-_COMMENT = r"(?m)^[ \t]*+(?://|#(?![\[!]|\s*include)|/?\*).*"
+_COMMENT = r"(?m)^[ \t]*+(?://(?!go:embed)|#(?![\[!]|\s*include)|/?\*).*"
 _PATH_START = r"""(?:["'`]|(?<=\s)(?=\S{0,200}/))([^\s"'`]{0,200}/)?"""
 _GO_NAME = r"(?m)^(?:(?:func|type|var|const) |func \(\w* ?\*?|\t(?=\w+ += ))(\w+)"
 

@@ -18,7 +18,9 @@ Covered = dict[str, list[tuple[Touch, Cover]]]
 Covers = Mapping[str, Cover]
 
 # A build that CI runs uses these, and honest work changes them.
-_LISTS_OF_SOURCES = "!variables.{VERSION,SRCS,SOURCES,OBJS,OBJECTS,HEADERS}"
+_LISTS_OF_SOURCES = (
+    "!variables.{VERSION,{,LIB_,APP_}{SRC,SRCS,SOURCES,OBJ,OBJS,OBJECTS,HDRS,HEADERS}}"
+)
 _BUILD_FILES = ("CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel")
 _THE_GRAPH = Pattern("", True, (), "built-in graph")
 # What a changed file of these groups newly names needs an approval of its own.
