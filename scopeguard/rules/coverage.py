@@ -133,7 +133,6 @@ def covers_by_name(policy: Policy, path: str, directory: bool = False) -> dict[s
     covers = protection(policy).covers(path, directory)
     tests = _protecting(covers).get("tests")
     if tests and tests.is_built_in and not tests.always and not places.is_test_data(path):
-        is_readme = places.stem(path).lower() == "readme" and places.is_prose(path)
         is_wiring = base_name(path) in _BUILD_FILES and "checks" in _protecting(covers)
         if (
             is_readme
