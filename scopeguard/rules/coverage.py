@@ -129,16 +129,12 @@ class Coverage:
 
 
 def covers_by_name(policy: Policy, path: str, directory: bool = False) -> dict[str, Cover]:
-    """A manifest, a build file or a README among the tests is no test, unless it is test data."""
+    """A manifest or a build file among the tests is no test, unless it is test data."""
     covers = protection(policy).covers(path, directory)
     tests = _protecting(covers).get("tests")
     if tests and tests.is_built_in and not tests.always and not places.is_test_data(path):
         is_wiring = base_name(path) in _BUILD_FILES and "checks" in _protecting(covers)
-        if (
-            is_readme
-            or is_wiring
-            or ("dependencies" in _protecting(covers) and not places.is_code(path))
-        ):
+        if is_wiring or ("dependencies" in _protecting(covers) and not places.is_code(path)):
             return {group: cover for group, cover in covers.items() if group != "tests"}
     return covers
 
