@@ -85,8 +85,8 @@ def unshown(findings: Sequence[Finding]) -> Iterator[str]:
     for label, files in sorted(Counter(label for label, _ in places).items()):
         if files > MAX_FILES:
             yield (
-                f"Of the {files:,} files with {label}, only the first {MAX_FILES} "
-                "have their changed lines read. See the others with `git diff`."
+                f"{label} is in {files:,} files, and no format shows the lines of more than "
+                f"{MAX_FILES}. `git diff` shows the others."
             )
 
 

@@ -61,8 +61,8 @@ class Check(NamedTuple):
 
     @property
     def writes_report(self) -> bool:
-        """`{report}` and `{junit}` are two names for one path."""
-        return "{report}" in self.run or "{junit}" in self.run
+        """`{report}` and `{junit}` are two names for one path. `${report}` is the shell's."""
+        return "{report}" in self.run.replace("${report}", "") or "{junit}" in self.run
 
 
 class Task(NamedTuple):

@@ -65,3 +65,8 @@ def test_a_stored_group_may_have_the_name_of_a_later_rule(repo):
     renamed = {".scopeguard/policy.toml": policy.replace("protect.tampering", "protect.seals")}
     repo.git("reset", "-q", "--hard", "main")
     assert repo.judge({}, renamed).verdict == "needs-approval"
+
+
+def test_a_shell_variable_called_report_is_no_placeholder(repo):
+    repo.baseline({}, '[check.unit]\nrun = "pytest ${report}"\nrequire = ["test_a"]')
+    assert "check.unit.run" in repo.refusal("diff", "main..HEAD")

@@ -30,6 +30,8 @@ AGENTS.md  renamed to notes.txt
 
 notes.txt  renamed from AGENTS.md
   review  scope.outside  Outside the allowed paths: *.md
+    1 + Be brief.
+    2 + Run every test.
     Set by allow (.scopeguard/policy.toml:1)
     Revert it, or ask @owner to approve.
     To undo: git rm -- notes.txt
@@ -127,7 +129,7 @@ def test_thousands_of_findings_fold_without_burying_the_few(repo):
     assert lines[0].startswith("z/AGENTS.md")
     assert "  review  4,997 more scope.outside in 4,997 paths" in lines
     assert "    1,000  gen/p1/  m1/f1, ..." in lines
-    assert "5,001 findings" in lines[-1]
+    assert "5,001 findings" in lines[-2]
     assert text(repo, "main..HEAD", "--all").count("scope.outside") == 5000
 
 
