@@ -93,7 +93,7 @@ def _with_report(command: str, report: Path) -> str:
     def filled(found: re.Match[str]) -> str:
         return f"{found[1]}{report}{found[1]}" if found[1] else shlex.quote(str(report))
 
-    return re.sub(r"""(["']?)\{(?:report|junit)\}\1""", filled, command)
+    return re.sub(r"""(["']?)(?:(?<!\$)\{report\}|\{junit\})\1""", filled, command)
 
 
 def _wait(process: subprocess.Popen[bytes], log: BinaryIO, began: float, timeout: int) -> str:

@@ -118,3 +118,8 @@ def test_nothing_is_borrowed_for_other_manifests_or_from_the_candidate(repo, ins
     repo.commit()
     repo.write({"package.json": '{"name": "other"}'})
     assert "`setup` exited with 7" in verify(1)
+
+
+def test_a_shell_variable_named_report_is_left_to_the_shell(check, verify):
+    check("report=README.md; grep -q Dates ${report}")
+    verify(0)
