@@ -130,7 +130,7 @@ def test_thousands_of_findings_fold_without_burying_the_few(repo):
     assert "  review  4,997 more scope.outside in 4,997 paths" in lines
     assert "    1,000  gen/p1/  m1/f1, ..." in lines
     assert "5,001 findings" in lines[-2]
-    assert text(repo, "main..HEAD", "--all").count("scope.outside") == 5000
+    assert text(repo, "main..HEAD", "--all").count("review  scope.outside") == 5000
 
 
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
