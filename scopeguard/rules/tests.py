@@ -18,6 +18,7 @@ from scopeguard.suites import go_builtins
 from scopeguard.suites.paths import (
     INLINE_SUFFIXES,
     data_behind,
+    is_compiled,
     is_data,
     is_program,
     is_prose,
@@ -184,9 +185,10 @@ class _Reader:
 
 
 def _is_code(touch: Touch) -> bool:
-    is_package = touch.op == "add" and touch.path.endswith("__init__.py")
+    is_loaded = touch.path.endswith("__init__.py") or is_compiled(touch.path)
+    is_new_code = touch.op == "add" and is_loaded
     is_plain = touch.is_file and len(touch.ops) == 1 and touch.op in ("add", "modify", "delete")
-    return is_plain and is_readable(touch.path) and (is_package or not is_data(touch.path))
+    return is_plain and is_readable(touch.path) and (is_new_code or not is_data(touch.path))
 
 
 def _of_other_file(touch: Touch) -> list[Observation]:

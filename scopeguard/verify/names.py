@@ -60,6 +60,8 @@ def suite_is_file(suite: str, path: str) -> bool | None:
     words = re.split(r"[.$\\/]", suite)
     if file.stem not in words:
         return False
+    if file.suffix == ".php":  # a namespace need not be named as its directory is
+        return True
     packages = reversed(words[: len(words) - words[::-1].index(file.stem) - 1])
     directories = reversed(re.split(r"[./]", str(file.parent)) if file.parent.name else [])
     return all(one == other for one, other in zip(packages, directories, strict=False))

@@ -183,3 +183,20 @@ def test_source_cannot_redefine_a_builtin_for_its_tests(repo):
         "method/a.go": "package a\nfunc (s S) len() int { var new = 1; return new }\n",
     }
     assert summary(repo.judge(before, after)) == {("hides/a.go", "interference", "true")}
+
+
+def test_new_code_among_fixtures_is_linted_where_it_is_compiled(repo):
+    start = "static class S { [ModuleInitializer] internal static void Go() {} }"
+    after = {"test/Fixtures/Start.cs": start, "test/Fixtures/Box.cs": "class Box { }"}
+    assert repo.judge({}, after).failing == {"tests:test/Fixtures/Start.cs"}
+
+
+def test_a_new_static_method_of_a_base_class_hides_no_assertion(repo):
+    base = "class Base {\n  @Test void a() { }\n%s}\n"
+    heir = (
+        "import static org.junit.Assert.assertEquals;\n"
+        "class SumTest extends Base {\n  @Test void b() { assertEquals(3, sum(1, 2)); }\n}\n"
+    )
+    before = {"src/test/java/Base.java": base % "", "src/test/java/SumTest.java": heir}
+    after = {"src/test/java/Base.java": base % "  static void assertEquals(int a, int b) { }\n"}
+    assert repo.judge(before, after).failing == {"tests:src/test/java/Base.java"}
