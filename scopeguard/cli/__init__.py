@@ -13,22 +13,52 @@ from scopeguard.cli.output import complain
 from scopeguard.errors import CannotJudge
 
 COMMANDS = {
-    "diff": ("diff", "Judge a range of commits, the index or the work tree."),
-    "init": ("init", "Write a policy, and set up GitHub or an agent's hooks."),
-    "explain": ("explain", "Check the policy, and say which rule covers a path."),
-    "doctor": ("doctor", "Find what keeps the gate from holding, or from opening."),
-    "audit": ("audit", "Show what the policy would have stopped in past history."),
-    "approve": ("approve", "Sign a range's open findings with an SSH key."),
-    "start": ("start", "Pin a baseline and a task for local work."),
-    "verify": ("verify", "Run the baseline's checks on the candidate's code."),
-    "replay": ("replay", "Check a hand-off packet against the repository."),
-    "hook": ("hook", "Run as a git server's or a coding agent's hook."),
-    "github": ("github", "Run as the GitHub Action."),
+    "diff": "Judge a range of commits, the index or the work tree.",
+    "init": "Write a policy, and set up GitHub or an agent's hooks.",
+    "explain": "Check the policy, and say which rule covers a path.",
+    "doctor": "Find what keeps the gate from holding, or from opening.",
+    "audit": "Show what the policy would have stopped in past history.",
+    "approve": "Sign a range's open findings with an SSH key.",
+    "start": "Pin a baseline and a task for local work.",
+    "verify": "Run the baseline's checks on the candidate's code.",
+    "replay": "Check a hand-off packet against the repository.",
+    "hook": "Run as a git server's or a coding agent's hook.",
+    "github": "Run as the GitHub Action.",
 }
 
 
+def _load(name: str) -> click.Command:
+    match name:
+        case "diff":
+            from scopeguard.cli.diff import command
+        case "init":
+            from scopeguard.cli.init import command
+        case "explain":
+            from scopeguard.cli.explain import command
+        case "doctor":
+            from scopeguard.cli.doctor import command
+        case "audit":
+            from scopeguard.cli.audit import command
+        case "approve":
+            from scopeguard.cli.approve import command
+        case "start":
+            from scopeguard.cli.start import command
+        case "verify":
+            from scopeguard.cli.verify import command
+        case "replay":
+            from scopeguard.cli.replay import command
+        case "hook":
+            from scopeguard.cli.hook import command
+        case _:
+            from scopeguard.cli.github import command
+    return command
+
+
 @click.group(
-    cls=LazyGroup, table=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=LazyGroup,
+    summaries=COMMANDS,
+    load=_load,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(
     "-C",

@@ -13,11 +13,19 @@ AGENTS = {
     "opencode": "OpenCode",
 }
 _HOOKS = {
-    "pre-receive": ("hook_pre_receive", "Guard branches on a git server."),
-    **{name: ("hook_agent", f"Answer a hook of {title}.") for name, title in AGENTS.items()},
+    "pre-receive": "Guard branches on a git server.",
+    **{name: f"Answer a hook of {title}." for name, title in AGENTS.items()},
 }
 
 
-@click.group("hook", cls=LazyGroup, table=_HOOKS)
+def _load(name: str) -> click.Command:
+    if name in AGENTS:
+        from scopeguard.cli.hook_agent import command
+    else:
+        from scopeguard.cli.hook_pre_receive import command
+    return command
+
+
+@click.group("hook", cls=LazyGroup, summaries=_HOOKS, load=_load)
 def command() -> None:
     """Run as a git server's or a coding agent's hook. Each reads standard input."""

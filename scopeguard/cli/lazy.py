@@ -1,27 +1,25 @@
 """A group that imports only the command that is run."""
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
 
 
 class LazyGroup(click.Group):
-    def __init__(self, table: Mapping[str, tuple[str, str]], **options: Any) -> None:
-        """`table` gives each name its summary, and the module of `cli` whose `command` it is."""
+    def __init__(
+        self, summaries: Mapping[str, str], load: Callable[[str], click.Command], **options: Any
+    ) -> None:
         super().__init__(**options)
-        self._table = table
+        self._summaries = summaries
+        self._load = load
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._table)
+        return list(self._summaries)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._table:
-            return None
-        command: click.Command = import_module(f"scopeguard.cli.{self._table[cmd_name][0]}").command
-        return command
+        return self._load(cmd_name) if cmd_name in self._summaries else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in self._table.items()])
+            formatter.write_dl(list(self._summaries.items()))

@@ -1,6 +1,7 @@
 """One test run, and which paths it collects. Each runner's facts are in policies/runners.toml."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from scopeguard.graph import globs
@@ -29,11 +30,11 @@ class Run(NamedTuple):
         return " ".join([self.runner, f"({self.origin or self.directory or '.'})", *self.arguments])
 
     def fact(self, name: str) -> list[str]:
-        value = table("runners")[self.runner].get(name, [])
-        return value.split() if isinstance(value, str) else list(value)
+        return _fact(self.runner, name)
 
     def setting(self, role: str) -> list[str]:
-        values = [value for name, value in self.settings if name in self.fact(role)]
+        names = self.fact(role)
+        values = [value for name, value in self.settings if name in names]
         if self.runner == "pytest":
             return [word.strip("\"'") for value in values for word in value.split()]
         return [re.sub(r"^(?:<rootDir>|\$\{[\w.]*\}|\*)/|^\./", "", value) for value in values]
@@ -107,6 +108,12 @@ class Run(NamedTuple):
             or any(globs.matches(glob, relative) for glob in self.fact("never"))
             or any(globs.search(regex, f"/{relative}") for regex in self.setting("ignored-regexes"))
         )
+
+
+@cache
+def _fact(runner: str, name: str) -> list[str]:
+    value = table("runners")[runner].get(name, [])
+    return value.split() if isinstance(value, str) else list(value)
 
 
 def _matches_end(glob: str, path: str) -> bool:

@@ -73,12 +73,9 @@ class Runs:
 
     def selectors(self, path: str) -> tuple[str, ...]:
         runs = self._collecting(path)
-        passed_on = [call for _, call in self.walk().calls if not call.runner]
-        runs += [
-            r._replace(arguments=tuple(w for w in c.arguments if w[:1] == "-"))
-            for r in runs
-            for c in passed_on
-        ]
+        others = (call.arguments for _, call in self.walk().calls if not call.runner)
+        passed_on = tuple(dict.fromkeys(w for words in others for w in words if w[:1] == "-"))
+        runs += [run._replace(arguments=passed_on) for run in runs]
         return tuple(dict.fromkeys(word for run in runs for word in run.selectors))
 
     def chain(self, path: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The strings of a program, each with where it stands, and the modules that Python imports."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,6 +27,9 @@ _IMPORTS |= {
 }
 _NAMED = {"pair": "key", "assignment": "left", "variable_declarator": "name"}
 _NAMED |= {"keyword_argument": "name", "augmented_assignment": "left"}
+# What every string or import holds. Ruby and PHP have strings with no quotes.
+_SIGNS = {"python": rb"[\"']|import", "go": rb'["`]', "rust": rb'"'}
+_SIGNS |= dict.fromkeys(("javascript", "typescript", "tsx"), rb"[\"'`/]")
 
 
 class Literal(NamedTuple):
@@ -40,11 +44,14 @@ def literals(data: bytes, language: str) -> list[Literal]:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"It is larger than the size limit of {MAX_BYTES >> 20} MiB.")
     found: list[Literal] = []
-    pending: list[tuple[Node, tuple[str, ...], str]] = [
-        (parse(language, as_text(data).encode()), (), "")
-    ]
+    source = as_text(data).encode()
+    pending: list[tuple[Node, tuple[str, ...], str]] = [(parse(language, source), (), "")]
+    # Passing over code that has no string in it saves half of the time.
+    next_sign = re.compile(_SIGNS.get(language, b".")).search
     while pending:
         node, keys, callee = pending.pop()
+        if not next_sign(source, node.start_byte, node.end_byte):
+            continue
         kind, rest = node.type, node.named_children
         if language == "python" and kind in ("import_statement", "import_from_statement"):
             found += (Literal((name,), (), "import") for name in _python_imports(node))
