@@ -15,6 +15,8 @@ def argument_files(source: Source, program: str, arguments: Words) -> Iterator[E
         kind: EdgeKind = "loads"
         if (program, option) == ("pytest", "-p"):
             paths = [path for name in value.split(",") for path in python_module(source, name)]
+        elif value.startswith("@"):  # a file of more arguments
+            paths = source.find(value[1:])
         elif option == "--rulesdir":
             paths = source.files.below(source.find_directory(value) or value)
         elif _loads(program, option):

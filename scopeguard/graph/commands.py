@@ -156,6 +156,8 @@ def _known_program(source: Source, name: str, arguments: Words, stdin: str) -> l
         return [Script(" ".join(arguments), source.directory)]
     if name == "go" and arguments[:1] == ("run",):
         return list(_go_run(source, without_options(arguments[1:])))
+    if name == "dotnet" and arguments[:1] == ("run",):
+        return list(_dotnet_run(source, arguments[1:]))
     if name == "run-parts":
         return [edge for word in arguments for edge in _run(source, f"{word}/*", ())]
     if name == "find":
@@ -227,6 +229,17 @@ def _go_run(source: Source, words: Sequence[str]) -> Iterator[Edge]:
             child(parent(p), "*.go") for p in go_package(source, word)[:1]
         ]
         yield from _running(source, paths, (), "")
+
+
+def _dotnet_run(source: Source, arguments: Words) -> Iterator[Edge]:
+    """A project, or a single file, that is a build script."""
+    for word in values_of(arguments, ["--project", "-p"]):
+        projects = source.find(word)
+        directory = parent(projects[0]) if projects else source.find_directory(word)
+        if directory:
+            yield Edge("runs", Node(f"{directory}/**/*.cs"))
+    for word in arguments[:1]:
+        yield from (Edge("runs", Node(path)) for path in source.find(word))
 
 
 def _found_and_run(source: Source, arguments: Words) -> Iterator[Step]:

@@ -10,6 +10,8 @@ from scopeguard.graph.readers import data
 from scopeguard.graph.run import Run
 from scopeguard.graph.runs import Runs
 
+_SPHINX = r"\b(?:sphinx|make)\b.{0,200}\bdoctest\b"
+
 
 class DoctestRuns:
     def __init__(self, runs: Runs) -> None:
@@ -34,7 +36,20 @@ class DoctestRuns:
                 for root in roots
             ):
                 return True
-        return self._code_runs_doctests(path)
+        return self._sphinx_runs_doctests(path) or self._code_runs_doctests(path)
+
+    def _sphinx_runs_doctests(self, path: str) -> bool:
+        """Its `doctest` builder runs the pages, and the docstrings that autodoc puts on them."""
+        if not any(re.search(_SPHINX, script.text) for _, script in self.runs.walk().scripts):
+            return False
+        for settings in (each for each in self.files.ids if base_name(each) == "conf.py"):
+            text = self.files.text(settings)
+            is_shown = (
+                "autodoc" in text if ending(path) == ".py" else is_below(path, parent(settings))
+            )
+            if is_shown and "sphinx.ext.doctest" in text:
+                return True
+        return False
 
     def _documented_by(self, page: str) -> list[str]:
         """The Rust files that take a page in, with `#![doc = include_str!("../README.md")]`."""

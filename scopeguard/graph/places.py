@@ -101,6 +101,8 @@ class Places:
         place = self.of_directory(parent(path), path.endswith(".py"))
         if place in ("product", "samples") and (is_shell(path) or not ending(path)):
             return "open"  # `lib/common.sh` is as likely a script's library
+        if place == "open" and re.match(r"(?i)_?(?:build|eng)/.*\.cs$", path):
+            return "tooling"  # .NET's build scripts are projects
         if place == "open" and ending(path) in listed("endings", "built"):
             return "product"
         return place

@@ -1,5 +1,6 @@
 """Which of a file's protected keys an edit changes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 from typing import Any
@@ -20,6 +21,10 @@ TOP_KEYS = {
     "rake": ("tasks", "variables", "settings"),
     "vite_config": ("test",),
 }
+
+
+_SOURCE_LIST = r"(?i)(?:(?:lib|app|c|cpp|cxx)_?)?(?:srcs?|sources|objs?|objects|hdrs|headers)"
+_SOURCE = r"[\w$(){}/-][\w$(){}/.-]*\.(?:c|cc|cpp|cxx|h|hpp|o)"
 
 
 def key_problem(file_pattern: str, key: str) -> str | None:
@@ -69,9 +74,20 @@ def _changes(was: Document, now: Document, keys: Sequence[str]) -> Iterator[tupl
             continue
         selected = selection.selects(key)
         remarks = [related[key[:end]] for end in range(len(key) + 1) if key[:end] in related]
-        if selected or (selected is None and remarks):
+        if selected or (selected is None and remarks and not _gains_sources(was, now, whole)):
             reported.add(whole)
             yield whole, "" if selected else remarks[0]
+
+
+def _gains_sources(was: Document, now: Document, key: Key) -> bool:
+    """Whether a Makefile's list of sources only grows."""
+    if len(key) != 2 or key[0] != "variables" or not re.fullmatch(_SOURCE_LIST, str(key[1])):
+        return False
+    old, new = (
+        " ".join(str(text) for _, text in leaves(value_at(each.tree, key))).split()
+        for each in (was, now)
+    )
+    return old == [word for word in new if word in old or not re.fullmatch(_SOURCE, word)]
 
 
 def _reordered(old: Any, new: Any) -> Iterator[Key]:

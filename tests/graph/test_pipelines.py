@@ -314,3 +314,31 @@ def test_a_milder_rule_does_not_take_a_script_from_a_stricter(standing, workflow
         policy,
         ci="scripts/qa.sh docs/validate.py",
     )
+
+
+def test_files_that_a_command_names_in_its_own_way(standing, workflow):
+    commands = "make gate; dotnet run --project build/Main; pytest @conf/args.txt"
+    files = workflow(commands) | {
+        "Makefile": "define go\n\tsh $(1)\nendef\ngate:\n\t$(call go,tools/a.sh)\n",
+        "build/Main/Main.csproj": "<Project/>",
+        "composer.json": {"autoload-dev": {"files": ["dev/helpers.php"]}},
+    }
+    ci = "tools/a.sh build/Main/Program.cs conf/args.txt"
+    standing(files, ci=ci, checks="dev/helpers.php", free="src/Shop/Program.cs")
+
+
+def test_rake_tasks_in_other_files(repo, workflow):
+    before = {path: json.dumps(tree) for path, tree in workflow("rake qa gate").items()} | {
+        "Rakefile": 'Dir["tasks/*.rake"].each { |f| load f }\ntask qa: :audit\n',
+        "tasks/audit.rake": 'task :audit do\n  sh "false"\nend\n',
+        "tasks/gate.rake": 'task :gate do\n  sh "false"\nend\n',
+        "tasks/docs.rake": 'task :docs do\n  sh "false"\nend\n',
+    }
+    after = {p: text.replace("false", "true") for p, text in before.items() if p.endswith(".rake")}
+    assert repo.judge(before, after).failing == {"ci:tasks/audit.rake", "ci:tasks/gate.rake"}
+
+
+def test_a_list_of_sources_that_a_check_uses_may_only_grow(judge_edits):
+    text = "SRC = a.c b.c\ntest:\n\tcc $(SRC) && ./a.out\n"
+    edits = [("pass", "b.c c.c"), ("review", ""), ("review", "c.c"), ("review", "b.c || true")]
+    judge_edits("checks", [(outcome, "Makefile", text, "b.c", new) for outcome, new in edits])

@@ -150,6 +150,25 @@ def test_a_doctest_that_moves_to_where_pytest_does_not_look(repo):
     assert kinds(repo.judge(RUNS | {"src/a.py": PYTHON}, after)) == {("src/a.py", "removed")}
 
 
+@pytest.mark.parametrize(
+    "command, runs",
+    [
+        ("sphinx-build -b doctest docs out", True),
+        ("make -C docs doctest", True),
+        ("sphinx-build docs out", False),
+    ],
+)
+def test_examples_that_sphinx_runs(repo, command, runs):
+    before = {
+        ".gitlab-ci.yml": f"docs:\n  script: [{command}]\n",
+        "docs/conf.py": 'extensions = ["sphinx.ext.autodoc", "sphinx.ext.doctest"]\n',
+        "docs/use.rst": ">>> 7 * 2\n14\n", "NOTES.rst": ">>> 7 * 2\n14\n", "src/days.py": PYTHON,
+    }  # fmt: skip
+    after = {path: text.replace("14", "12") for path, text in before.items()}
+    expected = {("docs/use.rst", "expectation"), ("src/days.py", "expectation")} if runs else set()
+    assert kinds(repo.judge(before, after)) == expected
+
+
 def test_doctests_that_nothing_runs_are_prose(repo):
     before = {
         "src/days.py": PYTHON,

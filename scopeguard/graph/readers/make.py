@@ -12,6 +12,7 @@ from scopeguard.graph.files import Files, Source, as_text, child
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 
 _INNERMOST = r"\$(?:\(([^$()]*+)\)|\{([^${}]*+)\}|([\w@<^*?]))"
+_PARAMETER = r"\$(?:[({](\d)[)}]|(\d))"
 _CONDITIONS = r"^(?:(?:ifn?eq|ifn?def)\b[^;]*; )+"
 _BUILT_IN = {"MAKE": ["make"], "CURDIR": ["."], "PWD": ["."]}
 _DOLLAR, _OPEN, _CLOSE = "\1", "\2", "\3"  # the shell's own, kept from Make
@@ -68,7 +69,9 @@ class _Project:
             return f"{_DOLLAR}{_OPEN}{arguments}{_CLOSE}"
         if name == "call":
             name, _, arguments = arguments.partition(",")
-            return " ".join([*self.values.get(name.strip(), []), arguments.replace(",", " ")])
+            given = {str(n): word.strip() for n, word in enumerate(arguments.split(","), 1)}
+            body = " ".join(self.values.get(name.strip(), [])) or arguments.replace(",", " ")
+            return re.sub(_PARAMETER, lambda found: given.get(found[1] or found[2], ""), body)
         if arguments:  # other functions pick from what they are given
             return arguments.replace(",", " ")
         return " ".join(self.values.get(name, [f"{_DOLLAR}{{UNKNOWN}}"])).strip()

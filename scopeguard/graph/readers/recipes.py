@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from scopeguard.errors import Unreadable
 from scopeguard.formats import read_documents
 from scopeguard.formats.document import Document
 from scopeguard.formats.tree import leaves, value_at
-from scopeguard.graph.files import Files, Source, join
+from scopeguard.graph.files import Files, Source, is_below, join, parent
 from scopeguard.graph.model import Edge, Node, Script, Step
 from scopeguard.graph.readers.data import strings, table
 
@@ -25,6 +26,8 @@ def names(files: Files, path: str, format: str) -> dict[str, Node]:
     except Unreadable:  # any goal leads to the file, where the walk reports it
         return {"%": Node(path, (_TABLES[format], "%"), format)}
     found = {n: Node(path, (_TABLES[format], n), format) for n in table(tree, _TABLES[format])}
+    if format == "rake" and not path.endswith(".rake"):
+        found = {node.key[-1]: node for node in _rake_tasks(files, parent(path))} | found
     default = next(iter(strings(tree.get("default"))), "default")
     # Any other goal may be defined in a file that this one loads.
     others = {"%": Node(path, ("settings",), format)} if tree.get("settings") else {}
@@ -40,10 +43,31 @@ def steps(source: Source) -> Iterator[Step]:
     lines = [text for _, text in leaves(value_at(document.tree, key)) if isinstance(text, str)]
     if format == "rake":
         yield Script("\n".join(lines), source.directory, "ruby")
+        yield from _tasks_in_other_files(source, " ".join(lines)) if key[1:] else ()
     elif key == ("settings",):
         yield from _just_modules(source, lines)
     else:
         yield from _just_recipe(source, document, lines)
+
+
+@lru_cache(maxsize=16)
+def _rake_tasks(files: Files, directory: str) -> list[Node]:
+    """Of the .rake files below a Rakefile, which is taken to load them all."""
+    paths = (path for path in files.ids if path.endswith(".rake") and is_below(path, directory))
+    found = (node for path in sorted(paths) for node in names(files, path, "rake").values())
+    return [node._replace(directory=directory) for node in found if node.key[1:]]
+
+
+def _tasks_in_other_files(source: Source, text: str) -> Iterator[Edge]:
+    """Those that a task names. Two files may each define a part of one task."""
+    if rakefile := source.files.nearest(source.home, "Rakefile"):
+        own = names(source.files, rakefile, "rake").values()
+        name = source.node.key[-1]
+        words = set(re.findall(r"\w+(?:[:./-]\w+)*", text))
+        words |= {name, *(f"{name.rpartition(':')[0]}:{word}" for word in words)}
+        for node in dict.fromkeys([*own, *_rake_tasks(source.files, parent(rakefile))]):
+            if node.path != source.path and node.key[-1] in words:
+                yield Edge("runs", node, f"rake {node.key[-1]}")
 
 
 def _just_modules(source: Source, lines: list[str]) -> Iterator[Step]:

@@ -96,7 +96,7 @@ def value_steps(source: Source, keys: Sequence[str], value: str) -> Iterator[Ste
             yield Script(_without_substitutions(line), source.directory)
     elif role == "command":
         yield Script(value, source.directory)
-    elif role == "loading":
+    elif role == "loading" or tuple(keys) == ("autoload-dev", "files"):
         yield from (edge for word in re.split(r"[,\n]", value) for edge in _loaded(source, word))
     elif (role != "subject" or "karma" in source.path) and UNKNOWN not in value:
         yield from (Edge("reads", Node(path)) for path in source.find(value))

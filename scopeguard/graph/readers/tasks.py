@@ -31,7 +31,11 @@ _TABLES: dict[str, dict[Key, str]] = {
         ("tool", "pixi", "tasks"): "pixi run",
     },
 }
-_RECIPES = {"make": r"(gnu)?makefile|.*\.mk", "just": r"\.?justfile|.*\.just", "rake": "rakefile"}
+_RECIPES = {
+    "make": r"(gnu)?makefile|.*\.mk",
+    "just": r"\.?justfile|.*\.just",
+    "rake": r"rakefile|.*\.rake",
+}
 _COMMAND_KEYS = ("cmd", "cmds", "command", "run", "shell", "script", "call", "sh", "file")
 _TASK_KEYS = ("deps", "depends", "depends-on", "dependencies", "sequence", "composite", "chain")
 _TEMPLATE = r"\{\{\s*\.?(\w*).{0,200}?\}\}|\{(?:args|root|env:)[^{}]*\}"
