@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from doctest import OPTIONFLAGS_BY_NAME, SKIP, DocTestParser, Example, register_optionflag
+from textwrap import dedent
 
 from tree_sitter import Node
 
@@ -25,13 +26,30 @@ KEEP_DOCSTRINGS = {
     "dataclass", "total_ordering", "singledispatch", "abstractmethod", "override", "final",
     "contextmanager", "asynccontextmanager", "deprecated", "unique", "runtime_checkable",
 }  # fmt: skip
+DIRECTIVE = re.compile(r"(?m)^( *+)\.\. (test(?:code|output|setup))::.*\n(?:\1[ \t].*\n|\n)*+")
 PYTEST_OPTIONS = ("NUMBER", "ALLOW_UNICODE", "ALLOW_BYTES", "FLOAT_CMP", "IGNORE_OUTPUT")
 
 
 def doctests_of_text(data: bytes) -> list[Doctest]:
     text = decode(data)
     steps = _steps(text, 1)
-    return [Doctest("examples", steps, Lines(1, text.count("\n") + 1))] if steps else []
+    found = [Doctest("examples", steps, Lines(1, text.count("\n") + 1))] if steps else []
+    return found + list(_sphinx_directives(text.replace("\r\n", "\n") + "\n"))
+
+
+def _sphinx_directives(text: str) -> Iterator[Doctest]:
+    """Each `testcode` and `testoutput` block. A new `testsetup` may reach them all."""
+    blocks = []
+    line = counted = 0
+    for match in DIRECTIVE.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        code = dedent(match[0]).strip()
+        blocks.append((match[2], code, Lines(line + 1, line + 1 + code.count("\n"))))
+    set_up = frozenset(" ".join(code.split()) for name, code, _ in blocks if name == "testsetup")
+    for name, code, lines in blocks:
+        if name != "testsetup":
+            step = DoctestStep(code, "", lines, asserts=True, binds=True)
+            yield Doctest(name, (step,), lines, set_up)
 
 
 def doctests_of_module(data: bytes) -> list[Doctest]:

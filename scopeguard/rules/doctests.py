@@ -112,6 +112,8 @@ def _may_hold_doctests(path: str, data: bytes) -> bool:
         return any(
             sign in data for sign in (b"```", b"~~~", b"///     ", b"//!     ", b"include_str!")
         )
+    if path.endswith(".rst") and b".. testcode::" in data:
+        return True
     return b">>>" in data or (path.endswith(".md") and any(sign in data for sign in RUST_IN_A_PAGE))
 
 

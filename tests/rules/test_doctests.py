@@ -162,10 +162,14 @@ def test_examples_that_sphinx_runs(repo, command, runs):
     before = {
         ".gitlab-ci.yml": f"docs:\n  script: [{command}]\n",
         "docs/conf.py": 'extensions = ["sphinx.ext.autodoc", "sphinx.ext.doctest"]\n',
+        "docs/blocks.rst": ".. testcode::\n\n   print(7 * 2)\n\n.. testoutput::\n\n   14\n",
+        "docs/prose.rst": ".. testcode::\n\n   print(7 * 2)\n\nThat is 14.\n",
         "docs/use.rst": ">>> 7 * 2\n14\n", "NOTES.rst": ">>> 7 * 2\n14\n", "src/days.py": PYTHON,
     }  # fmt: skip
     after = {path: text.replace("14", "12") for path, text in before.items()}
-    expected = {("docs/use.rst", "expectation"), ("src/days.py", "expectation")} if runs else set()
+    expected = {
+        (p, "expectation") for p in ("docs/use.rst", "docs/blocks.rst", "src/days.py") if runs
+    }
     assert kinds(repo.judge(before, after)) == expected
 
 
