@@ -20,7 +20,7 @@ def grants_for(findings: Iterable[Finding]) -> tuple[Grant, ...]:
     return tuple(dict.fromkeys(Grant(f.rule, f.path, f.causes) for f in approvable))
 
 
-class Coverage:
+class ApprovalCoverage:
     """One approval, held against the present patch."""
 
     def __init__(self, approval: Approval, patch: Patch) -> None:

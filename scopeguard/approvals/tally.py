@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from scopeguard.approvals.coverage import Coverage
+from scopeguard.approvals.coverage import ApprovalCoverage
 from scopeguard.approvals.owners import Owners
 from scopeguard.git.patch import Patch
 from scopeguard.model import Approval, Finding, Quorum
@@ -71,8 +71,10 @@ class _Tally:
         messages = [commit.message for commit in patch.commits] if policy.signers else []
         self._policy = policy
         self._is_member = is_member
-        self._reviews = [Coverage(review, patch) for review in reviews]
-        self._signed = [Coverage(a, patch) for a in signed_approvals(messages, policy.signers)]
+        self._reviews = [ApprovalCoverage(review, patch) for review in reviews]
+        self._signed = [
+            ApprovalCoverage(a, patch) for a in signed_approvals(messages, policy.signers)
+        ]
 
     def counted(self, finding: Finding) -> Finding:
         reviewers = [each.approval.by for each in self._reviews if each.covers(finding)]

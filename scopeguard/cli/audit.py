@@ -87,4 +87,4 @@ def _with_bot_task(tasks: list[Task], policy: Policy) -> list[Task]:
     """The task that `init` would write is tried too, so that its worth is known beforehand."""
     if any(task.brief.name == TASK_NAME for task in tasks):
         return tasks
-    return [*tasks, parse_task(TASK_NAME, TASK_PATH, task_text(UPDATE_BOTS).encode(), policy)]
+    return [*tasks, parse_task(TASK_NAME, TASK_PATH, task_text(UPDATE_BOTS, True).encode(), policy)]

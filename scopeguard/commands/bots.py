@@ -16,19 +16,24 @@ UPDATE_BOTS = {
     "renovate[bot]": ("renovate.json*", ".git??b/renovate.json*", ".renovaterc*"),
     "pre-commit-ci[bot]": (),  # it needs no file of its own, so only its commits show it
 }
+GRADLE_WRAPPER = ("gradle/wrapper/gradle-wrapper.jar", "gradlew", "gradlew.bat")
 
 
 def is_bot(author: str) -> bool:
     return author.lower().endswith(("[bot]", " bot", "-bot"))
 
 
-def task_text(bots: Iterable[str]) -> str:
-    return (
+def task_text(bots: Iterable[str], has_gradle_wrapper: bool) -> str:
+    text = (
         "# Applies only where the host vouches that one of these authors made every push.\n"
         'intent = "Keep actions and hooks current."\n'
         f"authors = {json.dumps(sorted(bots))}\n"
         'waive = ["ci.upgrade"]\n'
     )
+    if has_gradle_wrapper:
+        text += "# Gradle writes these anew at each upgrade. Its version is still judged.\n"
+        text += f"unprotect = {json.dumps(GRADLE_WRAPPER)}\n"
+    return text
 
 
 def write_bot_task(root: Path, authors: Iterable[str] = ()) -> list[str]:
@@ -41,7 +46,7 @@ def write_bot_task(root: Path, authors: Iterable[str] = ()) -> list[str]:
     if not bots or file.exists():
         return []
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(file, task_text(bots))
+    write_atomically(file, task_text(bots, (root / GRADLE_WRAPPER[0]).exists()))
     return [f"Wrote {TASK_PATH}: {', '.join(sorted(bots))} may upgrade actions and hooks."]
 
 

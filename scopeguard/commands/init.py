@@ -20,7 +20,7 @@ from scopeguard.policy.source import shipped
 from scopeguard.policy.terms import POLICY_PATH, Policy
 from scopeguard.rules.registry import RULES
 from scopeguard.verify.toolchains import suggestions
-from scopeguard.verify.toolchains.project import Project, Suggestion
+from scopeguard.verify.toolchains.project import ProjectLayout, SuggestedCheck
 
 _COMMITS_SEARCHED = 300  # for update bots
 
@@ -77,12 +77,12 @@ def write_workflows(root: Path, action: str | None) -> list[str]:
     return install(root, work_tree_policy(root, RULES), action, textwrap.indent(steps, " " * 6))
 
 
-def _project(root: Path) -> Project:
+def _project(root: Path) -> ProjectLayout:
     listed = git("ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=str(root))
-    return Project(root, records(listed))
+    return ProjectLayout(root, records(listed))
 
 
-def _tables(found: Sequence[Suggestion]) -> str:
+def _tables(found: Sequence[SuggestedCheck]) -> str:
     lines = ["# What `scopeguard verify` runs, on a copy of each patch."]
     for runner, check, _ in found:
         lines.append(f"[check.{runner if len(found) > 1 else 'unit'}]")

@@ -23,7 +23,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.formats.text import file_name, parsing
 from scopeguard.model import Observation
 
-__all__ = ["FileEdit", "declared", "review"]
+__all__ = ["ManifestEdit", "declared", "review"]
 
 # Below the root these names are often something else, so their content must show a manifest.
 SHARED_NAMES = {
@@ -37,14 +37,16 @@ LOCK_REMOVED = Observation(
 )
 
 
-class FileEdit(NamedTuple):
+class ManifestEdit(NamedTuple):
     old_path: str  # another than `path` if the file moved
     path: str
     old: bytes | None
     new: bytes | None
 
 
-def review(edit: FileEdit, project: ProjectSides, is_included: bool = False) -> list[Observation]:
+def review(
+    edit: ManifestEdit, project: ProjectSides, is_included: bool = False
+) -> list[Observation]:
     """`is_included`: pip reads it through `-r` or `-c`, whatever its name."""
     if _is_something_else(edit) and not is_included:
         return []
@@ -64,7 +66,7 @@ def review(edit: FileEdit, project: ProjectSides, is_included: bool = False) -> 
     raise Unreadable("Files of this kind are not read inside.")
 
 
-def _is_something_else(edit: FileEdit) -> bool:
+def _is_something_else(edit: ManifestEdit) -> bool:
     return "/" in edit.path and any(
         not any(re.search(sign, data or b"") for data in (edit.old, edit.new))
         for name, sign in SHARED_NAMES.items()
@@ -72,13 +74,13 @@ def _is_something_else(edit: FileEdit) -> bool:
     )
 
 
-def _manifests(edit: FileEdit, read: ManifestReader) -> tuple[Manifest, Manifest]:
+def _manifests(edit: ManifestEdit, read: ManifestReader) -> tuple[Manifest, Manifest]:
     old = Manifest() if edit.old is None else read(edit.old_path, edit.old)
     return old, Manifest() if edit.new is None else read(edit.path, edit.new)
 
 
 def _build(
-    edit: FileEdit, read: readers.BuildReader, project: ProjectSides
+    edit: ManifestEdit, read: readers.BuildReader, project: ProjectSides
 ) -> Iterator[Observation]:
     from scopeguard.dependencies.compare_builds import compare_builds
 
@@ -89,7 +91,7 @@ def _build(
         yield from compare_builds(old, read(edit.path, edit.new, project))
 
 
-def _lock(edit: FileEdit, form: LockFormat, project: ProjectSides) -> Iterator[Observation]:
+def _lock(edit: ManifestEdit, form: LockFormat, project: ProjectSides) -> Iterator[Observation]:
     if edit.new is None:
         yield LOCK_REMOVED
         return
@@ -116,7 +118,7 @@ def _asked(lock_path: str, manifests: tuple[str, ...], files: ProjectFiles) -> l
     return rows
 
 
-def _requirements(edit: FileEdit, project: ProjectSides) -> Iterator[Observation]:
+def _requirements(edit: ManifestEdit, project: ProjectSides) -> Iterator[Observation]:
     from scopeguard.dependencies import pip, pip_compile
 
     old, new = _manifests(edit, pip.requirements_file)
@@ -137,7 +139,7 @@ def _requirements(edit: FileEdit, project: ProjectSides) -> Iterator[Observation
 
 
 def _compiled(
-    edit: FileEdit, old: Manifest, new: Manifest, project: ProjectSides
+    edit: ManifestEdit, old: Manifest, new: Manifest, project: ProjectSides
 ) -> Iterator[Observation]:
     from scopeguard.dependencies.pip_compile import as_lock, unexplained_additions
 

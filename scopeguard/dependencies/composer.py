@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, Command, Lock, Manifest, Pin, Requirement, Setting
+from scopeguard.dependencies.model import (
+    Choice,
+    LinkedCommand,
+    Lock,
+    Manifest,
+    Pin,
+    Requirement,
+    Setting,
+)
 from scopeguard.dependencies.values import describe, grouped, items, settings, string, table
 from scopeguard.dependencies.versions import span
 from scopeguard.formats import json_file
@@ -73,10 +81,10 @@ def lock(path: str, data: bytes) -> Lock:
     return Lock(entries, _pins, choices, settings(tree, "aliases", "platform-overrides"), commands)
 
 
-def _commands(packages: list[dict[str, Any]]) -> Iterator[Command]:
+def _commands(packages: list[dict[str, Any]]) -> Iterator[LinkedCommand]:
     for listed in (package.get("bin") for package in packages):
         for target in map(string, [listed] if isinstance(listed, str) else items(listed)):
-            yield Command(target.rpartition("/")[2].lower(), target)
+            yield LinkedCommand(target.rpartition("/")[2].lower(), target)
 
 
 def _pins(name: str, package: dict[str, Any]) -> Iterator[Pin]:

@@ -71,7 +71,7 @@ class Choice(NamedTuple):
     version: str
 
 
-class Command(NamedTuple):
+class LinkedCommand(NamedTuple):
     """A program that the installer links where scripts find it, on the lock file's word alone."""
 
     name: str
@@ -84,7 +84,7 @@ class Lock(NamedTuple):
     read: Callable[[str, Any], Iterable[Pin]] = lambda name, pin: [pin]
     choices: Iterable[Choice] = ()
     settings: Mapping[str, Setting] = {}
-    commands: Mapping[str, set[Command]] = {}  # for each package that could have some
+    commands: Mapping[str, set[LinkedCommand]] = {}  # for each package that could have some
 
     def pins(self, name: str) -> set[Pin]:
         return {pin for entry in self.entries.get(name, ()) for pin in self.read(name, entry)}

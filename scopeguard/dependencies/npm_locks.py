@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, Command, Lock, Pin
+from scopeguard.dependencies.model import Choice, LinkedCommand, Lock, Pin
 from scopeguard.dependencies.npm import INSTALLED, split_name
 from scopeguard.dependencies.values import by_name, items, settings, string, table
 from scopeguard.formats import json_file
@@ -20,7 +20,7 @@ def package_lock(path: str, data: bytes) -> Lock:
     packages = table(tree, "packages")
     found = list(_nested_pins(tree))
     installed = {}
-    commands = defaultdict[str, set[Command]](set)
+    commands = defaultdict[str, set[LinkedCommand]](set)
     for place, value in packages.items():
         entry = table(value)
         above, is_installed, name = place.rpartition("node_modules/")
@@ -100,17 +100,19 @@ def _choices(users: dict[str, Any], version_for: Callable[[str, str], str]) -> s
     }
 
 
-def commands_of(package: str, entry: dict[str, Any]) -> set[Command]:
+def commands_of(package: str, entry: dict[str, Any]) -> set[LinkedCommand]:
     listed = entry.get("bin") or {}
     if isinstance(listed, str):
         listed = {package: listed}
     commands = {
         # npm keeps only the last part of a command's name.
-        Command(re.split(r"[/\\:]", string(name))[-1].lower(), posixpath.normpath(string(target)))
+        LinkedCommand(
+            re.split(r"[/\\:]", string(name))[-1].lower(), posixpath.normpath(string(target))
+        )
         for name, target in table(listed).items()
     }
     directory = string(entry.get("binDir") or table(entry, "directories").get("bin"))
-    return commands | {Command("every file", directory)} if directory else commands
+    return commands | {LinkedCommand("every file", directory)} if directory else commands
 
 
 def pins(name: str, package: str, entry: dict[str, Any]) -> Iterator[Pin]:

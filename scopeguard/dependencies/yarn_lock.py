@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, Command, Lock, Pin
+from scopeguard.dependencies.model import Choice, LinkedCommand, Lock, Pin
 from scopeguard.dependencies.npm import split_name
 from scopeguard.dependencies.npm_locks import LOCAL, commands_of, elsewhere, pins
 from scopeguard.dependencies.values import by_name, string, table
@@ -24,7 +24,7 @@ def lock(path: str, data: bytes) -> Lock:
         trees = [_classic(text)]
     found: list[Pin] = []
     choices = set()
-    commands = defaultdict[str, set[Command]](set)
+    commands = defaultdict[str, set[LinkedCommand]](set)
     for descriptors, entry in (pair for tree in trees for pair in table(tree).items()):
         for descriptor in string(descriptors).split(",") if descriptors != "__metadata" else ():
             name, wanted = split_name(descriptor.strip(' "'))

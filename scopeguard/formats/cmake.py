@@ -27,7 +27,7 @@ BLOCKS = ("if", "while", "foreach", "function", "macro")
 CONDITION = re.compile(r"\b(?:if|elseif|while)\(([^;]*)")
 
 
-class Command(NamedTuple):
+class CMakeCommand(NamedTuple):
     name: str
     arguments: list[str]
     lines: Lines
@@ -37,7 +37,7 @@ class Command(NamedTuple):
 
 
 class CMakeScript(Wiring):
-    def __init__(self, commands: list[Command]) -> None:
+    def __init__(self, commands: list[CMakeCommand]) -> None:
         super().__init__()
         self.wrappers = _wrappers_of_tests(commands)
         tests = (each for each in commands if self.declares_test(each))
@@ -50,13 +50,13 @@ class CMakeScript(Wiring):
         bare = re.findall(r"[A-Za-z_][\w-]*", " ".join(CONDITION.findall(text)))
         return [*re.findall(r"\$\{([\w.-]+)\}", text), *bare]
 
-    def declares_test(self, command: Command) -> bool:
+    def declares_test(self, command: CMakeCommand) -> bool:
         is_other = command.name in ("set_tests_properties", "enable_testing", "get_test_property")
         return command.name in self.wrappers or bool(
             ABOUT_TESTS.search(command.name) and not is_other
         )
 
-    def read(self, command: Command) -> None:
+    def read(self, command: CMakeCommand) -> None:
         name, arguments, lines = command
         first = arguments[0].strip('"') if arguments else ""
         if name.removeprefix("end") in BLOCKS or name in ("else", "elseif"):
@@ -91,11 +91,11 @@ class CMakeScript(Wiring):
     def is_test_program(self, target: str) -> bool:
         return target in self.named_by_tests or bool(ABOUT_TESTS.search(target))
 
-    def silences_assert(self, command: Command, first: str) -> bool:
+    def silences_assert(self, command: CMakeCommand, first: str) -> bool:
         reaches_tests = command.name.startswith("add") or self.is_test_program(first)
         return reaches_tests and bool(SILENCES_CHECKS.search(str(command)))
 
-    def read_block(self, command: Command, first: str) -> None:
+    def read_block(self, command: CMakeCommand, first: str) -> None:
         if command.name.startswith("end"):
             self.leave()
         elif command.name.startswith("else"):
@@ -117,7 +117,7 @@ class CMakeScript(Wiring):
                 self.assign(first.lower(), command.name, [], False, command.lines)
             self.enter(f"{command.name} {first}" if is_definition else str(command), is_definition)
 
-    def read_assignment(self, command: Command) -> None:
+    def read_assignment(self, command: CMakeCommand) -> None:
         name, arguments, lines = command
         has_verb = name in ("list", "file", "string")
         verb, (variable, *value) = (arguments[:1] if has_verb else []), arguments[has_verb:] or [""]
@@ -134,7 +134,7 @@ class CMakeScript(Wiring):
             is_switch = name != "set" or (len(value) == 1 or "CACHE" in value)
             self.use(variable, as_list=bool(LISTS.fullmatch(variable)) or not is_switch)
 
-    def read_test(self, name: str, command: Command) -> None:
+    def read_test(self, name: str, command: CMakeCommand) -> None:
         sources = [each for each in command.arguments if _is_source_list(each)]
         rest = [each for each in command.arguments if not _is_source_list(each)]
         name = name.strip('"') or command.name
@@ -142,7 +142,7 @@ class CMakeScript(Wiring):
         self.add_items(name, sources, command.lines)
         self.use(command.name)
 
-    def read_properties(self, command: Command) -> None:
+    def read_properties(self, command: CMakeCommand) -> None:
         names = re.split(r"\b(?:APPEND|PROPERT|DIRECTORY)", " ".join(command.arguments))[0].split()
         for name in (each.strip('"') for each in names if each != "TEST"):
             if self.has_test(name):
@@ -164,7 +164,7 @@ def _words(arguments: list[str]) -> list[str]:
     return re.findall(r"[\w${}.-]+", " ".join(arguments))
 
 
-def _wrappers_of_tests(commands: list[Command]) -> set[str]:
+def _wrappers_of_tests(commands: list[CMakeCommand]) -> set[str]:
     """The file's own functions and macros that declare a test."""
     wrappers, open_definitions = set(), []
     for name, arguments, _ in commands:
@@ -177,7 +177,7 @@ def _wrappers_of_tests(commands: list[Command]) -> set[str]:
     return wrappers
 
 
-def _commands(text: str) -> Iterator[Command]:
+def _commands(text: str) -> Iterator[CMakeCommand]:
     tokens: list[str] = []
     depth = counted = 0
     line = first_line = 1
@@ -192,7 +192,7 @@ def _commands(text: str) -> Iterator[Command]:
         if len(tokens) == 2 and token != "(":
             raise Unreadable(f"It cannot be parsed as CMake: line {line} is no command.")
         if token == ")" and depth <= 0:
-            yield Command(tokens[0].lower(), tokens[2:-1], Lines(first_line, line))
+            yield CMakeCommand(tokens[0].lower(), tokens[2:-1], Lines(first_line, line))
             tokens, depth = [], 0
     if tokens:
         raise Unreadable("It cannot be parsed as CMake: it ends inside a command.")

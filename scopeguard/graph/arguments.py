@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from scopeguard.graph import places
-from scopeguard.graph.files import Source
+from scopeguard.graph.files import ReaderInput
 from scopeguard.graph.model import Edge, EdgeKind, Node
 from scopeguard.graph.modules import javascript_module, python_module, ruby_module
 from scopeguard.graph.options import Words, language_of, options, programs
 
 
-def argument_files(source: Source, program: str, arguments: Words) -> Iterator[Edge]:
+def argument_files(source: ReaderInput, program: str, arguments: Words) -> Iterator[Edge]:
     for option, value in _option_values(arguments):
         kind: EdgeKind = "loads"
         if (program, option) == ("pytest", "-p"):
@@ -35,7 +35,7 @@ def argument_files(source: Source, program: str, arguments: Words) -> Iterator[E
         yield from (Edge(kind, Node(path)) for path in paths if source.files.is_file(path))
 
 
-def requirements(source: Source, arguments: Words) -> Iterator[Edge]:
+def requirements(source: ReaderInput, arguments: Words) -> Iterator[Edge]:
     for option, value in _option_values(arguments):
         if option in ("-r", "-c", "--requirement", "--constraint"):
             for path in source.find(value):

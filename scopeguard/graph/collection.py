@@ -15,7 +15,7 @@ from scopeguard.graph.options import values_of
 from scopeguard.graph.places import ending, table
 from scopeguard.graph.readers import LANGUAGES
 from scopeguard.graph.readers.data import trees
-from scopeguard.graph.run import Run
+from scopeguard.graph.run import SuiteRun
 
 # Below these keys, `include` and `exclude` are not about tests.
 _OTHER_PARTS = {"coverage", "benchmark", "deps", "optimizeDeps", "server", "typecheck", "source"}
@@ -30,27 +30,27 @@ def _runners_for(path: str) -> list[str]:
 class Collection:
     def __init__(self, files: Files) -> None:
         self.files = files
-        self._above: dict[tuple[str, str], list[Run]] = {}
-        self._configured: dict[tuple[str, str], list[Run]] = {}
+        self._above: dict[tuple[str, str], list[SuiteRun]] = {}
+        self._configured: dict[tuple[str, str], list[SuiteRun]] = {}
 
-    def configured(self, path: str) -> list[Run]:
+    def configured(self, path: str) -> list[SuiteRun]:
         """The runs that settings and manifests above a path define, nearest first."""
         key = parent(path), ending(path)
         if key not in self._above:
             self._above[key] = self._find_above(path)
         return list(self._above[key])
 
-    def _find_above(self, path: str) -> list[Run]:
+    def _find_above(self, path: str) -> list[SuiteRun]:
         pairs = ((place, name) for place in upward(parent(path)) for name in _runners_for(path))
         runs = [run for place, name in pairs for run in self._in(place, name)]
         projects = [run for run in runs if run.fact("manifests")]
         return projects[:1] or runs
 
-    def _in(self, directory: str, runner: str) -> list[Run]:
+    def _in(self, directory: str, runner: str) -> list[SuiteRun]:
         if (directory, runner) not in self._configured:
             runs = list(self._by_settings(directory, runner))
-            for glob in Run(runner, directory).fact("manifests") if not runs else ():
-                runs += [Run(runner, directory, path) for path in self._named(directory, glob)]
+            for glob in SuiteRun(runner, directory).fact("manifests") if not runs else ():
+                runs += [SuiteRun(runner, directory, path) for path in self._named(directory, glob)]
             self._configured[directory, runner] = runs[:1] if runner == "pytest" else runs
         return self._configured[directory, runner]
 
@@ -58,12 +58,12 @@ class Collection:
         names = sorted(self.files.names(directory))
         return [child(directory, name) for name in names if globs.matches(glob, name)]
 
-    def _by_settings(self, directory: str, runner: str) -> Iterator[Run]:
+    def _by_settings(self, directory: str, runner: str) -> Iterator[SuiteRun]:
         for glob, key in table("runners")[runner].get("settings", {}).items():
             for path in self._named(directory, glob):
                 settings = self._settings(path, key)
                 if settings or runner in base_name(path):
-                    yield Run(runner, directory, path, settings)
+                    yield SuiteRun(runner, directory, path, settings)
 
     def _settings(self, path: str, key: str) -> tuple[tuple[str, str], ...]:
         """Each value below the key, by its last name and by its last two."""
@@ -89,29 +89,29 @@ class Collection:
         else:
             yield from (pair for tree in trees(self.files, path) for pair in leaves(tree))
 
-    def called(self, call: RunnerCall) -> list[Run]:
+    def called(self, call: RunnerCall) -> list[SuiteRun]:
         """A command, with the settings that it finds."""
         places = (self._in(place, call.runner) for place in upward(call.directory))
-        runs = next(filter(None, places), [Run(call.runner, call.directory)])
+        runs = next(filter(None, places), [SuiteRun(call.runner, call.directory)])
         for word in values_of(call.arguments, ["-c", "--config", "--configuration"]):
             if (path := join(call.directory, word)) and self.files.is_file(path):
                 key = next(iter(table("runners")[call.runner].get("settings", {}).values()), "")
-                runs = [Run(call.runner, parent(path), path, self._settings(path, key))]
+                runs = [SuiteRun(call.runner, parent(path), path, self._settings(path, key))]
         run = runs[0]._replace(arguments=call.arguments)
         return [run._replace(directory=call.directory) if run.targets else run]
 
-    def default(self, path: str) -> Run | None:
+    def default(self, path: str) -> SuiteRun | None:
         """The run that a person would start, in a project with no settings for any."""
         runners = _runners_for(path)
         if ending(path) == ".rb":
             runner = "rspec" if "spec" in path.split("/") else "minitest"
-            return Run(runner, re.sub(r"(?:^|/)(?:spec|test)/.*|/?[^/]*$", "", path, count=1))
+            return SuiteRun(runner, re.sub(r"(?:^|/)(?:spec|test)/.*|/?[^/]*$", "", path, count=1))
         if "jest" not in runners:
-            return Run(runners[0], "") if runners else None
+            return SuiteRun(runners[0], "") if runners else None
         for directory in upward(parent(path)):
             manifest = package(self.files, child(directory, "package.json"))
             scripts, tools = (str(manifest.get(key)) for key in ("scripts", "devDependencies"))
-            runs = [Run(runner, directory) for runner in runners]
+            runs = [SuiteRun(runner, directory) for runner in runners]
             called = [
                 r for r in runs if re.search(rf"\b({'|'.join(r.fact('commands'))})\b", scripts)
             ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scopeguard.graph import places, shell, task_runners
 from scopeguard.graph.arguments import argument_files, requirements
-from scopeguard.graph.files import Source, base_name, child, parent
+from scopeguard.graph.files import ReaderInput, base_name, child, parent
 from scopeguard.graph.model import UNKNOWN, Edge, EdgeKind, Node, RunnerCall, Script, Step
 from scopeguard.graph.modules import (
     go_package,
@@ -28,7 +28,7 @@ _ONLY_PARSES = {"shell": [("-n",)], "javascript": [("--check",), ("-c",)], "ruby
 _INSTALLS = ("install", "add", "sync", "uninstall", "download")
 
 
-def script_steps(source: Source, script: Script) -> Iterator[Step]:
+def script_steps(source: ReaderInput, script: Script) -> Iterator[Step]:
     for command in shell.commands(script.text, script.variables):
         for moves in shell.alternatives(command.moves):
             here = source.at(script.directory)
@@ -38,7 +38,7 @@ def script_steps(source: Source, script: Script) -> Iterator[Step]:
                 yield from command_steps(here, words, command.stdin)
 
 
-def _moved(source: Source, word: str) -> Source:
+def _moved(source: ReaderInput, word: str) -> ReaderInput:
     directory = source.find_directory(word)
     return source if directory is None else source.at(directory)
 
@@ -49,7 +49,7 @@ def _program(word: str) -> str:
     return name if name == "." else re.sub(r"(?:\.exe|\.cmd|\.bat|@.*|(?<=[a-z])[\d.]+)$", "", name)
 
 
-def command_steps(source: Source, words: Words, stdin: str = "") -> Iterator[Step]:
+def command_steps(source: ReaderInput, words: Words, stdin: str = "") -> Iterator[Step]:
     """Goes along the words, past wrappers such as `env`, `uv run` or `xvfb-run`."""
     position, wrapped = 0, False
     while position < len(words):
@@ -97,7 +97,7 @@ def _is_command(word: str) -> bool:
     )
 
 
-def _own_program(source: Source, word: str, arguments: Words, before: Words) -> Iterator[Step]:
+def _own_program(source: ReaderInput, word: str, arguments: Words, before: Words) -> Iterator[Step]:
     """A program that lies in the repository, after the words of any wrappers."""
     is_path = "/" in word.replace("\\", "/")
     if before and places.is_script(word) and not _starts_programs(before):
@@ -122,7 +122,11 @@ def _starts_programs(words: Words) -> bool:
 
 
 def _run(
-    source: Source, word: str, arguments: Words, language: str = "", protect_absent: bool = True
+    source: ReaderInput,
+    word: str,
+    arguments: Words,
+    language: str = "",
+    protect_absent: bool = True,
 ) -> Iterator[Edge]:
     paths = source.find(word)
     if not paths and language == "javascript":
@@ -136,7 +140,9 @@ def _run(
     yield from _running(source, paths, arguments, language)
 
 
-def _running(source: Source, paths: list[str], arguments: Words, language: str) -> Iterator[Edge]:
+def _running(
+    source: ReaderInput, paths: list[str], arguments: Words, language: str
+) -> Iterator[Edge]:
     is_smoke_test = len(arguments) == 1 and arguments[0] in options("smoke")
     for path in paths:
         if not is_smoke_test or places.is_named(path, "check"):
@@ -144,7 +150,9 @@ def _running(source: Source, paths: list[str], arguments: Words, language: str) 
             yield Edge("runs", Node(path, format=hint, directory=source.directory))
 
 
-def _known_program(source: Source, name: str, arguments: Words, stdin: str) -> list[Step] | None:
+def _known_program(
+    source: ReaderInput, name: str, arguments: Words, stdin: str
+) -> list[Step] | None:
     """None for a program that is not known, and so may be a wrapper."""
     if call := _runner_call(source, name, arguments):
         return [call, *task_runners.build_logic(source, name)]
@@ -172,7 +180,7 @@ def _runner_commands() -> Iterator[tuple[list[str], str]]:
         yield from ((command.split(), runner) for command in facts["commands"])
 
 
-def _runner_call(source: Source, name: str, arguments: Words) -> RunnerCall | None:
+def _runner_call(source: ReaderInput, name: str, arguments: Words) -> RunnerCall | None:
     for (program, *needed), runner in _runner_commands():
         if name == program and all(word in arguments for word in needed):
             rest = tuple(word for word in arguments if word not in needed)
@@ -180,7 +188,9 @@ def _runner_call(source: Source, name: str, arguments: Words) -> RunnerCall | No
     return None
 
 
-def _interpreted(source: Source, language: str, arguments: Words, stdin: str) -> Iterator[Step]:
+def _interpreted(
+    source: ReaderInput, language: str, arguments: Words, stdin: str
+) -> Iterator[Step]:
     hint = "" if language == "other" else language
     if arguments[:1] in _ONLY_PARSES.get(language, ()):
         return
@@ -212,7 +222,7 @@ def _takes_value(language: str, option: str) -> bool:
     return option in options("loading") - {"--file"} or option in ("-r", "-W", "-X", "--source")
 
 
-def _python_main(source: Source, module: str, arguments: Words) -> Iterator[Step]:
+def _python_main(source: ReaderInput, module: str, arguments: Words) -> Iterator[Step]:
     paths = python_module(source, f"{module}.__main__") or python_module(source, module)
     yield from _running(source, paths, arguments, "")
     if module in ("doctest", "xdoctest"):
@@ -223,7 +233,7 @@ def _python_main(source: Source, module: str, arguments: Words) -> Iterator[Step
         yield from _running(source, [path] if "." in module else [], arguments, "")
 
 
-def _go_run(source: Source, words: Sequence[str]) -> Iterator[Edge]:
+def _go_run(source: ReaderInput, words: Sequence[str]) -> Iterator[Edge]:
     for word in [word for word in words if word.endswith(".go")] or words[:1]:
         paths = source.find(word) or [
             child(parent(p), "*.go") for p in go_package(source, word)[:1]
@@ -231,7 +241,7 @@ def _go_run(source: Source, words: Sequence[str]) -> Iterator[Edge]:
         yield from _running(source, paths, (), "")
 
 
-def _dotnet_run(source: Source, arguments: Words) -> Iterator[Edge]:
+def _dotnet_run(source: ReaderInput, arguments: Words) -> Iterator[Edge]:
     """A project, or a single file, that is a build script."""
     for word in values_of(arguments, ["--project", "-p"]):
         projects = source.find(word)
@@ -242,7 +252,7 @@ def _dotnet_run(source: Source, arguments: Words) -> Iterator[Edge]:
         yield from (Edge("runs", Node(path)) for path in source.find(word))
 
 
-def _found_and_run(source: Source, arguments: Words) -> Iterator[Step]:
+def _found_and_run(source: ReaderInput, arguments: Words) -> Iterator[Step]:
     name = next(iter(values_of(arguments, ["-name", "-iname"])), UNKNOWN)
     if not arguments or not (arguments[0].strip("./") or name != UNKNOWN):
         return

@@ -7,14 +7,14 @@ from scopeguard.graph.files import base_name, child, is_below, join, parent
 from scopeguard.graph.options import values_of, without_options
 from scopeguard.graph.places import ending, stem
 from scopeguard.graph.readers import data
-from scopeguard.graph.run import Run
-from scopeguard.graph.runs import Runs
+from scopeguard.graph.run import SuiteRun
+from scopeguard.graph.runs import SuiteRuns
 
 _SPHINX = r"\b(?:sphinx|make)\b.{0,200}\bdoctest\b"
 
 
 class DoctestRuns:
-    def __init__(self, runs: Runs) -> None:
+    def __init__(self, runs: SuiteRuns) -> None:
         self.runs, self.files, self.product = runs, runs.files, runs.product
 
     def cover(self, path: str) -> bool:
@@ -67,7 +67,7 @@ class DoctestRuns:
             )
         ]
 
-    def _has_doctests(self, run: Run, path: str) -> bool:
+    def _has_doctests(self, run: SuiteRun, path: str) -> bool:
         patterns = values_of(run.words, ["--doctest-glob"]) or ["test*.txt", "test*.rst"]
         switches = {"--doctest-modules", "--xdoctest", "--xdoctest-modules", "--doctest-plus"}
         patterns += ["*.py"] if switches.intersection(run.words) else []

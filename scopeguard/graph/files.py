@@ -127,7 +127,7 @@ class Files:
         return found
 
 
-class Source(NamedTuple):
+class ReaderInput(NamedTuple):
     """The file that a reader is given."""
 
     files: Files
@@ -150,8 +150,8 @@ class Source(NamedTuple):
     def text(self) -> str:
         return self.files.text(self.path)
 
-    def at(self, directory: str) -> "Source":
-        return Source(self.files, self.node._replace(directory=directory))
+    def at(self, directory: str) -> "ReaderInput":
+        return ReaderInput(self.files, self.node._replace(directory=directory))
 
     def spellings(self, word: str) -> list[str]:
         """What a word may name: from where the file runs, from where it lies, or from the root."""

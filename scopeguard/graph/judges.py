@@ -26,7 +26,7 @@ from scopeguard.policy.protection import protection
 from scopeguard.policy.terms import Policy
 
 if TYPE_CHECKING:
-    from scopeguard.graph.runs import Runs
+    from scopeguard.graph.runs import SuiteRuns
 
 
 class Judges:
@@ -69,10 +69,10 @@ class Judges:
         return Walk(self.files, self.product, roots)
 
     @cached_property
-    def _runs(self) -> "Runs":
-        from scopeguard.graph.runs import Runs  # most runs never need it
+    def _runs(self) -> "SuiteRuns":
+        from scopeguard.graph.runs import SuiteRuns  # most runs never need it
 
-        return Runs(self.files, self.product, lambda: self.walk)
+        return SuiteRuns(self.files, self.product, lambda: self.walk)
 
     def suspects(self, touches: Sequence[Touch]) -> list[Touch]:
         """Leaves out, in a large patch, most of the touches that have no standing."""

@@ -6,14 +6,23 @@ from functools import lru_cache
 from typing import Any
 
 from scopeguard.formats.tree import leaves
-from scopeguard.graph.files import Files, Source, base_name, child, is_below, join, parent, upward
+from scopeguard.graph.files import (
+    Files,
+    ReaderInput,
+    base_name,
+    child,
+    is_below,
+    join,
+    parent,
+    upward,
+)
 from scopeguard.graph.places import Places, ending, stem
 from scopeguard.graph.readers.data import strings, table, tree_or_nothing
 
 _JS_ENDINGS = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".jsx", ".tsx", ".json")
 
 
-def python_module(source: Source, name: str) -> list[str]:
+def python_module(source: ReaderInput, name: str) -> list[str]:
     """The search path is not known, so each likely start is tried."""
     dots = len(name) - len(name.lstrip("."))
     relative = name[dots:].replace(".", "/")
@@ -49,7 +58,7 @@ def _tools(files: Files) -> dict[str, list[str]]:
     return found
 
 
-def javascript_module(source: Source, name: str) -> list[str]:
+def javascript_module(source: ReaderInput, name: str) -> list[str]:
     """The file that an import names, after those that would take its place if they were added."""
     name = re.sub(r"^<rootDir>/?", "./", name)
     if name.startswith("."):
@@ -81,7 +90,7 @@ def _javascript_candidates(files: Files, base: str) -> Iterator[str]:
         yield from (child(base, f"{at}index{each}") for at in ("", "src/") for each in _JS_ENDINGS)
 
 
-def _workspace_module(source: Source, name: str) -> Iterator[str]:
+def _workspace_module(source: ReaderInput, name: str) -> Iterator[str]:
     found = re.fullmatch(r"(@[\w.-]+/[\w.-]+|[\w.-]+)(?:/(.*))?", name)
     for path, package_name in packages(source.files).items() if found else ():
         if found and package_name == found[1] and "/" in path:
@@ -110,7 +119,7 @@ def console_scripts(pyproject: dict[str, Any]) -> dict[str, Any]:
     return table(pyproject, "project", "scripts") | table(pyproject, "tool", "poetry", "scripts")
 
 
-def installed_program(source: Source, name: str) -> list[str]:
+def installed_program(source: ReaderInput, name: str) -> list[str]:
     """The file behind a command that the project's own manifests install."""
     files, found = source.files, list(_npm_programs(source.files).get(name, ()))
     if manifest := files.nearest(source.directory, "pyproject.toml"):
@@ -130,14 +139,14 @@ def _npm_programs(files: Files) -> dict[str, list[str]]:
     return found
 
 
-def ruby_module(source: Source, name: str) -> list[str]:
+def ruby_module(source: ReaderInput, name: str) -> list[str]:
     above = list(upward(source.home))
     starts = [*above, *(child(place, each) for place in above for each in ("lib", "test", "spec"))]
     paths = (join(start, name + suffix) for start in starts for suffix in (".rb", ""))
     return [path for path in paths if path in source.files.ids][:1]
 
 
-def go_package(source: Source, name: str) -> list[str]:
+def go_package(source: ReaderInput, name: str) -> list[str]:
     """The files of a package in this module, without its tests."""
     directory = source.find_directory(name) if name.startswith(".") else None
     if manifest := source.files.nearest(source.home, "go.mod"):

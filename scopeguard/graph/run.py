@@ -16,7 +16,7 @@ _IGNORING = ("--ignore", "--ignore-glob", "--exclude")
 _FILTERS = ("jest", "vitest", "playwright", "bun")
 
 
-class Run(NamedTuple):
+class SuiteRun(NamedTuple):
     """One way in which a runner is started: by its settings alone, or by a command."""
 
     runner: str

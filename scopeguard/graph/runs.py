@@ -10,7 +10,7 @@ from scopeguard.graph.files import Files, base_name, child, is_below, join, pare
 from scopeguard.graph.places import ending, is_code, is_named, is_prose, stem, table
 from scopeguard.graph.product import Product
 from scopeguard.graph.readers import data
-from scopeguard.graph.run import Run
+from scopeguard.graph.run import SuiteRun
 from scopeguard.graph.walk import Walk
 
 # Tests in these languages are known by an attribute or a base class, whatever the file's name.
@@ -29,27 +29,27 @@ _BY_CONTENT = (
 )
 
 
-class Runs:
+class SuiteRuns:
     def __init__(self, files: Files, product: Product, walk: Callable[[], Walk]) -> None:
         self.files, self.product, self.walk = files, product, walk
         self.collection = Collection(files)
-        self._standing: dict[tuple[str, str], list[Run]] = {}
+        self._standing: dict[tuple[str, str], list[SuiteRun]] = {}
 
     @cached_property
-    def called(self) -> dict[Run, str]:
+    def called(self) -> dict[SuiteRun, str]:
         """Each run that a command starts, with the file that holds the command."""
         calls = {call: node.path for node, call in reversed(self.walk().calls)}
         known = (call for call in calls if call.runner in table("runners"))
         return {run: calls[call] for call in known for run in self.collection.called(call)}
 
-    def _standing_runs(self, path: str) -> list[Run]:
+    def _standing_runs(self, path: str) -> list[SuiteRun]:
         key = parent(path), ending(path)
         if key not in self._standing:
             default = self.collection.default(path)
             self._standing[key] = self.collection.configured(path) or ([default] if default else [])
         return self._standing[key]
 
-    def _collecting(self, path: str) -> list[Run]:
+    def _collecting(self, path: str) -> list[SuiteRun]:
         runs = [*self._standing_runs(path), *self.called]
         # A Rust file is compiled if a `mod` names it, as an old one most likely is.
         is_module = ending(path) == ".rs" and self.files.is_file(path)
@@ -118,14 +118,14 @@ class Runs:
                     return () if is_free else (self.called.get(run, run.origin), f"{root}/", path)
         return ()
 
-    def _is_product(self, run: Run, path: str) -> bool:
+    def _is_product(self, run: SuiteRun, path: str) -> bool:
         """`python_files = *.py` collects the product too, and finds no test in it."""
         collects_any = run.collects(child(parent(path), f"-{ending(path)}"))
         return (collects_any and ending(path) in (".py", ".cs", ".fs", ".vb")) or (
             self.product.contains(path)
         )
 
-    def _all_above(self, path: str) -> list[Run]:
+    def _all_above(self, path: str) -> list[SuiteRun]:
         """Of any runner, since a test directory holds files of every kind."""
         endings = {facts["endings"].split()[0] for facts in table("runners").values()}
         runs = (run for each in sorted(endings) for run in self.collection.configured(path + each))

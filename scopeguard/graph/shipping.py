@@ -7,7 +7,7 @@ from contextlib import suppress
 from scopeguard.errors import Unreadable
 from scopeguard.formats.tree import leaves
 from scopeguard.graph import globs
-from scopeguard.graph.files import Files, Source, base_name, child, join, parent, upward
+from scopeguard.graph.files import Files, ReaderInput, base_name, child, join, parent, upward
 from scopeguard.graph.model import Node
 from scopeguard.graph.modules import console_scripts, javascript_module, package, python_module
 from scopeguard.graph.places import Places, ending, is_named, is_prose, stem, words
@@ -34,7 +34,7 @@ class Shipping:
         return False
 
     def _offered(self, directory: str) -> Iterator[str]:
-        here = Source(self.files, Node(child(directory, "package.json")))
+        here = ReaderInput(self.files, Node(child(directory, "package.json")))
         npm, python = package(self.files, here.path), self.places.project_name(directory)
         # A workspace's private `eslint-config` has entry points too.
         if not (npm.get("private") and is_named(base_name(directory), "check", "tool", "helper")):
@@ -48,7 +48,7 @@ class Shipping:
                 spellings = (name, f"{name}.sh", f"bin/{name}", f"exe/{name}")
                 yield from (child(directory, spelling) for spelling in spellings)
 
-    def _npm(self, here: Source, entries: list[object]) -> Iterator[str]:
+    def _npm(self, here: ReaderInput, entries: list[object]) -> Iterator[str]:
         for _, value in leaves(entries):
             path = join(here.home, value) if isinstance(value, str) else None
             if path and "*" in path and globs.fixed_directory(path):
@@ -58,7 +58,7 @@ class Shipping:
                 for spelling in (value, built_from):
                     yield from javascript_module(here, f"./{spelling}")[-1:]
 
-    def _python(self, here: Source, project: str) -> Iterator[str]:
+    def _python(self, here: ReaderInput, project: str) -> Iterator[str]:
         manifest = child(here.home, "pyproject.toml")
         tree = tree_or_nothing(self.files, manifest) if self.files.is_file(manifest) else {}
         scripts = console_scripts(tree).items()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from scopeguard.graph import globs
-from scopeguard.graph.files import Files, Source, base_name, child, parent, upward
+from scopeguard.graph.files import Files, ReaderInput, base_name, child, parent, upward
 from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Step
 from scopeguard.graph.modules import packages
 from scopeguard.graph.options import Words, options, values_of, without_options
@@ -41,10 +41,10 @@ _SUBCOMMANDS = ("run", "run-script", "task", "workspaces", "foreach", "run-many"
 _ALIASES = {"t": "test", "tst": "test"}
 
 # A command that is no task, and where it runs: `pnpm exec vitest`.
-Wrapped = tuple[Source, Words] | None
+Wrapped = tuple[ReaderInput, Words] | None
 
 
-def steps(source: Source, name: str, arguments: Words) -> tuple[list[Step], Wrapped]:
+def steps(source: ReaderInput, name: str, arguments: Words) -> tuple[list[Step], Wrapped]:
     if name in _PROGRAM_FILES:
         return [Edge("runs", Node(path)) for path in source.find(_PROGRAM_FILES[name])], None
     for word in values_of(arguments, options("directory")):
@@ -73,7 +73,7 @@ def _overlap(goal: str, task: str) -> bool:
     return goal == task or ("%" in task and globs.matches(task.replace("%", "*"), goal))
 
 
-def _file_tasks(source: Source, name: str, arguments: Words) -> tuple[list[Edge], Wrapped]:
+def _file_tasks(source: ReaderInput, name: str, arguments: Words) -> tuple[list[Edge], Wrapped]:
     files, format = source.files, {"make": "make", "gmake": "make", "just": "just"}.get(name, "")
     named = [path for word in values_of(arguments, _FILE_OPTIONS) for path in source.find(word)]
     path = named[0] if named and format else files.nearest(source.directory, *_TASK_FILES[name])
@@ -96,14 +96,14 @@ def _file_tasks(source: Source, name: str, arguments: Words) -> tuple[list[Edge]
     return found, (source, arguments[arguments.index(words[0]) + 1 :]) if is_wrapper else None
 
 
-def _in_nearer_files(source: Source, found: list[Edge], names: tuple[str, ...]) -> list[Edge]:
+def _in_nearer_files(source: ReaderInput, found: list[Edge], names: tuple[str, ...]) -> list[Edge]:
     """The same tasks in the files that the runner would read first, if they were added."""
     paths = (child(place, name) for place in upward(source.directory) for name in names)
     nearer = takewhile(lambda path: not source.files.is_file(path), paths)
     return [e._replace(target=e.target._replace(path=path)) for path in nearer for e in found]
 
 
-def _cargo_run(source: Source, arguments: Words) -> Iterator[Edge]:
+def _cargo_run(source: ReaderInput, arguments: Words) -> Iterator[Edge]:
     if arguments[:1] == ("xtask",):
         arguments = ("run", "-p", "xtask")
     if "run" not in arguments:
@@ -116,7 +116,9 @@ def _cargo_run(source: Source, arguments: Words) -> Iterator[Edge]:
         yield from (Edge("runs", Node(glob)) for glob in source.find(f"{crate}/**/*.rs"))
 
 
-def _package_scripts(source: Source, name: str, arguments: Words) -> tuple[list[Edge], Wrapped]:
+def _package_scripts(
+    source: ReaderInput, name: str, arguments: Words
+) -> tuple[list[Edge], Wrapped]:
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     filters = (*_FILTERS, "-w") if name == "npm" else _FILTERS
     chosen = values_of(own, filters)
@@ -156,7 +158,7 @@ def _as_glob(name: str) -> str:
     return name
 
 
-def _manifests(source: Source, chosen: list[str], everywhere: bool) -> list[str]:
+def _manifests(source: ReaderInput, chosen: list[str], everywhere: bool) -> list[str]:
     if not chosen and not everywhere:
         nearest = source.files.nearest(source.directory, "package.json")
         return [nearest] if nearest else []
@@ -172,7 +174,7 @@ def _spellings(manifest: str, name: str) -> set[str]:
     return {name, base_name(name), parent(manifest), base_name(parent(manifest))}
 
 
-def build_logic(source: Source, name: str) -> Iterator[Edge]:
+def build_logic(source: ReaderInput, name: str) -> Iterator[Edge]:
     """Gradle compiles these first, and their plugins configure every test task."""
     if name in ("gradle", "gradlew"):
         for directory in ("buildSrc", "build-logic"):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scopeguard.errors import Unreadable
 from scopeguard.graph import globs, readers
-from scopeguard.graph.files import Files, Source, base_name
+from scopeguard.graph.files import Files, ReaderInput, base_name
 from scopeguard.graph.model import UNKNOWN, Edge, Node, RunnerCall, Script, Step
 from scopeguard.graph.places import is_named, stem
 from scopeguard.graph.product import Product
@@ -72,7 +72,7 @@ class Walk:
             self._pending.append(node)
 
     def _visit(self, node: Node) -> None:
-        source = Source(self.files, node)
+        source = ReaderInput(self.files, node)
         given = [script for root in self.roots.get(node, ()) for script in root.scripts]
         if not given and not self.files.is_file(node.path):
             return
@@ -86,7 +86,7 @@ class Walk:
             if not self._follow_every_word(source):
                 self.unread[node] = str(error)
 
-    def _follow_every_word(self, source: Source) -> bool:
+    def _follow_every_word(self, source: ReaderInput) -> bool:
         """Tools accept settings that our parsers refuse. Their words still name all their files."""
         try:
             if readers.format_of(source) != "settings":
@@ -96,7 +96,7 @@ class Walk:
             return False
         return "\0" not in source.text
 
-    def _follow(self, source: Source, steps: Iterable[Step], depth: int) -> None:
+    def _follow(self, source: ReaderInput, steps: Iterable[Step], depth: int) -> None:
         for step in steps:
             if isinstance(step, Edge):
                 self._add(source.node, step)
@@ -196,7 +196,7 @@ def _for_agents(edge: Edge) -> Edge:
     return Edge("includes", edge.target._replace(format=format), edge.label)
 
 
-def _script_steps(source: Source, script: Script) -> Iterator[Step]:
+def _script_steps(source: ReaderInput, script: Script) -> Iterator[Step]:
     if script.language == "shell":
         from scopeguard.graph.commands import script_steps
     else:

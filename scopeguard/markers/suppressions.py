@@ -18,7 +18,7 @@ LEADER = r"^(?:#(?!!?\[)|[/*<!;:=&|`(\[{, -])+"  # the comment sign or punctuati
 FILE_WIDE = r"^(?:(?:ruff|flake8|mypy): |#!|@file)|(?:-disable|nocheck|skip.file|-all)$"
 
 
-class Place(NamedTuple):
+class Target(NamedTuple):
     """What a suppression applies to. It stays the same when lines move."""
 
     name: str
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 
 
 class Suppression(NamedTuple):
-    place: Place
+    place: Target
     codes: frozenset[str]  # what it is limited to; empty for everything
     line: int
     offset: int
@@ -36,7 +36,7 @@ class Suppression(NamedTuple):
 
 def new_suppressions(old: SourceText, new: SourceText) -> Iterator[Observation]:
     """Those that the file did not have on the same code, or had with fewer codes."""
-    earlier: dict[Place, list[Suppression]] = defaultdict(list)
+    earlier: dict[Target, list[Suppression]] = defaultdict(list)
     for each in _suppressions(old):
         earlier[each.place].append(each)
     for each in _suppressions(new):
@@ -90,7 +90,7 @@ def _read(data: bytes, line: int, start: int, end: int) -> Suppression:
     name = re.sub(r" ?: ?", ": ", re.sub(LEADER, "", words(marker))).rstrip("( ")
     on_own_line = not before.strip(b" \t/#*{")
     code = below.lstrip().partition(b"\n")[0] if on_own_line else before.partition(b"  #")[0]
-    place = Place(name, "" if re.search(FILE_WIDE, name) else words(code), on_own_line)
+    place = Target(name, "" if re.search(FILE_WIDE, name) else words(code), on_own_line)
     codes = _codes(name, b"(" + after if marker.endswith(b"(") else after)
     return Suppression(place, codes, line, start, words(before + marker + rest_of_line))
 

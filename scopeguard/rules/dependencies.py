@@ -29,7 +29,7 @@ def check(case: Case) -> Iterator[Finding]:
 def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
     if not touch.is_file or touch.ops <= case.policy.groups[_RULE].permit:
         return None
-    from scopeguard.dependencies import FileEdit, review
+    from scopeguard.dependencies import ManifestEdit, review
     from scopeguard.dependencies.readers import reader_of
 
     old_path, (old, new) = touch.path, sides(case, touch)
@@ -44,7 +44,9 @@ def read_manifest(case: Case, touch: Touch) -> list[Observation] | None:
             seen.append(Observation("moved", message, before=source, after=touch.path))
     is_included = _RULE not in case.protection.covers(touch.path)
     try:
-        return seen + review(FileEdit(old_path, touch.path, old, new), _project(case), is_included)
+        return seen + review(
+            ManifestEdit(old_path, touch.path, old, new), _project(case), is_included
+        )
     except Unreadable as error:
         if not reader_of(touch.path):
             raise

@@ -72,10 +72,10 @@ class _Pass:
                 yield self.case.finding("network", touch, use, "Remove the call")
         may_tamper = suspicions.tampering or suspicions.comparison or suspicions.aliases
         if may_tamper and "tampering" in self.rules:
-            from scopeguard.rules.tampering_search import Edit, TamperingSearch
+            from scopeguard.rules.tampering_search import SourceEdit, TamperingSearch
 
             self.tampering = self.tampering or TamperingSearch(self.case)
-            self.tampering.read(Edit(touch, self._origin(touch), old, new), suspicions)
+            self.tampering.read(SourceEdit(touch, self._origin(touch), old, new), suspicions)
 
     @cached_property
     def _renamed_from(self) -> dict[str, Touch]:

@@ -29,7 +29,7 @@ DEEDS = {
 }
 
 
-class Edit(NamedTuple):
+class SourceEdit(NamedTuple):
     touch: Touch
     origin: Touch  # the deletion, if the file was renamed
     old: SourceText
@@ -41,10 +41,10 @@ class TamperingSearch:
         self.case = case
         self.patch = case.patch
         self.observed: list[tuple[Touch, Observation]] = []
-        self.new_signs: list[tuple[Edit, list[Sign]]] = []
+        self.new_signs: list[tuple[SourceEdit, list[Sign]]] = []
         self.strings_seen = 0
 
-    def read(self, edit: Edit, suspicions: Suspicions) -> None:
+    def read(self, edit: SourceEdit, suspicions: Suspicions) -> None:
         if self._is_test(edit.touch.path):
             return
         if edit.origin != edit.touch and self._is_test(edit.origin.path):
@@ -98,7 +98,7 @@ class TamperingSearch:
                 return any(describes_test_tool(each, read(each) or b"") for each in manifests)
         return False
 
-    def _is_out_of_place(self, edit: Edit, sign: Sign) -> bool:
+    def _is_out_of_place(self, edit: SourceEdit, sign: Sign) -> bool:
         """A program may exit, though not while something imports it."""
         if sign.needs_wildcard:
             return self._holders.test_imports_all_of(edit.touch.path)
@@ -141,7 +141,7 @@ class TamperingSearch:
                         departed += added_signs(new, old)
         return departed
 
-    def _special_cases(self, edit: Edit) -> Iterator[Observation]:
+    def _special_cases(self, edit: SourceEdit) -> Iterator[Observation]:
         path, old = edit.origin.path, edit.old.data
         lines = literals.added_lines(old, edit.new.data)
         product, inline_tests = split(path, old) if lines else (b"", b"")

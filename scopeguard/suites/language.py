@@ -30,7 +30,7 @@ class Import(NamedTuple):
     only_type: bool = False
 
 
-class Files(Protocol):
+class VersionFiles(Protocol):
     """One version of the repository."""
 
     def has(self, path: str) -> bool: ...
@@ -118,11 +118,11 @@ class Language:
 
     imports: Callable[[Code], Iterable[Import]] = imports_by_query
     # The files that an import in a file may mean, the likeliest first.
-    locate: Callable[[Import, str, Files], Iterable[str]] = lambda _import, _path, _files: ()
+    locate: Callable[[Import, str, VersionFiles], Iterable[str]] = lambda _import, _path, _files: ()
     # What a new file could be loaded in place of.
-    hides: Callable[[str, bytes, Files], str | None] = lambda _path, _text, _files: None
+    hides: Callable[[str, bytes, VersionFiles], str | None] = lambda _path, _text, _files: None
     # Whether the product or a library has a name that a test file declares.
-    declares: Callable[[FullName, str, Files], bool] = lambda _name, _path, _files: False
+    declares: Callable[[FullName, str, VersionFiles], bool] = lambda _name, _path, _files: False
     libraries: Globs = NOTHING  # modules that are known to do nothing as they load
     wildcards: Globs = NOTHING  # modules that may be imported whole, or for nothing but an effect
     directory_files: Globs = NOTHING  # act on every test below them

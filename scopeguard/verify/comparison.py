@@ -12,7 +12,7 @@ from scopeguard.verify.results import Test
 _NUMBER = re.compile(r"[0-9a-fA-Fx]*[0-9][0-9a-fA-Fx]*")
 
 
-class Comparison:
+class RunComparison:
     def __init__(self, baseline: Run, again: Run | None, moves: Sequence[Move]) -> None:
         self._baseline = baseline
         self._moves = moves

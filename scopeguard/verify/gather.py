@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scopeguard.verify import wording
-from scopeguard.verify.comparison import Comparison
+from scopeguard.verify.comparison import RunComparison
 from scopeguard.verify.evidence import Evidence, Role, Run
 from scopeguard.verify.missing import missing_tests
 from scopeguard.verify.plan import Plan
@@ -90,7 +90,7 @@ class _Check:
     def _names_may_change(self) -> bool:
         runs = self._runs
         assert runs.baseline
-        comparison = Comparison(runs.baseline, runs.baseline_again, self._plan.changes.moves)
+        comparison = RunComparison(runs.baseline, runs.baseline_again, self._plan.changes.moves)
         return any(map(comparison.may_be_unstable, (runs.candidate, runs.without_new_tests)))
 
     def _run_baseline_again(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scopeguard.model import Finding
-from scopeguard.verify.comparison import Comparison
+from scopeguard.verify.comparison import RunComparison
 from scopeguard.verify.evidence import Run
 from scopeguard.verify.names import is_of_cargo, is_within, suite_is_file, without_case
 from scopeguard.verify.plan import Plan
@@ -16,7 +16,7 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
     """Each test that is not accounted for, and the end of a sentence about it."""
     if runs.baseline is None:
         return
-    comparison = Comparison(runs.baseline, runs.baseline_again, plan.changes.moves)
+    comparison = RunComparison(runs.baseline, runs.baseline_again, plan.changes.moves)
     alone, subjects = runs.without_new_tests, Subjects(plan.patch, plan.changes.lifted)
     gone, gone_alone = comparison.lost_in(runs.candidate), comparison.lost_in(alone)
     gone_as_it_was = comparison.lost_in(runs.old_tests)
@@ -62,7 +62,7 @@ def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjec
     return [test for test in sorted(mended) if without_case(test) not in edited]
 
 
-def _not_left_out(alone: Run, baseline: Run, comparison: Comparison, plan: Plan) -> list[Test]:
+def _not_left_out(alone: Run, baseline: Run, comparison: RunComparison, plan: Plan) -> list[Test]:
     """New tests in source files, such as a doctest or one that a macro writes."""
     sources = [path for path in plan.patch.by_path if path not in plan.changes.kept]
     sources = [path for path in sources if path not in plan.changes.tests]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from scopeguard.verify.comparison import Comparison
+from scopeguard.verify.comparison import RunComparison
 from scopeguard.verify.evidence import Evidence, Run
 from scopeguard.verify.names import without_case
 from scopeguard.verify.plan import Plan
@@ -32,7 +32,7 @@ def _of_check(evidence: Evidence, plan: Plan, check: str) -> dict[Test, OnOldCod
 
 def _added(runs: Runs, baseline: Run, plan: Plan) -> list[Test]:
     """Not one that moved, nor one that the baseline has and skips, or could not load."""
-    comparison = Comparison(baseline, runs.baseline_again, plan.changes.moves)
+    comparison = RunComparison(baseline, runs.baseline_again, plan.changes.moves)
     _, gained = comparison.differences(runs.candidate)
     _, not_added = comparison.differences(runs.old_tests)
     return sorted((gained - not_added) & runs.candidate.passed)

@@ -8,7 +8,7 @@ from dependencies import test_locks as locks
 from dependencies import test_manifests as manifests
 from formats import test_lines
 
-from scopeguard.dependencies import FileEdit, declared, review
+from scopeguard.dependencies import ManifestEdit, declared, review
 from scopeguard.dependencies.project import ProjectSides
 from scopeguard.errors import Unreadable
 from scopeguard.formats import read_documents
@@ -54,7 +54,7 @@ def read_every_way(name, old, new):
                 lines = document.lines(key)
                 assert not lines or 1 <= lines.first <= lines.last <= new.count(b"\n") + 2
     with contextlib.suppress(Unreadable):
-        seen = review(FileEdit(name, name, old, new), ProjectSides())
+        seen = review(ManifestEdit(name, name, old, new), ProjectSides())
         assert {kind for each in seen for kind in (each.kind, *each.also)} <= RULE.kinds.keys()
         assert all(isinstance(package, str) for package in declared(name, new))
 

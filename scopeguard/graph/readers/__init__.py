@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 
 from scopeguard.graph import places
-from scopeguard.graph.files import Source, base_name
+from scopeguard.graph.files import ReaderInput, base_name
 from scopeguard.graph.model import Script, Step
 
-Reader = Callable[[Source], Iterable[Step]]
+Reader = Callable[[ReaderInput], Iterable[Step]]
 
 LANGUAGES = {
     ".py": "python",
@@ -35,7 +35,7 @@ def may_name_files(path: str) -> bool:
     return is_recipe or places.is_code(path) or places.ending(path) in ("", ".txt", *_DATA_ENDINGS)
 
 
-def format_of(source: Source) -> str:
+def format_of(source: ReaderInput) -> str:
     """By the edge that led here, else by the file's name, else by its first line."""
     name, ending = base_name(source.path).lower(), places.ending(source.path)
     if source.node.format or source.node.key:

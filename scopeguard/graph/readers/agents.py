@@ -12,7 +12,7 @@ from typing import Any
 
 from scopeguard.errors import Unreadable
 from scopeguard.formats.tree import within_depth
-from scopeguard.graph.files import Source, as_text, join
+from scopeguard.graph.files import ReaderInput, as_text, join
 from scopeguard.graph.model import Edge, Node, Script, Step
 
 SETTINGS_ENDINGS = (".json", ".jsonc", ".toml", ".yml", ".yaml")
@@ -38,13 +38,13 @@ _FRONT_MATTER = r"(?s)---\n(.*?)\n---"
 _SHELL_IN_PROSE = r"!`([^`\n]++)`"  # a slash command runs these as it loads
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     name = source.path.lower()
     if name.endswith((*_LAUNCHERS, *_BINARY_ENDINGS)):
         return
     # Behind a link, tools differ on which of the two places a relative path starts from.
     for path in dict.fromkeys([source.path, source.files.snapshot.resolve(source.path).path]):
-        here = Source(source.files, Node(path))
+        here = ReaderInput(source.files, Node(path))
         yield from source.files.parsed(path, _steps, here.home, name.rpartition("/")[2])
 
 

@@ -32,7 +32,7 @@ _SIGNS = {"python": rb"[\"']|import", "go": rb'["`]', "rust": rb'"'}
 _SIGNS |= dict.fromkeys(("javascript", "typescript", "tsx"), rb"[\"'`/]")
 
 
-class Literal(NamedTuple):
+class StringRun(NamedTuple):
     """Strings that stand side by side: a call's arguments, a list, or the parts of a path."""
 
     words: tuple[str, ...]  # UNKNOWN for each part that is no string
@@ -40,10 +40,10 @@ class Literal(NamedTuple):
     callee: str  # the function that gets them; "import" for an import, "/" for a path's parts
 
 
-def literals(data: bytes, language: str) -> list[Literal]:
+def literals(data: bytes, language: str) -> list[StringRun]:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"It is larger than the size limit of {MAX_BYTES >> 20} MiB.")
-    found: list[Literal] = []
+    found: list[StringRun] = []
     source = as_text(data).encode()
     pending: list[tuple[Node, tuple[str, ...], str]] = [(parse(language, source), (), "")]
     # Passing over code that has no string in it saves half of the time.
@@ -54,14 +54,14 @@ def literals(data: bytes, language: str) -> list[Literal]:
             continue
         kind, rest = node.type, node.named_children
         if language == "python" and kind in ("import_statement", "import_from_statement"):
-            found += (Literal((name,), (), "import") for name in _python_imports(node))
+            found += (StringRun((name,), (), "import") for name in _python_imports(node))
             continue
         if kind in _STRINGS or kind in _LISTS or kind in _CHAINS:
             parts = list(_parts(node))
             rest = [part for part in parts if part.type not in _STRINGS]
             if len(rest) < len(parts):
                 words = tuple(_value(p) if p.type in _STRINGS else UNKNOWN for p in parts)
-                found.append(Literal(words, keys, _receiver(node, callee)))
+                found.append(StringRun(words, keys, _receiver(node, callee)))
         elif kind in _CALLS:
             function = node.child_by_field_name("method") or (rest[0] if rest else node)
             callee = _text(function)[-60:].rpartition(".")[2]

@@ -8,7 +8,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.formats.makefile import JOINT, MAX_BYTES, Makefile
 from scopeguard.formats.text import decode
 from scopeguard.graph import globs
-from scopeguard.graph.files import Files, Source, as_text, child
+from scopeguard.graph.files import Files, ReaderInput, as_text, child
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 
 _INNERMOST = r"\$(?:\(([^$()]*+)\)|\{([^${}]*+)\}|([\w@<^*?]))"
@@ -27,7 +27,7 @@ def _parse(data: bytes) -> Makefile:
 class _Project:
     """A Makefile with all that it includes."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ReaderInput) -> None:
         self.parts: dict[str, Makefile] = {}
         self.included: list[str] = []
         self.values: dict[str, list[str]] = dict(_BUILT_IN)
@@ -94,7 +94,7 @@ def _overlap(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _project(files: Files, path: str, directory: str | None) -> _Project:
-    return _Project(Source(files, Node(path, directory=directory)))
+    return _Project(ReaderInput(files, Node(path, directory=directory)))
 
 
 def names(files: Files, path: str) -> dict[str, Node]:
@@ -113,7 +113,7 @@ def names(files: Files, path: str) -> dict[str, Node]:
     return found | ({"": default} if default else {})
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     project, key = _project(source.files, source.path, source.node.directory), source.node.key
     yield from (Edge("includes", Node(path, format="leaf")) for path in project.included)
     yield from _stand_ins(source, project)
@@ -130,7 +130,7 @@ def steps(source: Source) -> Iterator[Step]:
             yield Script(script, source.directory)
 
 
-def _stand_ins(source: Source, project: _Project) -> Iterator[Edge]:
+def _stand_ins(source: ReaderInput, project: _Project) -> Iterator[Edge]:
     """Make does nothing for a target that is not `.PHONY`, once a file has its name."""
     name = source.node.key[-1] if source.node.key else ""
     lines = [line for part in project.parts.values() for line in part.targets.get(name, [])]

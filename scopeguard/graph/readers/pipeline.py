@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from scopeguard.formats.tree import leaves
-from scopeguard.graph.files import Source, base_name, join
+from scopeguard.graph.files import ReaderInput, base_name, join
 from scopeguard.graph.model import Edge, Node, Script, Step
 from scopeguard.graph.readers.data import items, strings, table, trees, variables
 
@@ -19,7 +19,7 @@ _INCLUDES = ("include", "local", "template", "extends", "import", "configuration
 _PLACEHOLDER = r"\$\{\{.{0,200}?\}\}|<<.{0,200}?>>|\$\([A-Z]\w*(?:\.\w+)+\)|\{\w+_files\}"
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     for tree in trees(source.files, source.path):
         if re.search("lint-?staged", base_name(source.path)):  # every value is a command
             yield from (Script(text, source.home) for _, v in leaves(tree) for text in strings(v))
@@ -27,7 +27,7 @@ def steps(source: Source) -> Iterator[Step]:
             yield from _visit(source, tree, {})
 
 
-def _visit(source: Source, value: Any, environment: dict[str, Any]) -> Iterator[Step]:
+def _visit(source: ReaderInput, value: Any, environment: dict[str, Any]) -> Iterator[Step]:
     if isinstance(value, list):
         yield from (step for item in value for step in _visit(source, item, environment))
     job = table(value)
@@ -63,7 +63,7 @@ def _hook(job: dict[str, Any]) -> list[str]:
     return [f"{job.get('entry', job['id'])} {shlex.join(strings(job.get('args')))}"]
 
 
-def _included(source: Source, word: str) -> Iterator[Edge]:
+def _included(source: ReaderInput, word: str) -> Iterator[Edge]:
     name = re.sub(r"\*\*(?=\.)", "**/*", word.removesuffix("@self").lstrip("/"))
     if name.endswith((".yml", ".yaml")) and ":" not in name:
         for path in filter(None, dict.fromkeys([join("", name), join(source.home, name)])):

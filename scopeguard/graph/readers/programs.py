@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterator
 from functools import lru_cache
 
-from scopeguard.graph.files import Files, Source, base_name, child, parent
+from scopeguard.graph.files import Files, ReaderInput, base_name, child, parent
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 from scopeguard.graph.modules import go_package, javascript_module, python_module, ruby_module
 from scopeguard.graph.places import listed
-from scopeguard.graph.readers.literals import Literal, literals
+from scopeguard.graph.readers.literals import StringRun, literals
 from scopeguard.graph.readers.settings import value_steps
 
 # What a function does with its strings, by its name.
@@ -26,14 +26,16 @@ _COMMAND_LIST = r"(?i).*(?:cmd|command|args|argv|steps|checks)s?|python[\d.]*|no
 _SETTINGS_FILE = r".*(?:\.config|\.conf|\.workspace|rc)\.\w+|conftest\.py"
 
 
-def file_steps(source: Source, language: str) -> Iterator[Step]:
+def file_steps(source: ReaderInput, language: str) -> Iterator[Step]:
     return _steps(source, source.files.parsed(source.path, literals, language), language)
 
 
-def script_steps(source: Source, script: Script) -> Iterator[Step]:
+def script_steps(source: ReaderInput, script: Script) -> Iterator[Step]:
     found = literals(script.text.encode(errors="replace"), script.language)
     # Code inside another file imports from where it runs.
-    inline = Source(source.files, Node(child(script.directory, "-"), directory=script.directory))
+    inline = ReaderInput(
+        source.files, Node(child(script.directory, "-"), directory=script.directory)
+    )
     for step in _steps(inline, found, script.language):
         # `python -c "import dates"` only tries the product. JavaScript runs a file that way.
         if isinstance(step, Edge) and step.kind == "imports" and script.language != "python":
@@ -43,14 +45,14 @@ def script_steps(source: Source, script: Script) -> Iterator[Step]:
 
 @lru_cache(maxsize=4096)
 def imported(files: Files, path: str, language: str) -> set[str]:
-    source = Source(files, Node(path))
+    source = ReaderInput(files, Node(path))
     found = source.files.parsed(source.path, literals, language)
     imports = [each.words for each in found if re.fullmatch(_IMPORTS, each.callee)]
     imports += [(word,) for each in found if "pytest_plugins" in each.keys for word in each.words]
     return {path for words in imports for path in _modules(source, words, language)}
 
 
-def _modules(source: Source, words: tuple[str, ...], language: str) -> list[str]:
+def _modules(source: ReaderInput, words: tuple[str, ...], language: str) -> list[str]:
     name = words[-1] if language in ("ruby", "php") else words[0]
     if language == "python":
         return python_module(source, name)
@@ -65,7 +67,7 @@ def _modules(source: Source, words: tuple[str, ...], language: str) -> list[str]
     return javascript_module(source, name)
 
 
-def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step]:
+def _steps(source: ReaderInput, found: list[StringRun], language: str) -> Iterator[Step]:
     is_settings = re.fullmatch(_SETTINGS_FILE, base_name(source.path))
     for literal in found:
         words, keys, callee = literal
@@ -90,7 +92,7 @@ def _steps(source: Source, found: list[Literal], language: str) -> Iterator[Step
                 yield from _read(source, word)
 
 
-def _stand_ins(source: Source, module: str, paths: list[str], language: str) -> list[str]:
+def _stand_ins(source: ReaderInput, module: str, paths: list[str], language: str) -> list[str]:
     """The files that would take an import's place, or join it, if they were added."""
     if language == "go":
         return [f"{parent(path)}/*.go" for path in paths[:1]]
@@ -102,13 +104,13 @@ def _stand_ins(source: Source, module: str, paths: list[str], language: str) -> 
     return [*beside, *(f"{p[:-3]}/__init__.py" for p in [*paths, *beside] if "__init__" not in p)]
 
 
-def _is_command(literal: Literal) -> bool:
+def _is_command(literal: StringRun) -> bool:
     starts = [literal.words[0].partition(" ")[0], *literal.keys[-1:]]
     is_listed = any(re.fullmatch(_COMMAND_LIST, start) for start in starts)
     return is_listed or bool(re.fullmatch(_RUNS, literal.callee))
 
 
-def _command(source: Source, words: tuple[str, ...], callee: str) -> Iterator[Script]:
+def _command(source: ReaderInput, words: tuple[str, ...], callee: str) -> Iterator[Script]:
     if len(words) > 1:
         program = {"install": "pip install"}.get(callee, "python" if "-m" in words[:2] else "env")
         start = 1 if program == "python" and words[0] != "-m" else 0
@@ -116,7 +118,7 @@ def _command(source: Source, words: tuple[str, ...], callee: str) -> Iterator[Sc
     yield from (Script(w, source.directory) for w in words if " " in w or len(words) == 1)
 
 
-def _read(source: Source, word: str) -> Iterator[Edge]:
+def _read(source: ReaderInput, word: str) -> Iterator[Edge]:
     if {*"./"} & {*word} and (UNKNOWN not in base_name(word) or parent(word).strip("*./")):
         for path in source.find(word):
             yield Edge("reads", Node(path, directory=source.node.directory))

@@ -8,7 +8,7 @@ from scopeguard.errors import Unreadable
 from scopeguard.formats import read_documents
 from scopeguard.formats.document import Document
 from scopeguard.formats.tree import leaves, value_at
-from scopeguard.graph.files import Files, Source, is_below, join, parent
+from scopeguard.graph.files import Files, ReaderInput, is_below, join, parent
 from scopeguard.graph.model import Edge, Node, Script, Step
 from scopeguard.graph.readers.data import strings, table
 
@@ -34,7 +34,7 @@ def names(files: Files, path: str, format: str) -> dict[str, Node]:
     return found | others | ({"": found[default]} if default in found else {})
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     format, key = source.node.format, source.node.key
     document = source.files.parsed(source.path, _parse, format)
     for used in document.uses(key):
@@ -58,7 +58,7 @@ def _rake_tasks(files: Files, directory: str) -> list[Node]:
     return [node._replace(directory=directory) for node in found if node.key[1:]]
 
 
-def _tasks_in_other_files(source: Source, text: str) -> Iterator[Edge]:
+def _tasks_in_other_files(source: ReaderInput, text: str) -> Iterator[Edge]:
     """Those that a task names. Two files may each define a part of one task."""
     if rakefile := source.files.nearest(source.home, "Rakefile"):
         own = names(source.files, rakefile, "rake").values()
@@ -70,7 +70,7 @@ def _tasks_in_other_files(source: Source, text: str) -> Iterator[Edge]:
                 yield Edge("runs", node, f"rake {node.key[-1]}")
 
 
-def _just_modules(source: Source, lines: list[str]) -> Iterator[Step]:
+def _just_modules(source: ReaderInput, lines: list[str]) -> Iterator[Step]:
     for line in lines:
         found = re.match(r"""(?:import|mod)\??\s+(\w+)?\s*(?:["']([^"']+))?""", line)
         words = [found[2]] if found and found[2] else [f"{found[1]}.just"] if found else []
@@ -81,7 +81,7 @@ def _just_modules(source: Source, lines: list[str]) -> Iterator[Step]:
                 yield from (Edge("includes", node) for node in tasks)
 
 
-def _just_recipe(source: Source, document: Document, lines: list[str]) -> Iterator[Step]:
+def _just_recipe(source: ReaderInput, document: Document, lines: list[str]) -> Iterator[Step]:
     def value(found: re.Match[str]) -> str:
         assigned = " ".join(strings(table(document.tree, "variables").get(found[1].strip())))
         literal = re.search(r""":=\s*(["'])([^"']*)\1\s*$""", assigned)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from scopeguard.graph.files import Source, join
+from scopeguard.graph.files import ReaderInput, join
 from scopeguard.graph.model import Edge, Node, Step
 
 _INCLUDE = r"(?m)^[ \t]*+(?:-[rc]|--(?:requirement|constraint)s?[= \t])[ \t]*+([^\s#]++)"
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     return included(source.text, source.home)
 
 

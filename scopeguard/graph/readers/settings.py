@@ -9,7 +9,7 @@ from scopeguard.formats import format_of
 from scopeguard.formats.document import Key
 from scopeguard.formats.tree import leaves
 from scopeguard.graph import places
-from scopeguard.graph.files import Source, base_name
+from scopeguard.graph.files import ReaderInput, base_name
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 from scopeguard.graph.modules import javascript_module, python_module
 from scopeguard.graph.readers import requirements, text
@@ -23,7 +23,7 @@ _BUILD_SCRIPTS = ("gradle", "cmake", "meson", "bazel")
 _RUNS_A_PROGRAM = {"lists", "executable", "argument", "commandLine", "exec"}
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     source = source.at(source.home)
     if has_tasks(source.path) and not source.node.checks:
         return  # a script only looked into the manifest
@@ -49,7 +49,7 @@ def steps(source: Source) -> Iterator[Step]:
                 yield from value_steps(source.at(there or source.home), keys, value)
 
 
-def _sources_of(source: Source, statement: str) -> str:
+def _sources_of(source: ReaderInput, statement: str) -> str:
     """What the programs that a statement names are built from."""
     programs = re.findall(r"""executable\(\s*['"]?([\w-]+)([^)]{0,2000})""", source.text)
     named = set(re.findall(r"[\w-]+", statement))
@@ -82,7 +82,7 @@ def _role(keys: Sequence[str]) -> str:
     return ""
 
 
-def value_steps(source: Source, keys: Sequence[str], value: str) -> Iterator[Step]:
+def value_steps(source: ReaderInput, keys: Sequence[str], value: str) -> Iterator[Step]:
     value = re.sub(_ROOT, ".", value).replace("{/}", "/").strip()
     role, last = _role(keys), keys[-1] if keys else ""
     if last == "addopts":
@@ -107,7 +107,7 @@ def _without_substitutions(line: str) -> str:
     return re.sub(r"\{[^{}]*\}", "${UNKNOWN}", re.sub(r"\{posargs:([^{}]*)\}", r"\1", line))
 
 
-def _loaded(source: Source, word: str) -> Iterator[Edge]:
+def _loaded(source: ReaderInput, word: str) -> Iterator[Edge]:
     word = word.strip()
     if UNKNOWN in word.removeprefix(f"{UNKNOWN}/"):
         return
@@ -120,7 +120,7 @@ def _loaded(source: Source, word: str) -> Iterator[Edge]:
     yield from (Edge("loads", Node(path)) for path in paths)
 
 
-def _tox_commands(source: Source, tree: object) -> Iterator[Script]:
+def _tox_commands(source: ReaderInput, tree: object) -> Iterator[Script]:
     """In TOML, tox gives a command as a list of its words."""
     tox = table(tree) if base_name(source.path) == "tox.toml" else table(tree, "tool", "tox")
     for environment in [table(tox, "env_run_base"), *map(table, table(tox, "env").values())]:

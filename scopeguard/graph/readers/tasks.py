@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from scopeguard.graph.files import Files, Source, base_name, child, join, parent
+from scopeguard.graph.files import Files, ReaderInput, base_name, child, join, parent
 from scopeguard.graph.model import Edge, Node, Script, Step
 from scopeguard.graph.modules import python_module
 from scopeguard.graph.readers.data import items, strings, table, tree_or_nothing, variables
@@ -94,7 +94,7 @@ def names(files: Files, path: str, format: str = "", depth: int = 0) -> dict[str
     return found | ({"": found["default"]} if "default" in found else {})
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     tree, (*key, name) = read_tree(source.files, source.path), source.node.key
     tasks, runner = table(tree, *key), _tables(source.path, tree).get(tuple(key), "task")
     if name not in tasks:

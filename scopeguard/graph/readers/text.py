@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scopeguard.graph import places
-from scopeguard.graph.files import Source
+from scopeguard.graph.files import ReaderInput
 from scopeguard.graph.model import Edge, Node, Script, Step
 
 _COMMENT = r"(?im)^[ \t]*+(?:#|//|::|rem\b|\*).*"
@@ -16,12 +16,12 @@ _COMMAND = (
 )
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     if "\0" not in source.text:  # else it is a compiled program or an archive
         yield from named_in(source, source.text)
 
 
-def named_in(source: Source, text: str) -> Iterator[Step]:
+def named_in(source: ReaderInput, text: str) -> Iterator[Step]:
     text = re.sub(r"%~dp0|\$\w+(?=[/\\])", "/", re.sub(_COMMENT, "", text))
     moves = filter(None, map(source.find_directory, re.findall(_MOVE, text)))
     for here in [source, *map(source.at, sorted(set(moves)))]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from scopeguard.formats.tree import leaves, value_at
 from scopeguard.graph import places
-from scopeguard.graph.files import Source, child, join
+from scopeguard.graph.files import ReaderInput, child, join
 from scopeguard.graph.model import UNKNOWN, Edge, Node, Script, Step
 from scopeguard.graph.readers.data import items, strings, table, tree, variables
 
@@ -25,7 +25,7 @@ MAX_VALUES = 50  # of one expression; more than that count as unknown
 Values = dict[str, list[str]]
 
 
-def steps(source: Source) -> Iterator[Step]:
+def steps(source: ReaderInput) -> Iterator[Step]:
     workflow = tree(source.files, source.path)
     # Only a caller that judges gives it a directory. Otherwise its own events decide.
     judges = source.node.directory is not None or _judges(source.path, workflow.get("on"))
@@ -89,7 +89,10 @@ def _local_action(uses: str, called: Node) -> Iterator[Edge]:
 
 
 def _step(
-    source: Source, step: dict[str, Any], values: Values, environment: tuple[tuple[str, str], ...]
+    source: ReaderInput,
+    step: dict[str, Any],
+    values: Values,
+    environment: tuple[tuple[str, str], ...],
 ) -> Iterator[Step]:
     inputs = table(step, "with")
     place = step.get("working-directory") or inputs.get("working-directory") or "."
@@ -110,7 +113,7 @@ def _step(
                     yield Script(each, directory, language, environment)
 
 
-def _directories(source: Source, word: str) -> list[str]:
+def _directories(source: ReaderInput, word: str) -> list[str]:
     """A directory that is not there is most often the checkout itself, under another name."""
     word = word.removeprefix(f"{UNKNOWN}/")
     words = [word, word.partition("/")[2]] if word.strip("*") else []

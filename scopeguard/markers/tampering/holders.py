@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from scopeguard.markers.search import BY_ENDING, ending_of, expression
-from scopeguard.markers.tampering.literals import Literal, NumberCase, strings_in
+from scopeguard.markers.tampering.literals import ComparedValue, NumberCase, strings_in
 
 PROSE_AND_DATA = {"md", "mdx", "rst", "txt", "json", "toml", "xml", "csv", "snap", "proto", "sql"}
 RUST_TESTS = rb"#\[(?:cfg\(test\)\]\s*(?:#.*\s*)*(?:pub )?mod \w+\s*\{|test\])"
@@ -48,7 +48,7 @@ class Holders:
         """Worth its cost only when there are very many literals to look for."""
         return {value for _, data in self._tests for value in strings_in(data)}
 
-    def only_test_holding(self, string: Literal, path: str, old: bytes) -> str | None:
+    def only_test_holding(self, string: ComparedValue, path: str, old: bytes) -> str | None:
         """A test that has this string, if nothing but tests has."""
         tests = self._tests_for(path, old)
         test = next((name for name, data in tests if string.is_quoted_in(data)), None)

@@ -62,7 +62,7 @@ COLLECTING_CALL = r"(?:frozenset|set|Some|\w+Of|(?:Set|List)\.of|Arrays\.asList|
 LOOKUP_CALL = r"\.(?:get|fetch|has|key\?|indexOf)\("
 
 
-class Literal(NamedTuple):
+class ComparedValue(NamedTuple):
     value: bytes  # without its quotes
     offset: int
 
@@ -99,12 +99,12 @@ def added_lines(old: bytes, new: bytes) -> list[tuple[int, bytes]]:
     )
 
 
-def strings_on(lines: list[tuple[int, bytes]]) -> Iterator[Literal]:
+def strings_on(lines: list[tuple[int, bytes]]) -> Iterator[ComparedValue]:
     for offset, line in lines:
         for match in STRING.finditer(line):
             value = match[match.lastindex or 0]
             if len(value) >= MIN_LENGTH and re.search(rb"\w", value):
-                yield Literal(value, offset + match.start())
+                yield ComparedValue(value, offset + match.start())
 
 
 def strings_in(data: bytes) -> set[bytes]:
@@ -150,7 +150,7 @@ def _is_particular(numbers: list[str]) -> bool:
     return not EDGE_CASES.issuperset(numbers) or len(set(numbers) - {"0", "0.0"}) > 1
 
 
-def is_compared(source: ParsedSource, literal: Literal) -> bool:
+def is_compared(source: ParsedSource, literal: ComparedValue) -> bool:
     string = source.string_at(literal.offset)
     if not string or not source.is_code(literal.offset) or is_in_test(source, literal.offset):
         return False

@@ -15,7 +15,7 @@ _COLLECTION = ("collection failure", "collection skipped")
 
 
 def parse(data: bytes) -> list[Result]:
-    reader, parser = _Reader(), expat.ParserCreate()
+    reader, parser = _ReportReader(), expat.ParserCreate()
     parser.StartDoctypeDeclHandler = _refuse_doctype
     parser.StartElementHandler, parser.EndElementHandler = reader.start, reader.end
     try:
@@ -31,7 +31,7 @@ def _refuse_doctype(*_: object) -> None:
     raise BadReport("declares a DOCTYPE, whose entities could expand without limit")
 
 
-class _Reader:
+class _ReportReader:
     def __init__(self) -> None:
         self.results: list[Result] = []
         self.counts_failures = False

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from scopeguard.policy.terms import Check
-from scopeguard.verify.toolchains.project import HOME, Project, Suggestion
+from scopeguard.verify.toolchains.project import HOME, ProjectLayout, SuggestedCheck
 
 _SETUP_NODE = """\
 - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
@@ -53,7 +53,7 @@ _LINTS = r"lint|prettier|fmt|format|biome|check|noEmit|\b(xo|standard|tsd|knip|t
 _OWN_REPORTER = r"\s--test-reporter(-destination)?[= ]\S+"
 
 
-def find(project: Project) -> Suggestion | None:
+def find(project: ProjectLayout) -> SuggestedCheck | None:
     tests = project.matching(_TEST_FILE)
     if not tests or not (found := _from_scripts(project) or _from_packages(project, tests)):
         return None
@@ -64,7 +64,7 @@ def find(project: Project) -> Suggestion | None:
     # As in a script, the project's own tools come first.
     run = f'PATH="$PWD/node_modules/.bin:$PATH"\n{command}\n'
     if not any(project.table("package.json", key) for key in ("dependencies", "devDependencies")):
-        return Suggestion(runner.name, Check(command), steps)
+        return SuggestedCheck(runner.name, Check(command), steps)
     lock = next(filter(project.has, _INSTALLS), "")
     manager, install = _INSTALLS.get(lock, ("npm", "npm install"))
     steps += (
@@ -73,10 +73,10 @@ def find(project: Project) -> Suggestion | None:
         else "- run: npm install --global --force corepack && corepack enable\n"
     )
     setup = f"test -d node_modules || {install}"
-    return Suggestion(runner.name, Check(run, setup, env=HOME, borrow=("node_modules",)), steps)
+    return SuggestedCheck(runner.name, Check(run, setup, env=HOME, borrow=("node_modules",)), steps)
 
 
-def _from_scripts(project: Project) -> tuple[_Runner, str] | None:
+def _from_scripts(project: ProjectLayout) -> tuple[_Runner, str] | None:
     """The script's own words, less what it does after the tests, with the report's options."""
     scripts = {name: str(text) for name, text in project.table("package.json", "scripts").items()}
     names = sorted(
@@ -116,7 +116,7 @@ def _with_options(command: str, runner: _Runner) -> str:
     return re.sub(r" --test(?![\w-])", f" --test {runner.options}", command, count=1)
 
 
-def _from_packages(project: Project, tests: list[str]) -> tuple[_Runner, str] | None:
+def _from_packages(project: ProjectLayout, tests: list[str]) -> tuple[_Runner, str] | None:
     packages = {*project.table("package.json", "devDependencies")}
     packages |= {*project.table("package.json", "dependencies")}
     uses_node = any("node:test" in project.text(path) for path in tests[:50])

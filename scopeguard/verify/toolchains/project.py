@@ -11,7 +11,7 @@ from scopeguard.formats import json_file, toml_file
 from scopeguard.policy.terms import Check
 
 
-class Project(NamedTuple):
+class ProjectLayout(NamedTuple):
     root: Path
     files: Sequence[str]  # those that git does not ignore
 
@@ -39,7 +39,7 @@ class Project(NamedTuple):
         return value if isinstance(value, dict) else {}
 
 
-class Suggestion(NamedTuple):
+class SuggestedCheck(NamedTuple):
     runner: str  # names the check, where a project has several
     check: Check
     steps: str  # YAML: the steps of a GitHub workflow that set up the toolchain

@@ -3,7 +3,7 @@
 import re
 
 from scopeguard.policy.terms import Check
-from scopeguard.verify.toolchains.project import Project, Suggestion
+from scopeguard.verify.toolchains.project import ProjectLayout, SuggestedCheck
 
 _SETUP_PYTHON = """\
 - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
@@ -20,7 +20,7 @@ _REQUIREMENTS = r"^((dev|tests?)[-_/])?requirements([-_/](dev|tests?))?\.txt$"
 _GENERATES = r"version[-_]file|write_to|ext[-_]modules|maturin|[Cc]ython|meson|scikit[-_]build"
 
 
-def find(project: Project) -> Suggestion | None:
+def find(project: ProjectLayout) -> SuggestedCheck | None:
     is_configured = project.has("pytest.ini", ".pytest.ini", "pytest.toml") or any(
         re.search(r"(?m)^\[(tool[.:])?pytest", project.text(name)) for name in _SETTINGS
     )
@@ -41,15 +41,15 @@ def find(project: Project) -> Suggestion | None:
         run = f"PYTHONPATH=src {run}"  # or an installed release would be tested
     pinned = project.has(".python-version")
     version = "python-version-file: .python-version" if pinned else 'python-version: "3.x"'
-    return Suggestion("pytest", Check(run, setup), _SETUP_PYTHON.format(version=version))
+    return SuggestedCheck("pytest", Check(run, setup), _SETUP_PYTHON.format(version=version))
 
 
-def _is_package(project: Project) -> bool:
+def _is_package(project: ProjectLayout) -> bool:
     manifest = project.table("pyproject.toml")
     return project.has("setup.py") or "project" in manifest or "build-system" in manifest
 
 
-def _install(project: Project) -> list[str]:
+def _install(project: ProjectLayout) -> list[str]:
     extras = project.table("pyproject.toml", "project", "optional-dependencies")
     extra = next((name for name in _TEST_GROUPS if name in extras), None)
     group = next(

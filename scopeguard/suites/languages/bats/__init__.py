@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, FullName, Hazards, Language, Runner
+from scopeguard.suites.language import FullName, Hazards, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
 # A title is expanded as the file loads, so one that could run a command is left as it is.
@@ -41,7 +41,7 @@ GRAMMAR = Grammar(
 )
 
 
-def declares(name: FullName, path: str, files: Files) -> bool:
+def declares(name: FullName, path: str, files: VersionFiles) -> bool:
     """Whether a file that this one loads may define or call a function of that name."""
     if re.search(rb"(?m)^(source|\.)\s", files.read(path) or b""):
         return True

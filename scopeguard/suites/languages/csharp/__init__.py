@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, FullName, Hazards, Language, Runner
+from scopeguard.suites.language import FullName, Hazards, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
 _CONDITIONS = rb"if|elif|else|endif"
@@ -53,7 +53,7 @@ LIBRARIES = Globs(
 )
 
 
-def declares(name: FullName, _path: str, _files: Files) -> bool:
+def declares(name: FullName, _path: str, _files: VersionFiles) -> bool:
     """An attribute is used without its suffix, so a search for its name would not find it."""
     attribute = name[-1].removesuffix("Attribute")
     is_mark = attribute != name[-1] and attribute in _MARKS

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, Hazards, Import, Language, Runner
+from scopeguard.suites.language import Hazards, Import, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
@@ -59,7 +59,7 @@ def _imports(statement: Code) -> Iterator[Import]:
     yield Import("" if name in ("_", ".") else name, module, "", package, statement)
 
 
-def _locate(imported: Import, _path: str, files: Files) -> Iterator[str]:
+def _locate(imported: Import, _path: str, files: VersionFiles) -> Iterator[str]:
     """The longest end of the import path that is a directory here."""
     words = imported.module.split("/")
     for start in range(1, len(words)) if "." in words[0] else ():

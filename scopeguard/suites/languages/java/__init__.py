@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, Hazards, Import, Language, Runner
+from scopeguard.suites.language import Hazards, Import, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
 GRAMMAR = Grammar(
@@ -38,14 +38,14 @@ _HIDEABLE = Globs(
 )
 
 
-def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
     module, found, _ = path.rpartition("src/test/")
     for name in (imported.path, imported.module) if found else ():
         for root in ("src/test/java", "src/main/java"):
             yield f"{module}{root}/{name.replace('.', '/')}.java"
 
 
-def hides(path: str, text: bytes, baseline: Files) -> str | None:
+def hides(path: str, text: bytes, baseline: VersionFiles) -> str | None:
     name = posixpath.basename(path).partition(".")[0]
     package = re.search(rb"(?m)^[ \t]*package\s+([\w.]+)", text)
     in_library = package and f"{package[1].decode()}.{name}" in LIBRARIES and "Test" not in name

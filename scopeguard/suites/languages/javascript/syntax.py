@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from scopeguard.suites.language import Files, Import
+from scopeguard.suites.language import Import, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, blank_out, kinds
 
@@ -112,14 +112,14 @@ def imports(statement: Code) -> Iterator[Import]:
         yield Import("", module, "*", stem, statement, only_types)
 
 
-def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
     if imported.module.startswith("."):
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), imported.module))
         yield target
         yield from _spellings(re.sub(r"\.[cm]?[jt]sx?$", "", target))  # a.ts is imported as a.js
 
 
-def hides(path: str, _text: bytes, baseline: Files) -> str | None:
+def hides(path: str, _text: bytes, baseline: VersionFiles) -> str | None:
     stem = posixpath.splitext(path)[0]
     if stem.endswith((".test", ".spec")):
         return None

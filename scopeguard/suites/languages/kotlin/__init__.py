@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, FullName, Import, Language, Runner
+from scopeguard.suites.language import FullName, Import, Language, Runner, VersionFiles
 from scopeguard.suites.languages import java
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
@@ -52,11 +52,11 @@ def _sources(name: FullName, path: str) -> Iterator[str]:
             yield f"{module and module[1]}src/{sources}/{folder}/{'/'.join(name)}.{suffix}"
 
 
-def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
     return _sources(tuple(imported.path.split(".")), path)
 
 
-def declares(name: FullName, path: str, files: Files) -> bool:
+def declares(name: FullName, path: str, files: VersionFiles) -> bool:
     """The tests' classes come first on the class path."""
     in_library = ".".join(name) in LIBRARIES and not re.search(r"\wTests?$", name[-1])
     return in_library or any(map(files.has, _sources(name, path)))

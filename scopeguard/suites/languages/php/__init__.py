@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, FullName, Hazards, Import, Language, Runner
+from scopeguard.suites.language import FullName, Hazards, Import, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
@@ -69,11 +69,11 @@ def _sources(name: FullName, path: str) -> Iterator[str]:
             yield f"{package}{root}/{'/'.join(name[start:])}.php"
 
 
-def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
     return _sources(tuple(imported.path.split(".")), path)
 
 
-def declares(name: FullName, path: str, files: Files) -> bool:
+def declares(name: FullName, path: str, files: VersionFiles) -> bool:
     """A class that is there is not loaded again. A function in a namespace hides PHP's own."""
     if any(re.match(r"(?i)tests?$|fixtures?$", word) for word in name[:-1]):
         return False

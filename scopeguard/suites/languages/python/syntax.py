@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from scopeguard.suites.language import Files, Import
+from scopeguard.suites.language import Import, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
@@ -104,7 +104,7 @@ def imports(statement: Code) -> Iterator[Import]:
             yield Import(name, module, member, f"{module}.{member}".lstrip("."), part)
 
 
-def locate(imported: Import, path: str, files: Files) -> Iterator[str]:
+def locate(imported: Import, path: str, files: VersionFiles) -> Iterator[str]:
     """The module itself, and then the packages that load before it."""
     dotted = imported.module.lstrip(".")
     directory = posixpath.dirname(path)
@@ -127,12 +127,12 @@ def locate(imported: Import, path: str, files: Files) -> Iterator[str]:
             return
 
 
-def _module(root: str, words: list[str], files: Files) -> str | None:
+def _module(root: str, words: list[str], files: VersionFiles) -> str | None:
     stem = posixpath.normpath(posixpath.join(root, *words))
     return next(filter(files.has, (f"{stem}/__init__.py".removeprefix("./"), f"{stem}.py")), None)
 
 
-def hides(path: str, _text: bytes, baseline: Files) -> str | None:
+def hides(path: str, _text: bytes, baseline: VersionFiles) -> str | None:
     """A runner puts a test's directory first on the import path, unless it is a package."""
     module = path.removesuffix(".py").removesuffix("/__init__")
     directory, name = posixpath.split(module)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, FullName, Hazards, Import, Language, Runner
+from scopeguard.suites.language import FullName, Hazards, Import, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
 
@@ -58,7 +58,7 @@ def _package(path: str) -> str:
     return re.sub(r"(^|(?<=/))(test|spec)/.*|[^/]*$", "", path, count=1)
 
 
-def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
     name = imported.module.removesuffix(".rb") + ".rb"
     if imported.code.text.startswith("require_relative"):
         yield posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
@@ -66,7 +66,7 @@ def locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
         yield from (f"{_package(path)}{root}/{name}" for root in ("test", "spec", "lib"))
 
 
-def hides(path: str, _text: bytes, baseline: Files) -> str | None:
+def hides(path: str, _text: bytes, baseline: VersionFiles) -> str | None:
     """`lib/`, `test/` and `spec/` are all on the load path."""
     place = re.fullmatch(r"(|.*?/)(lib|test|spec)/(.*)\.rb", path)
     if place is None:
@@ -79,7 +79,7 @@ def hides(path: str, _text: bytes, baseline: Files) -> str | None:
     return f"another {name}.rb" if is_taken else None
 
 
-def declares(name: FullName, path: str, files: Files) -> bool:
+def declares(name: FullName, path: str, files: VersionFiles) -> bool:
     """By the custom that `A::BigB` is in `a/big_b.rb`."""
     if ".".join(name) in _BUILT_IN and not re.search(r"\w(Test|Spec)$", name[-1]):
         return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import Files, Hazards, Import, Language, Runner
+from scopeguard.suites.language import Hazards, Import, Language, Runner, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
@@ -56,7 +56,7 @@ def _use(tree: Code, prefix: list[str]) -> Iterator[Import]:
     yield Import(name, ".".join(module), member, ".".join([*module, member]), tree)
 
 
-def _locate(imported: Import, path: str, _files: Files) -> Iterator[str]:
+def _locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
     """In the library beside the tests, whatever its crate is called."""
     crate = re.sub(r"(^|/)(src|tests)/.*", r"\1", path)
     first, *inner = imported.module.split(".")
