@@ -3,21 +3,17 @@
 scripts  empties each script that a pull request's workflow names, and each set-up file, alone
 product  changes a function in every product file, and counts the files that then ask
 history  the share of the last commits that ask only because of the graph
-cold     the median commit as a whole process, in CPU time against the import floor
 
 The scripts and the product's files are picked by the plain searches below, not by the graph.
 """
 
 import argparse
 import json
-import os
 import posixpath
 import re
-import statistics
-import subprocess
 
 import yaml
-from timing import IMPORTS, SCOPEGUARD, git
+from timing import git
 
 from scopeguard.git.patch import Patch, Reader
 from scopeguard.git.repository import Repository
@@ -132,38 +128,20 @@ def history(repo, name, count):
     return len(paths), len(pairs), [f"{path} {paths.count(path)}" for path in sorted(set(paths))]
 
 
-def cpu_seconds(command):
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    usage = os.wait4(process.pid, 0)[2]
-    return usage.ru_utime + usage.ru_stime
-
-
-def cold(options):
-    for name in options.repositories:
-        commands = (
-            [SCOPEGUARD, "-C", name, "diff", *pair] for pair in last_commits(name, options.last)
-        )
-        times = [(cpu_seconds(command), cpu_seconds(IMPORTS)) for command in commands]
-        ours, floor = map(statistics.median, zip(*times, strict=True))
-        print(f"{name}: {ours * 1000:.0f} ms, {ours / floor:.2f} times the floor", flush=True)
-
-
 def main():
     modes = {"scripts": scripts, "product": product, "history": history}
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("mode", choices=[*modes, "cold"])
+    parser.add_argument("mode", choices=modes)
     parser.add_argument("repositories", nargs="+")
     parser.add_argument("--last", type=int, default=300)
     options = parser.parse_args()
-    if options.mode == "cold":
-        return cold(options)
     hits = total = 0
     for name in options.repositories:
         with Repository(name) as repo:
             found, tried, paths = modes[options.mode](repo, name, options.last)
         print(f"{name}: {found} of {tried} ask.", *paths[:20], sep="\n  ", flush=True)
         hits, total = hits + found, total + tried
-    return print(f"Together: {hits} of {total}, {hits / max(total, 1):.1%}.")
+    print(f"Together: {hits} of {total}, {hits / max(total, 1):.1%}.")
 
 
 if __name__ == "__main__":

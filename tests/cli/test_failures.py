@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,9 @@ import pytest
 
 def start(repo, *words, **options):
     options = {"stderr": subprocess.PIPE, "env": repo.env} | options
-    return subprocess.Popen(["scopeguard", *words], cwd=repo.path, **options)
+    # A shell starts background jobs, such as this test run, deaf to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(["scopeguard", *words], cwd=repo.path, preexec_fn=hear, **options)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -39,7 +42,7 @@ def test_a_closed_pipe(repo):
     reading, writing = os.pipe()
     os.close(reading)
     process = start(repo, "diff", "main..HEAD", stdout=writing)
-    assert (process.wait(), process.stderr.read()) == (2, b"")
+    assert (process.wait(60), process.stderr.read()) == (2, b"")
 
 
 def test_closed_output(repo):
@@ -65,5 +68,5 @@ def test_an_interrupt_removes_the_scratch_directory(repo, tmp_path, interrupt):
         time.sleep(0.1)
         assert list(scratch.iterdir())
         process.send_signal(interrupt)
-        assert (process.wait(), process.stderr.read()) == (130, b"scopeguard: Interrupted.\n")
+        assert (process.wait(60), process.stderr.read()) == (130, b"scopeguard: Interrupted.\n")
     assert not list(scratch.iterdir())
