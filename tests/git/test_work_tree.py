@@ -85,7 +85,8 @@ def test_files_and_directories_that_swap_places(repo):
     repo.sh("mv tests elsewhere; ln -s elsewhere tests; rm README.md")
     repo.write({"README.md/AGENTS.md": "x"})
     result = repo.diff("main")
-    assert result.failing >= CAUGHT | {"agent-config:README.md/AGENTS.md"}
+    assert result.failing == {"tests:elsewhere/test_date.py", "agent-config:README.md/AGENTS.md"}
+    assert ("tests/test_date.py", "delete", None) in result.touched
     assert result.json["tree"] == repo.sh("git add -A; git write-tree")
 
 
