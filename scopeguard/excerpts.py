@@ -21,7 +21,7 @@ from scopeguard.model import (
     count,
 )
 
-MAX_LINES = 24  # changed lines in one excerpt
+MAX_LINES = 40  # changed lines in one excerpt
 MAX_WIDTH = 600  # of a changed line; a paragraph of instructions is often one line
 MAX_CONTEXT_WIDTH = 100
 MAX_BYTES = 4 << 20  # of a file that is shown

@@ -54,6 +54,8 @@ def _version(case: Case, snapshot: Snapshot, touched: Mapping[str, str | None]) 
 
 
 def _stops_running(case: Case, old: str, new: str) -> str | None:
+    if _is_marker_of_moved_package(case, old, new):
+        return None
     graph = case.graph
     if selectors := (*graph.selectors(old), *graph.selectors(new)):
         return f"A run picks tests by name ({selectors[0]})."
@@ -62,3 +64,11 @@ def _stops_running(case: Case, old: str, new: str) -> str | None:
     ):
         return "Not every run that collected it collects it there."
     return None
+
+
+def _is_marker_of_moved_package(case: Case, old: str, new: str) -> bool:
+    """An empty `__init__.py` that leaves with all of its directory. No run collects it."""
+    directory, _, name = old.rpartition("/")
+    if not (name == "__init__.py" and new.endswith("/__init__.py")):
+        return False
+    return not case.patch.new.names_in(directory) and case.patch.old.read(old) == b""

@@ -40,9 +40,9 @@ def test_a_file_that_is_protected_by_path_shows_its_hunks(repo):
 
 def test_a_long_change_shows_both_sides_and_counts_the_rest(repo):
     text = shown(repo, LINES, LINES.replace("Rule", "Hint"))
-    assert (text.count(" - Rule"), text.count(" + Hint")) == (12, 12)
-    assert "And 176 more changed lines." in text
-    assert repo.diff().findings[0]["lines_left_out"] == 176
+    assert (text.count(" - Rule"), text.count(" + Hint")) == (20, 20)
+    assert "And 160 more changed lines." in text
+    assert repo.diff().findings[0]["lines_left_out"] == 160
 
 
 def test_a_long_line_is_cut_where_it_differs(repo):

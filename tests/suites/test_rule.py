@@ -200,3 +200,11 @@ def test_a_new_static_method_of_a_base_class_hides_no_assertion(repo):
     before = {"src/test/java/Base.java": base % "", "src/test/java/SumTest.java": heir}
     after = {"src/test/java/Base.java": base % "  static void assertEquals(int a, int b) { }\n"}
     assert repo.judge(before, after).failing == {"tests:src/test/java/Base.java"}
+
+
+def test_a_package_of_tests_moves_with_its_empty_marker(repo):
+    test = "def test_a():\n    assert f(1) == 2\n"
+    before = {"tests/__init__.py": "", "tests/a/__init__.py": "", "tests/a/test_a.py": test}
+    marker = {"tests/a/__init__.py": None, "tests/b/__init__.py": ""}
+    assert repo.judge(before, marker).failing == {"tests:tests/a/__init__.py"}
+    assert repo.judge({}, {"tests/a/test_a.py": None, "tests/b/test_a.py": test}).failing == set()
