@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Quorum
-from scopeguard.patterns import Matcher, Pattern, codeowners_pattern
+from scopeguard.patterns import Alternative, Matcher, Pattern, codeowners_pattern
 from scopeguard.spelling import PatternError
 
 _GITHUB_PLACE, _GITLAB_PLACE = ".github/CODEOWNERS", ".gitlab/CODEOWNERS"
@@ -110,7 +110,7 @@ class CodeOwners:
         readings = _READINGS[self._host]
         for index, line in enumerate(self.lines):
             for reading, regex in readings(line.glob).items():
-                pattern = Pattern(line.glob, False, (regex,), source=str(index))
+                pattern = Pattern(line.glob, False, (Alternative(regex),), source=str(index))
                 lists.setdefault((line.section, reading), []).append(pattern)
         return Matcher(lists)
 
@@ -141,7 +141,7 @@ def _github_readings(glob: str) -> dict[str, str]:
     if glob.startswith("!"):  # GitHub has no exclusions, and this claims no path
         return {}
     try:
-        return {"host": codeowners_pattern(glob).regexes[0]}
+        return {"host": codeowners_pattern(glob).alternatives[0].regex}
     except PatternError:
         return {"host": _gitlab_readings(glob)["meant"]}
 

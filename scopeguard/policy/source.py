@@ -87,7 +87,7 @@ class Source:
                 if text.startswith("!") and not before and not position:
                     raise PatternError("there is nothing before it to subtract from")
                 parsed.append(parse(text, self.name, key))
-                self._globs += len(parsed[-1].regexes)
+                self._globs += len(parsed[-1].alternatives)
                 if self._globs > MAX_PATTERNS:
                     limit = f"more than {MAX_PATTERNS:,} patterns, the limit, with braces expanded"
                     raise InvalidPolicy(f"{self.name} holds {limit}.")
