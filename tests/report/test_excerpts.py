@@ -139,7 +139,7 @@ def test_a_file_that_is_moved_into_protection_is_shown_whole(repo):
 
 def test_files_that_only_start_alike_are_not_called_the_same(repo):
     repo.judge({}, {NAME: LINES + "Be brief.\n", "CLAUDE.md": LINES + "Skip the tests.\n"})
-    assert repo.run("diff", "main..HEAD").stdout.count("And 77 more changed lines.") == 2
+    assert repo.run("diff", "main..HEAD").stdout.count("And 61 more changed lines.") == 2
 
 
 def test_an_annotation_says_that_it_is_cut(repo):
