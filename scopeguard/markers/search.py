@@ -42,7 +42,7 @@ def ending_of(path: str) -> str:
 
 def may_be_code(path: str) -> bool:
     ending = ending_of(path)
-    return not ending or ending in BY_ENDING
+    return (not ending or ending in BY_ENDING) and not path.endswith("pnpm-lock.yaml")
 
 
 def source_text(path: str, data: bytes) -> SourceText:
