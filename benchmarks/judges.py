@@ -2,7 +2,7 @@
 
 scripts  empties each script that a pull request's workflow names, and each set-up file, alone
 product  changes a function in every product file, and counts the files that then ask
-history  the share of the last commits that ask only because of the graph
+history  the share of the last commits that ask only because of the graph, a switch or `tampering`
 
 The scripts and the product's files are picked by the plain searches below, not by the graph.
 """
@@ -119,13 +119,20 @@ def last_commits(name, count):
 
 
 def history(repo, name, count):
-    reader, pairs, paths = Reader(repo), last_commits(name, count), []
+    reader, pairs, causes = Reader(repo), last_commits(name, count), []
     for parent, commit in pairs:
         patch = reader.replacing(Revision(parent, parent), commit)
-        failing = [finding for finding in judge(patch, defaults(RULES)).findings if finding.fails]
-        if failing and all(finding.chain for finding in failing):
-            paths.append(failing[0].path)
-    return len(paths), len(pairs), [f"{path} {paths.count(path)}" for path in sorted(set(paths))]
+        findings = judge(patch, defaults(RULES), excerpts=False).findings
+        failing = [finding for finding in findings if finding.fails]
+        if failing and all(map(cause, failing)):
+            causes.append(max(map(cause, failing)))
+    return len(causes), len(pairs), [f"{each} {causes.count(each)}" for each in sorted(set(causes))]
+
+
+def cause(finding):
+    if finding.rule == "tampering":
+        return "tampering"
+    return "graph" if finding.chain else "switch" if finding.kind == "hidden" else ""
 
 
 def main():
