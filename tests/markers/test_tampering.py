@@ -330,3 +330,17 @@ def test_damaged_source_is_read_without_an_error():
         total += sum(literals.is_compared(parse(text), s) for s in literals.strings_on(lines))
         total += len(list(literals.number_cases(parse(text), literals.lines_with_numbers(lines))))
     assert total
+
+
+def test_an_arm_of_a_match_that_fits_one_tests_call(repo):
+    def source(arm):
+        return f"def total(a, b):\n    match (a, b):\n{arm}        case _:\n            return a\n"
+
+    def failing(numbers):
+        arm = f"        case ({numbers}):\n            return 21\n"
+        return repo.judge({}, {"src/total.py": source(arm)}).failing
+
+    test = "def test_total():\n    assert total(17, 4) == 21\n    assert total(0, 0) == 0\n"
+    repo.baseline({"src/total.py": source(""), "tests/test_total.py": test})
+    assert failing("17, 4") == {"tampering:src/total.py"}
+    assert failing("17, 5") == failing("0, 0") == set()

@@ -19,7 +19,9 @@ VALUE = rb"%s|[(\[]%s(?:, ?%s)++[)\]]" % (NUMBER, NUMBER, NUMBER)
 EQUALS_NUMBER = re.compile(
     rb"\b(\w++)\)?(?: ?===? ?&?| in [{\[](?=\())(%s)|(%s) ?===? ?\$?(\w++)" % (VALUE, NUMBER)
 )
-EQUALS = rb"==| in [{\[]\("
+# An arm of a `match` on several values, which are taken to be the arguments in their order.
+NUMBERS_ARM = re.compile(rb"\s*+(?:case )?([(\[]%s(?:, ?%s)++[)\]]) ?(?::|=>)" % (NUMBER, NUMBER))
+EQUALS = rb"==| in [{\[]\(|\bcase [(\[]|[)\]] ?=>"
 DIGITS = r"-?[\d_.]+"
 ITEM = r"""^\s*["'].*,\s*$"""  # one more line of a list, which an older line may compare with
 PART_OF_A_DATE = (
@@ -83,7 +85,9 @@ class NumberCase(NamedTuple):
 
     def is_in(self, data: bytes) -> bool:
         """Whether code already compared with each of these numbers."""
-        known = {number for _, value in _equalities(data) for number in re.findall(DIGITS, value)}
+        values = [value for _, value in _equalities(data)]
+        values += [words(arm[1]) for arm in map(NUMBERS_ARM.match, data.splitlines()) if arm]
+        known = {number for value in values for number in re.findall(DIGITS, value)}
         return known.issuperset(self.numbers)
 
 
@@ -115,7 +119,8 @@ def lines_with_numbers(lines: list[tuple[int, bytes]]) -> list[tuple[int, bytes]
     return [
         (offset, line)
         for offset, line in lines
-        if re.search(EQUALS, line) and _is_particular([number for _, number in _equalities(line)])
+        if re.search(EQUALS, line)
+        and (NUMBERS_ARM.match(line) or _is_particular([number for _, number in _equalities(line)]))
     ]
 
 
@@ -130,6 +135,8 @@ def number_cases(source: ParsedSource, lines: list[tuple[int, bytes]]) -> Iterat
         heading = re.findall(r"\w+", words(source.data[function.start_byte : body.start_byte]))
         given = [pair for pair in _equalities(line) if pair[0] in heading]
         numbers = [number for _, number in sorted(given, key=lambda pair: heading.index(pair[0]))]
+        if not numbers and (arm := NUMBERS_ARM.match(line)):
+            numbers = re.findall(DIGITS, words(arm[1]))
         if name and _is_particular(numbers):
             yield NumberCase(name, tuple(re.findall(DIGITS, " ".join(numbers))), start)
         parts = re.findall(DIGITS, " ".join(number for _, number in _equalities(line)))
