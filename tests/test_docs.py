@@ -16,7 +16,7 @@ from scopeguard.policy.terms import GROUP_KINDS
 from scopeguard.rules.registry import RULES
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 END = "--- end of command ---"
 
 
@@ -73,6 +73,11 @@ def test_links_lead_somewhere(page):
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
             anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
             assert anchor in anchors, f"{path}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
+    assert linked == {page.name for page in (ROOT / "docs").glob("*.md")}
 
 
 def test_each_rule_has_its_kinds_and_an_example():
