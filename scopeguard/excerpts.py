@@ -48,7 +48,7 @@ class _Sides:
     def __init__(self, findings: Sequence[Finding], patch: Patch) -> None:
         self.touches = {touch.path: touch for touch in patch.indirect} | patch.by_path
         self._renames = patch.renames
-        self._origins = {new: old for old, new in patch.renames.items()}
+        self._origins = patch.renamed_from
         self._found = {(finding.rule, finding.path) for finding in findings}
 
     def of(self, finding: Finding, path: str) -> tuple[Touch, Touch]:

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import re2
@@ -21,7 +22,8 @@ _OR_BELOW = "(?:(?P<ps_d>/)|$)"  # how pathspec ends a pattern that also covers 
 _ANY_DEPTH = "^(?:.+/)?"
 _REGEX_MEMORY = 512 << 20
 _BATCH = 128
-_MAX_SMALL_SETS = 24  # together, these cost about as much as the whole set
+# Either costs about as much as compiling the whole set.
+_MAX_SMALL_SETS, _MANY_PATHS = 24, 500
 _is_plain = re.compile(r"[A-Za-z0-9_.*/-]+").fullmatch
 _names_in = re.compile(r"[^*/]+").findall
 
@@ -167,6 +169,10 @@ class _LazySet(Generic[Name]):
         self._labelled = labelled
         self._needs = {each.needs for _, alternatives in labelled for each in alternatives}
         self._small: dict[frozenset[str], _RegexSet[Name]] = {}
+        self._paths_seen = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._labelled)
 
     def _with(self, needs: Container[str]) -> _RegexSet[Name]:
         kept = (
@@ -180,7 +186,8 @@ class _LazySet(Generic[Name]):
         return self._with(self._needs)
 
     def for_paths(self, paths: Sequence[str], spell: Callable[[str], str]) -> _RegexSet[Name]:
-        if len(paths) > _BATCH or len(self._small) == _MAX_SMALL_SETS or "_whole" in vars(self):
+        self._paths_seen += len(paths)
+        if self._paths_seen > _MANY_PATHS or len(self._small) == _MAX_SMALL_SETS:
             return self._whole
         text = spell("\0".join(paths))
         present = frozenset(needs for needs in self._needs if needs in text)
@@ -217,12 +224,12 @@ class Matcher(Generic[Name]):
     def match(self, path: str, directory: bool = False) -> dict[Name, Pattern]:
         """Each list's deciding pattern. A link or submodule counts as a `directory` too."""
         hits = []
-        restricting = self._restricting.for_paths([path], fold)
-        permitting = self._permitting.for_paths([path], str)
-        for spelling in (path, path + "/") if directory else (path,):
-            hits += restricting.matching(fold(spelling))
-            hits += permitting.matching(spelling)
-        hits.sort(key=lambda hit: hit[0])
+        for patterns, spell in ((self._restricting, fold), (self._permitting, str)):
+            if patterns:
+                compiled = patterns.for_paths([path], spell)
+                for spelling in (path, path + "/") if directory else (path,):
+                    hits += compiled.matching(spell(spelling))
+        hits.sort(key=itemgetter(0))
         return {name: self._lists[name][position] for position, name in hits}
 
     def restricted(self, paths: Sequence[str]) -> list[bool]:

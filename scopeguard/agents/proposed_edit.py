@@ -103,7 +103,7 @@ class ProposedEdit:
 
     def _findings(self, contents: Contents) -> Findings:
         patch = self._patch(contents)
-        return Findings.of(patch, self._policy) if patch.touches else Findings()
+        return Findings() if patch.is_empty else Findings.of(patch, self._policy)
 
     def _patch(self, contents: Contents, tree: str | None = None) -> Patch:
         visible: dict[str, Entry] = {}

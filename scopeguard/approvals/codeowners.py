@@ -51,6 +51,8 @@ class CodeOwners:
 
     def quorums(self, path: str) -> list[Quorum]:
         """One for each section that claims the path. In a section, the last line to match wins."""
+        if not self.lines and not self._gitlabs:
+            return []
         matched = self._matcher.match(path)
         lines = [
             self.lines[int(pattern.source)]

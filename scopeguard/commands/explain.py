@@ -9,7 +9,7 @@ from scopeguard.graph.judges import Judges
 from scopeguard.judge import judge
 from scopeguard.model import FILE
 from scopeguard.patterns import Matcher, Pattern
-from scopeguard.policy.protection import Cover
+from scopeguard.policy.protection import Cover, protection
 from scopeguard.policy.terms import POLICY_PATH, Policy, Task
 from scopeguard.rules import scope
 from scopeguard.rules.coverage import Covers, cover_for, covers_by_name, exception, standings
@@ -40,7 +40,7 @@ def explain_path(reader: Reader, policy: Policy, path: str, directory: bool) -> 
         else:
             pattern = scope.matcher(each).match(path, directory)["allow"]
             yield f"allowed by {policy.cite(pattern, path)}"
-    covers = covers_by_name(policy, path, directory)
+    covers = covers_by_name(protection(policy), path, directory)
     lines = [line for name, c in covers.items() for line in _explain_cover(policy, name, c, path)]
     if not directory:
         lines += [

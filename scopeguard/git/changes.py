@@ -69,7 +69,7 @@ class Comparison:
             self._repeats.append((old_tree, new_tree, prefix, depth))
         else:
             self._others += 1
-            old, new = self._repo.tree_once(old_tree), self._repo.tree(new_tree)
+            old, new = self._repo.tree(old_tree), self._repo.tree_once(new_tree)
             if len(old) != len(new) or not self._same_names(old, new, prefix, depth):
                 self._other_names(old, new, new_tree, prefix, depth)
         after = len(self.touches) + self._others

@@ -13,16 +13,19 @@ from scopeguard.git.command import decode, encode, git, quote
 from scopeguard.git.repository import Repository, blob_id
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.git.trees import NOTHING, Entry
-from scopeguard.git.unstored import UnstoredFiles
+from scopeguard.git.unstored import UnstoredFiles, read_file
 from scopeguard.model import EXECUTABLE, FILE, LINK, REGULAR, SUBMODULE
+from scopeguard.parallel import shared_map
 
 _SMALL_FILE = 1 << 20
+_FILES_FOR_A_PROCESS = 1000
 
 
 class Disk:
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         self.root = repo.require_work_tree()
+        self._prefix = f"{self.root}/"
         # Settings could hide a change, so the file system itself is asked what it can do.
         head_mode = (repo.git_dir / "HEAD").stat().st_mode
         self._keeps_modes = os.name != "nt" and not head_mode & stat.S_IXUSR
@@ -78,7 +81,7 @@ class Disk:
         """What the disk holds at `path`: 0 if nothing, or if it lies behind a link."""
         try:
             is_real = self._is_real_directory(path.rpartition("/")[0])
-            return os.lstat(f"{self.root}/{path}").st_mode if is_real else 0
+            return os.lstat(self._prefix + path).st_mode if is_real else 0
         except (FileNotFoundError, NotADirectoryError):
             return 0
         except PermissionError:  # in a closed directory; reading it will say so
@@ -86,7 +89,7 @@ class Disk:
 
     def _is_real_directory(self, path: str) -> bool:
         if path not in self._directories:
-            place = f"{self.root}/{path}"
+            place = self._prefix + path
             above = self._is_real_directory(path.rpartition("/")[0])
             self._directories[path] = above and stat.S_ISDIR(os.lstat(place).st_mode)
         return self._directories[path]
@@ -117,7 +120,7 @@ class Disk:
     def is_closed_off(self, path: str) -> bool:
         """Whether a directory on the way to `path` may not be entered."""
         try:
-            os.lstat(f"{self.root}/{path}")
+            os.lstat(self._prefix + path)
         except OSError as error:
             return isinstance(error, PermissionError)
         return False
@@ -127,14 +130,12 @@ class Disk:
         unstored = UnstoredFiles(self.root, lambda paths: self._hash(paths, filters, "-w"))
         self._repo.unstored.append(unstored)
         ids = {}
-        for path, known in files.items():
-            try:
-                oid, is_plain = _hash_as_it_is(f"{self.root}/{path}")
-            except PermissionError:
+        hashes = shared_map(_hash_as_it_is, [self._prefix + p for p in files], _FILES_FOR_A_PROCESS)
+        for (path, known), (oid, is_plain) in zip(files.items(), hashes, strict=True):
+            if oid is None:
                 ids[path] = unstored.add_unreadable(path)
                 self.unreadable.append(path)
-                continue
-            if oid == known.id:  # its very bytes are committed, whatever git would now convert
+            elif oid == known.id:  # its very bytes are committed, whatever git would now convert
                 ids[path] = oid
             elif is_plain and not filters:  # not asking git saves a quarter of a large run
                 ids[path] = unstored.add(path, oid)
@@ -161,12 +162,17 @@ class Disk:
         return dict(zip(paths, ids.decode().split(), strict=True))
 
 
-def _hash_as_it_is(file: str) -> tuple[str, bool]:
-    """A file's id with no conversion, and whether it is text that git has nothing to convert in."""
-    with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
-        if os.fstat(stream.fileno()).st_size > _SMALL_FILE:
-            return str(pygit2.hashfile(file)), False
-        data = stream.readall()
+def _hash_as_it_is(file: str) -> tuple[str | None, bool]:
+    """A file's id with no conversion, and whether it is text that git has nothing to convert in.
+
+    There is no id if we may not open the file.
+    """
+    try:
+        data = read_file(file, _SMALL_FILE)
+    except PermissionError:
+        return None, False
+    if data is None:
+        return str(pygit2.hashfile(file)), False
     return blob_id(data), data.isascii() and not (b"\r" in data or b"\0" in data or b"$Id" in data)
 
 

@@ -41,11 +41,13 @@ class Patch:
         self.new = Snapshot(reader.trees, tree)
         comparison = Comparison(self.repo, self.old.tree, tree)
         self.direct, self.confusable = comparison.touches, comparison.confusable
+        self._compared = comparison.touches
         self.conflicts = conflicts
         self.unreadable = unreadable  # paths of the work tree that we may not open
         if conflicts:
             self.direct = list(map(self._own_change, self.direct))
         self.survey = reader.survey
+        self._is_fetched = False
         self._hidden = [
             touch_between(path, self.old.entry(path), entry)._replace(reach="hidden")
             for path, entry in hidden.items()
@@ -57,14 +59,26 @@ class Patch:
         start, end = self.conflicts.get(touch.path), Entry(touch.new_mode, touch.new or "")
         return touch if start is None or start == end else touch_between(touch.path, start, end)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.direct or self._hidden)
+
     @cached_property
     def by_path(self) -> dict[str, Touch]:
         return {touch.path: touch for touch in self.direct}
 
     @cached_property
     def links(self) -> list[tuple[str, Entry]]:
-        """The new tree's symbolic links."""
-        return self.survey.links(self.new.tree) if self.direct or self._hidden else []
+        """The new tree's symbolic links. Only the old tree is searched, as the graph does too."""
+        if self.is_empty:
+            return []
+        links = dict(self.survey.links(self.old.tree))
+        for touch in self._compared:
+            if touch.new_mode == LINK:
+                links[touch.path] = Entry(LINK, touch.new or "")
+            elif touch.old_mode == LINK:
+                links.pop(touch.path, None)
+        return sorted(links.items())
 
     @cached_property
     def _linked(self) -> dict[Touch, tuple[Touch, ...]]:
@@ -100,19 +114,27 @@ class Patch:
         return pair_renames(self.new.trees, self.direct)
 
     @cached_property
+    def renamed_from(self) -> dict[str, str]:
+        return {new: old for old, new in self.renames.items()}
+
+    @cached_property
     def commits(self) -> list[Commit]:
         """The candidate's own commits, newest first."""
         return list(history(self.repo, self.head, self.baseline.commit)) if self.head else []
 
-    @cached_property
-    def _prefetched(self) -> Repository:
-        sides = ((t.old, t.new) for t in self.direct if SUBMODULE not in t.modes)
-        self.repo.prefetch(oid for pair in sides for oid in pair if oid)
-        return self.repo
+    def prefetch(self) -> None:
+        """In a partial clone, gets both sides of every touch in one round trip."""
+        if not self._is_fetched:
+            sides = ((t.old, t.new) for t in self.direct if SUBMODULE not in t.modes)
+            self.repo.prefetch(oid for pair in sides for oid in pair if oid)
+            self._is_fetched = True
 
     def read(self, oid: str | None) -> bytes:
         """One side of a touch; empty if that side is absent. May raise TooLarge."""
-        return self._prefetched.blob(oid) if oid else b""
+        if not oid:
+            return b""
+        self.prefetch()
+        return self.repo.blob(oid)
 
 
 class Reader:

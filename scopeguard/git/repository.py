@@ -170,9 +170,14 @@ class Repository:
         except LIBGIT2_ERRORS:
             self._fetch_missing(oid)
             size = self._odb.read_header(oid)[1]
-        if size > MAX_BLOB_BYTES:
-            raise TooLarge(f"Blob {oid[:12]} is larger than {MAX_BLOB_BYTES >> 20} MiB, the limit")
+        _check_size(oid, size)
         return self._read(oid, _BLOB)
+
+    def trusted_blob(self, oid: str) -> bytes:
+        """Source on the baseline. Not asking for its size first saves a tenth of a large run."""
+        data = self._read(oid, _BLOB)
+        _check_size(oid, len(data))
+        return data
 
     def _read(self, oid: str, expected: int) -> bytes:
         try:
@@ -266,6 +271,11 @@ class Repository:
         lines = [f"tree {tree}", *(f"parent {parent}" for parent in parents)]
         lines += [f"{role} scopeguard <scopeguard> 0 +0000" for role in ("author", "committer")]
         return str(self._scratch_odb.write(ObjectType.COMMIT, "\n".join([*lines, "", ""]).encode()))
+
+
+def _check_size(oid: str, size: int) -> None:
+    if size > MAX_BLOB_BYTES:
+        raise TooLarge(f"Blob {oid[:12]} is larger than {MAX_BLOB_BYTES >> 20} MiB, the limit")
 
 
 def blob_id(data: bytes) -> str:

@@ -6,11 +6,14 @@ from scopeguard.git.command import decode
 from scopeguard.git.repository import Repository
 from scopeguard.git.trees import MAX_DEPTH, MAX_PATHS, MODES, Entry, too_deep, too_many
 from scopeguard.model import LINK, TREE
+from scopeguard.parallel import shared_map
 
 Found = list[tuple[str, Entry]]
 
 _ENTRY = rb"([0-7]++) ([^\0]++)\0(.{20})"
 _NO_NAME = rb"(?!)"
+_TREES_FOR_A_PROCESS = 1500
+_Row = tuple[bytes, bytes, bytes]  # a mode, a name and an id, as the tree has them
 
 
 class Survey:
@@ -34,15 +37,31 @@ class Search:
     """Remembers each subtree, so a second commit costs only what changed."""
 
     def __init__(self, repo: Repository, names: bytes, prefixes: tuple[bytes, ...]) -> None:
-        self._read, self._prefixes = repo.tree_once, prefixes
+        self._repo, self._prefixes = repo, prefixes
         # The regular expression steps over ordinary files, which is most of the work.
         ordinary = rb"(?:100(?:644|755) (?!(?:%s)\0)[^\0]++\0.{20})*+" % names
         self._others = re.compile(rb"%s(?:%s|\Z)" % (ordinary, _ENTRY), re.DOTALL).findall
         self._every_entry = re.compile(_ENTRY, re.DOTALL).findall
+        self._rows: dict[bytes, list[_Row]] = {}
         self._known: dict[tuple[bytes, bool], Found] = {}
 
     def find(self, tree: str) -> Found:
-        return self._below(bytes.fromhex(tree), False, 0)
+        root = bytes.fromhex(tree)
+        self._read_ahead(root)
+        return self._below(root, False, 0)
+
+    def _read_ahead(self, root: bytes) -> None:
+        """A level at a time, so that the processors can share a wide one."""
+        level = [root]
+        for _ in range(MAX_DEPTH + 1):
+            if not (level := [tree for tree in dict.fromkeys(level) if tree not in self._rows]):
+                return
+            read = shared_map(self._rows_of, level, _TREES_FOR_A_PROCESS)
+            self._rows.update(zip(level, read, strict=True))
+            level = [raw_id for rows in read for mode, _, raw_id in rows if MODES[mode] == TREE]
+
+    def _rows_of(self, tree: bytes) -> list[_Row]:
+        return [row for row in self._others(self._repo.tree_once(tree.hex())) if row[1]]
 
     def _below(self, tree: bytes, everything: bool, depth: int) -> Found:
         if (tree, everything) in self._known:
@@ -50,18 +69,21 @@ class Search:
         if depth > MAX_DEPTH:
             raise too_deep()
         found: Found = []
-        entries = self._every_entry if everything else self._others
-        for written, name, raw_id in entries(self._read(tree.hex())):
-            if not name:
-                continue
+        if everything:
+            rows = self._every_entry(self._repo.tree(tree.hex()))
+        else:
+            rows = self._rows.get(tree) or self._rows_of(tree)
+        for written, name, raw_id in rows:
             if (mode := MODES[written]) != TREE:
                 found.append((decode(name), Entry(mode, raw_id.hex())))
-            elif below := self._below(
-                raw_id, everything or name.startswith(self._prefixes), depth + 1
-            ):
-                if len(found) + len(below) * 2 > MAX_PATHS:
-                    raise too_many("The tree's links and documents come to")
-                prefix = decode(name) + "/"
-                found += [(prefix + path, entry) for path, entry in below]
+                continue
+            takes_all = everything or name.startswith(self._prefixes)
+            if not takes_all and self._rows.get(raw_id) == []:
+                continue
+            below = self._below(raw_id, takes_all, depth + 1)
+            if len(found) + len(below) * 2 > MAX_PATHS:
+                raise too_many("The tree's links and documents come to")
+            prefix = decode(name) + "/"
+            found += [(prefix + path, entry) for path, entry in below]
         self._known[tree, everything] = found
         return found

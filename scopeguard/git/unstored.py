@@ -8,6 +8,18 @@ from scopeguard.errors import CannotJudge
 from scopeguard.git.repository import MAX_BLOB_BYTES, NoAccess, blob_id
 
 
+def read_file(file: str, limit: int) -> bytes | None:
+    """None if it is larger than the limit. `open` takes three times as long on a small file."""
+    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        size = os.fstat(descriptor).st_size
+        if size > limit:
+            return None
+        return b"".join(iter(lambda: os.read(descriptor, size + 1), b""))
+    finally:
+        os.close(descriptor)
+
+
 class UnstoredFiles:
     def __init__(self, root: Path, write: Callable[[list[str]], dict[str, str]]) -> None:
         """`write` has git store these paths, and gives each one's id."""
@@ -32,8 +44,7 @@ class UnstoredFiles:
     def read(self, oid: str) -> bytes | None:
         if oid in self._unreadable:
             raise NoAccess(f"There is no permission to read {self._unreadable[oid]}")
-        with open(f"{self._root}/{self._paths[oid]}", "rb", buffering=0) as file:  # noqa: PTH123
-            data = file.readall() if os.fstat(file.fileno()).st_size <= MAX_BLOB_BYTES else None
+        data = read_file(f"{self._root}/{self._paths[oid]}", MAX_BLOB_BYTES)
         if data is not None and blob_id(data) == oid:
             return data
         # Git converts this file as it stores it, and most likely its neighbours too.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from scopeguard.git.command import decode
@@ -18,6 +19,7 @@ class Untracked:
         self._root = root
         self._protects = protects
         self.unreadable: set[str] = set()  # directories
+        self._listing = lru_cache(maxsize=MAX_DEPTH)(self._list)  # most are asked for twice
         # Other checkouts of this repository, as agents keep in .claude/worktrees/.
         pointers = repo.common_dir.glob("worktrees/*/gitdir")
         self._worktrees = {
@@ -61,7 +63,7 @@ class Untracked:
             return False
         return not directory or any(self._shows_anything(*child) for child in self._listing(path))
 
-    def _listing(self, path: str) -> list[tuple[str, bool]]:
+    def _list(self, path: str) -> list[tuple[str, bool]]:
         if path.count("/") > MAX_DEPTH:
             raise too_deep()
         try:

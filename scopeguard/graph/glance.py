@@ -1,7 +1,7 @@
 """The quick look that spares most touched files the walk."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -22,11 +22,14 @@ from scopeguard.graph.places import (
     words,
 )
 from scopeguard.model import ABSENT, REGULAR, Touch
+from scopeguard.parallel import shared_map
 
 # Agents keep their files in Markdown, dot files and dot directories. OpenCode is the exception.
 _AGENT_FILES = r"\.[^\0]*+|opencode[^\0]*+|[^\0]++(?<=\.[mM][dD])"
 _ACTION = r"action\.ya?ml"
 _BATCH = 64
+_BATCHES_FOR_A_PROCESS = 16
+_FILE_OR_NONE = (ABSENT, *REGULAR)
 _MODULE_ENDINGS = ("", ".ts", ".js", ".mjs", ".mts", "/jest-preset.js", "/index.ts", "/index.js")
 _PATH = re.compile(r"""[\s"':\[]*+(?:<rootDir>/)?([\w.-]*+[./][\w./-]*+)""")
 _CONTEXT = 500  # characters
@@ -36,6 +39,16 @@ _NAME = re.compile(r"""^(?:[ ,/]+["'])?([\w-]+)""")  # also in `join("src", "set
 def is_agents_kind(path: str) -> bool:
     """Whether the survey found a path as one that may be an agent's."""
     return "/." in f"/{path}" or path.lower().endswith(".md") or "opencode" in path
+
+
+def _has_telling_name(paths: str) -> bool:
+    names = words(paths)
+    lists = (
+        listed("words", "check"),
+        listed("words", "helper"),
+        listed("directories", "maybe-tests"),
+    )
+    return any(names & each for each in lists) or is_mock(names)
 
 
 class Glance:
@@ -141,29 +154,33 @@ class Glance:
             spellings = (f"{place}{end}" for place in places if place for end in _MODULE_ENDINGS)
             yield from islice(filter(self._files.is_file, spellings), 1)
 
-    def cleared(self, touches: Sequence[Touch]) -> Iterator[Touch]:
+    def cleared(self, touches: Sequence[Touch]) -> set[str]:
         """Plain code with no doctest, that no settings name. Batches take half the time."""
         if len(touches) < _BATCH:
-            return
-        for start in range(0, len(touches), _BATCH):
-            batch = touches[start : start + _BATCH]
-            if self._shows_no_sign(batch):
-                yield from (touch for touch in batch if self._lies_unnamed(touch.path))
+            return set()
+        files = [t for t in touches if t.reach == "direct" and t.old_mode in _FILE_OR_NONE]
+        self._files.repo.prefetch(touch.old for touch in files if touch.old)
+        _ = self.surveyed  # once, before the work is shared out
+        batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
+        return set().union(*shared_map(self._cleared_in, batches, _BATCHES_FOR_A_PROCESS))
 
-    def _shows_no_sign(self, batch: Sequence[Touch]) -> bool:
-        lists = [listed("words", "check"), listed("words", "helper")]
-        names = words(" ".join(touch.path for touch in batch))
-        if any(names & each for each in [*lists, listed("directories", "maybe-tests")]):
-            return False
-        if is_mock(names) or any(touch.old_mode not in (ABSENT, *REGULAR) for touch in batch):
-            return False
+    def _cleared_in(self, batch: Sequence[Touch]) -> list[str]:
+        files = [touch for touch in batch if self._lies_unnamed(touch.path)]
+        if _has_telling_name(" ".join(touch.path for touch in files)):
+            files = [touch for touch in files if not _has_telling_name(touch.path)]
+        read = self._files.repo.trusted_blob
         try:
-            old = b"\n".join(self._files.repo.blob(touch.old) for touch in batch if touch.old)
+            old = {touch.path: read(touch.old) if touch.old else b"" for touch in files}
         except TooLarge:
-            return False
-        return b">>>" not in old and not self._places.any_sign(
-            {ending(touch.path) for touch in batch}, old
-        )
+            return []
+        if not self._shows_a_sign(old):
+            return list(old)
+        return [path for path, data in old.items() if not self._shows_a_sign({path: data})]
+
+    def _shows_a_sign(self, files: Mapping[str, bytes]) -> bool:
+        data = b"\n".join(files.values())
+        endings = {path[path.rfind(".") :] for path in files}
+        return b">>>" in data or self._places.any_sign(endings, data)
 
     def _lies_unnamed(self, path: str) -> bool:
         if not path.endswith(self._plain_endings) or self._lies_oddly(path):

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from scopeguard.errors import Unreadable
@@ -45,6 +46,11 @@ class Judges:
     def _is_loaded(self, path: str) -> bool:
         return self._glance.is_named_nearby(path) and self.walk.loads(path)
 
+    @property
+    def surveyed(self) -> list[str]:
+        """Every dot file, document, file of settings and link."""
+        return self._glance.surveyed
+
     @cached_property
     def _links(self) -> Found:
         return self._survey.links(self.files.snapshot.tree)
@@ -76,17 +82,13 @@ class Judges:
 
     def suspects(self, touches: Sequence[Touch]) -> list[Touch]:
         """Leaves out, in a large patch, most of the touches that have no standing."""
-        cleared = {touch.path for touch in self._glance.cleared(touches)}
+        cleared = self._glance.cleared(touches)
         if not cleared:
             return list(touches)
-        is_named, runs = self._rest_on(self._imports).may_reach, bool(self._agent_commands)
-        return [
-            touch
-            for touch in touches
-            if touch.path not in cleared
-            or is_named(touch.path)
-            or (runs and self._agents_run(touch.path))
-        ]
+        cleared.difference_update(self._rest_on(self._imports).may_reach(cleared))
+        if self._agent_commands:
+            cleared = set(filterfalse(self._agents_run, cleared))
+        return [touch for touch in touches if touch.path not in cleared]
 
     def set_up_standings(self, path: str) -> list[Standing]:
         """For a file among the tests: whether it is run or loaded, and so is more than a helper."""

@@ -1,23 +1,23 @@
 """What a path's name and place say of it. The words are in policies/places.toml."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
 from typing import Any, Literal
 
 from scopeguard.errors import Unreadable
 from scopeguard.graph import globs
 from scopeguard.graph.files import Files, as_text, base_name, child, parent
-from scopeguard.policy.source import shipped
+from scopeguard.policy.source import shipped_table
 
 # "open" is any other place, such as the root of a flat layout. There only its use tells.
 Place = Literal["product", "samples", "tests", "tooling", "open"]
+_split_words = re.compile(r"[A-Z]?[a-z\d]+|[A-Z\d]+").findall
 _NAMED_PLACES: tuple[Place, ...] = ("product", "samples", "tests", "tooling")
 
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads(shipped(f"{name}.toml").decode())
+    return shipped_table(name)
 
 
 @cache
@@ -37,7 +37,7 @@ def stem(path: str) -> str:
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
-    return frozenset(word.lower() for word in re.findall(r"[A-Z]?[a-z\d]+|[A-Z\d]+", text))
+    return frozenset(map(str.lower, _split_words(text)))
 
 
 def is_named(text: str, *lists: str) -> bool:

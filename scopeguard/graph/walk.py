@@ -147,8 +147,8 @@ class Walk:
         nodes = self._by_path.get(fold(path), ())
         return any(edge.kind == "loads" for node in nodes for _, edge in self._arrivals[node])
 
-    def may_reach(self, path: str) -> bool:
-        return bool(self._globs) or fold(path) in self._by_path
+    def may_reach(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if self._globs or fold(path) in self._by_path]
 
     def routes(self, path: str) -> Iterator[Route]:
         """For each node at this path, the shortest route from each rule's roots."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import re2
 
 from scopeguard.formats.text import file_name
-from scopeguard.markers.table import EVERYWHERE, LANGUAGES, MarkerTable
+from scopeguard.markers.table import EVERYWHERE, GENERATED, LANGUAGES, MarkerTable
 from scopeguard.markers.tampering import signs
 
 BY_ENDING = {ending: table for table in LANGUAGES for ending in table.endings.split()}
@@ -42,7 +42,7 @@ def ending_of(path: str) -> str:
 
 def may_be_code(path: str) -> bool:
     ending = ending_of(path)
-    return (not ending or ending in BY_ENDING) and not path.endswith("pnpm-lock.yaml")
+    return (not ending or ending in BY_ENDING) and not path.endswith(GENERATED)
 
 
 def source_text(path: str, data: bytes) -> SourceText:

@@ -9,6 +9,9 @@ class MarkerTable(NamedTuple):
     network: tuple[str, ...]
 
 
+# Named like code, but written by a program, and often megabytes long.
+GENERATED = ("pnpm-lock.yaml",)
+
 # What follows a suppression's name, up to a reason in words, is the list of what it suppresses.
 HASH = r"#[ \t]*"
 SLASH = r"(?://|/\*+|<!--|^[ \t]*\*?)[ \t]*"

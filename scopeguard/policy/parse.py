@@ -9,7 +9,7 @@ from scopeguard.git.repository import blob_id
 from scopeguard.model import Brief, Rule
 from scopeguard.patterns import Pattern, permitting, restricting
 from scopeguard.policy.levels import every_level, label_problem, stated_levels
-from scopeguard.policy.source import Source, shipped
+from scopeguard.policy.source import Source
 from scopeguard.policy.terms import (
     BUILT_IN_GROUPS,
     GROUP_KINDS,
@@ -36,7 +36,7 @@ def defaults(rules: Mapping[str, Rule]) -> Policy:
 
 @cache
 def _built_in_groups() -> tuple[dict[str, Group], dict[str, Source]]:
-    sources = [Source(f"built-in {name}.toml", shipped(f"{name}.toml")) for name in BUILT_IN_GROUPS]
+    sources = [Source.built_in(name) for name in BUILT_IN_GROUPS]
     groups = {
         name: _extend(Group(), name, table, source)
         for source in sources

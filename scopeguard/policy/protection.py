@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress
+from operator import or_
 from typing import NamedTuple
 
 from scopeguard.model import LINK, SUBMODULE, TREE, Touch
@@ -78,8 +79,8 @@ class Protection:
     def candidates(self, touches: Sequence[Touch]) -> Iterator[Touch]:
         """A quick first pass: the touches of which any pattern speaks."""
         paths = [touch.path for touch in touches]
-        hits = zip(self._matcher.restricted(paths), self._matcher.permitted(paths), strict=True)
-        return compress(touches, map(any, hits))
+        hits = map(or_, self._matcher.restricted(paths), self._matcher.permitted(paths))
+        return compress(touches, hits)
 
     def hits(self, touches: Sequence[Touch]) -> Iterator[tuple[str, Touch, Cover]]:
         """Each touch that a group's patterns cover, with that group's name."""

@@ -3,9 +3,10 @@
 import json
 import pkgutil
 import re
-import tomllib
 from collections.abc import Callable, Sequence
 from typing import Any
+
+import rtoml
 
 from scopeguard import schema
 from scopeguard.errors import CannotJudge
@@ -29,8 +30,21 @@ def shipped(name: str) -> bytes:
     return data
 
 
+def shipped_table(name: str) -> dict[str, Any]:
+    return rtoml.loads(shipped(f"{name}.toml").decode())
+
+
+def _strict_toml(text: str) -> dict[str, Any]:
+    """TOML 1.0, in which the backslash of "src\\x86" is a mistake and no escape."""
+    import tomllib  # with no policy of the user's, a run never needs it
+
+    return tomllib.loads(text)
+
+
 class Source:
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(
+        self, name: str, data: bytes, parse: Callable[[str], dict[str, Any]] = _strict_toml
+    ) -> None:
         self.name = name
         self._mistakes: list[str] = []
         self._globs = 0
@@ -39,11 +53,15 @@ class Source:
             raise InvalidPolicy(f"{name} is larger than {MAX_BYTES >> 20} MiB, the limit.")
         try:
             self.text = data.decode("utf-8-sig")
-            self.document: dict[str, Any] = tomllib.loads(self.text)
+            self.document = parse(self.text)
         except UnicodeDecodeError as error:
             raise InvalidPolicy(f"{name} is not UTF-8. Save it with that encoding.") from error
         except (ValueError, RecursionError) as error:
             raise InvalidPolicy(f"{name} is not valid TOML: {error}.", *self._hints()) from error
+
+    @classmethod
+    def built_in(cls, group: str) -> "Source":
+        return cls(f"built-in {group}.toml", shipped(f"{group}.toml"), rtoml.loads)
 
     def _hints(self) -> list[str]:
         hints = {

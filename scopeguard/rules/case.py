@@ -47,14 +47,16 @@ class Case:
         seen: Observation,
         remedy: str = "Revert it",
         basis: str | None = None,
+        revertible: bool = False,
     ) -> Finding:
         """With no touch, it is about the whole patch, and an approval binds to all of that."""
-        levels = {kind: self.policy.levels[f"{rule}.{kind}"] for kind in (seen.kind, *seen.also)}
-        kind = max(levels, key=lambda each: LEVELS.index(levels[each]))
+        levels, kind = self.policy.levels, seen.kind
+        if seen.also:
+            kind = max((kind, *seen.also), key=lambda k: LEVELS.index(levels[f"{rule}.{k}"]))
         return Finding(
             rule=rule,
             kind=kind,
-            level=levels[kind],
+            level=levels[f"{rule}.{kind}"],
             path=touch.path if touch else None,
             message=seen.message,
             remedy=remedy,
@@ -65,4 +67,5 @@ class Case:
             before=seen.before,
             after=seen.after,
             causes=self.patch.causes(touch) if touch else tuple(self.patch.direct),
+            revertible=revertible,
         )

@@ -11,7 +11,7 @@ from scopeguard.graph.judges import Judges
 from scopeguard.graph.model import STARTS, Standing
 from scopeguard.model import Touch
 from scopeguard.patterns import Pattern
-from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, protection
+from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, Protection, protection
 from scopeguard.policy.terms import BUILT_IN_GROUPS, Policy
 
 Covered = dict[str, list[tuple[Touch, Cover]]]
@@ -44,7 +44,7 @@ class Coverage:
         """By name, exceptions included."""
         return {
             touch: covers_by_name(
-                self._policy, touch.path, not DIRECTORY_LIKE.isdisjoint(touch.modes)
+                self._protection, touch.path, not DIRECTORY_LIKE.isdisjoint(touch.modes)
             )
             for touch in self._protection.candidates(self._patch.touches)
         }
@@ -128,9 +128,9 @@ class Coverage:
         return reachers(self.baseline, old_manifest) <= reachers(self._candidate, new_manifest)
 
 
-def covers_by_name(policy: Policy, path: str, directory: bool = False) -> dict[str, Cover]:
+def covers_by_name(groups: Protection, path: str, directory: bool = False) -> dict[str, Cover]:
     """A manifest or a build file among the tests is no test, unless it is test data."""
-    covers = protection(policy).covers(path, directory)
+    covers = groups.covers(path, directory)
     tests = _protecting(covers).get("tests")
     if tests and tests.is_built_in and not tests.always and not places.is_test_data(path):
         is_wiring = base_name(path) in _BUILD_FILES and "checks" in _protecting(covers)

@@ -1,7 +1,7 @@
 """`suppression` and `network`, and the one pass over source that they share with `tampering`."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from scopeguard.git.repository import TooLarge
@@ -16,10 +16,13 @@ from scopeguard.markers.search import (
 )
 from scopeguard.markers.tampering import signs
 from scopeguard.model import REGULAR, Finding, Kind, Observation, Rule, Touch
+from scopeguard.parallel import shared_map
 from scopeguard.rules.case import Case
 
 if TYPE_CHECKING:
     from scopeguard.rules.tampering_search import TamperingSearch
+
+_FILES_FOR_A_PROCESS = 1000
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -35,13 +38,14 @@ class _Pass:
         self.tampering: TamperingSearch | None = None
 
     def findings(self) -> Iterator[Finding]:
-        for touch in self.case.patch.direct:
-            if touch.new_mode not in REGULAR or touch.old == touch.new:
-                continue
-            if not may_be_code(touch.path):
-                continue
+        touches = [t for t in self.case.patch.direct if t.new_mode in REGULAR and t.old != t.new]
+        if len(touches) > 2 * _FILES_FOR_A_PROCESS:
+            self.case.patch.prefetch()
+            doubtful = shared_map(self._may_hold_markers, touches, _FILES_FOR_A_PROCESS)
+            touches = list(compress(touches, doubtful))
+        for touch in touches:
             try:
-                new = source_text(touch.path, self.case.patch.read(touch.new))
+                new = self._new_version(touch)
                 if suspicions := screen(new):
                     yield from self._search(touch, self._old_version(touch), new, suspicions)
             except TooLarge as error:
@@ -51,6 +55,17 @@ class _Pass:
                         yield self.case.finding(rule, touch, seen)
         if self.tampering:
             yield from self.tampering.findings()
+
+    def _new_version(self, touch: Touch) -> SourceText:
+        if not may_be_code(touch.path):
+            return NO_SOURCE
+        return source_text(touch.path, self.case.patch.read(touch.new))
+
+    def _may_hold_markers(self, touch: Touch) -> bool:
+        try:
+            return screen(self._new_version(touch)) is not None
+        except TooLarge:
+            return True
 
     def _may_tamper(self, path: str) -> bool:
         return ending_of(path) in signs.BY_ENDING and self.case.graph.is_product(path)
@@ -77,13 +92,10 @@ class _Pass:
             self.tampering = self.tampering or TamperingSearch(self.case)
             self.tampering.read(SourceEdit(touch, self._origin(touch), old, new), suspicions)
 
-    @cached_property
-    def _renamed_from(self) -> dict[str, Touch]:
-        patch = self.case.patch
-        return {new: patch.by_path[old] for old, new in patch.renames.items()}
-
     def _origin(self, touch: Touch) -> Touch:
-        return self._renamed_from.get(touch.path, touch) if touch.op == "add" else touch
+        patch = self.case.patch
+        old_path = patch.renamed_from.get(touch.path) if touch.op == "add" else None
+        return patch.by_path[old_path] if old_path else touch
 
     def _old_version(self, touch: Touch) -> SourceText:
         """Under its old name, which counts: what was prose held no markers."""

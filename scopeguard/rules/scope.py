@@ -26,7 +26,7 @@ def check(case: Case) -> Iterator[Finding]:
                 refused.add(touch)
                 remedy = f"Revert {touch.via}" if touch.via else "Revert it"
                 seen = Observation("outside", why[0])
-                yield case.finding("scope", touch, seen, remedy, why[1])._replace(revertible=True)
+                yield case.finding("scope", touch, seen, remedy, why[1], revertible=True)
 
 
 def refusal(policy: Policy, scope: Scope, path: str, directory: bool) -> tuple[str, str] | None:

@@ -1,6 +1,7 @@
 """Changes that hide a judge without touching it. Each is the kind `hidden` of the judge's rule."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
@@ -31,6 +32,7 @@ FINDERS = (
 
 
 def check(case: Case) -> Iterator[Finding]:
+    is_on = cache(case.policy.is_on)
     for finder in FINDERS:
         for touch in finder.suspects(case.patch.touches):
             try:
@@ -39,14 +41,14 @@ def check(case: Case) -> Iterator[Finding]:
                 seen = Observation("unread", f"What this change hides is unknown. {error}")
                 switches = [("checks", seen)]
             for rule, seen in switches:
-                if _is_held(case, rule, touch):
+                if is_on(rule) and _is_held(case, rule, touch):
                     remedy = "Remove it" if touch.op == "add" else "Restore it"
-                    yield case.finding(rule, touch, seen, remedy, BASIS)._replace(revertible=True)
+                    yield case.finding(rule, touch, seen, remedy, BASIS, revertible=True)
 
 
 def _is_held(case: Case, rule: str, touch: Touch) -> bool:
     """Not if the user exempts the path, or if the rule reports the whole file anyway."""
-    if not case.policy.is_on(rule) or case.protection.unprotected(touch.path):
+    if case.protection.unprotected(touch.path):
         return False
     cover = case.protection.covers(touch.path).get(rule)
     if cover and cover.excepted:

@@ -1,11 +1,12 @@
 """Code that is added, or moved, where an old ignore rule covers it. Linters then skip it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from scopeguard.git.ignore import IgnoreRules
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Observation, Touch
+from scopeguard.patterns import fold
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import Switch, directory_of
 
@@ -18,22 +19,39 @@ def suspects(touches: Sequence[Touch]) -> list[Touch]:
 
 
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
-    old, new, path = case.patch.old, case.patch.new, touch.path
-    if not _is_ignored(old, path) or not _is_ignored(new, path):
+    patch, path = case.patch, touch.path
+    if not _was_ignored(case, path) or not _is_ignored(patch.new, path):
         return
-    origin = next((was for was, now in case.patch.renames.items() if now == path), None)
-    directory = directory_of(path)
+    origin, directory = patch.renamed_from.get(path), directory_of(path)
     # Built or vendored code that is tracked in spite of the rule may gain a file.
-    peers = [origin] if origin else [directory + name for name in old.names_in(directory)]
-    if not any(each.endswith(ENDINGS) and _is_ignored(old, each) for each in peers):
+    peers = [origin] if origin else [directory + name for name in patch.old.names_in(directory)]
+    if not any(each.endswith(ENDINGS) and _was_ignored(case, each) for each in peers):
         message = "An ignore rule covers this file, so linters skip it."
         yield "checks", Observation("hidden", message, path)
 
 
+def _was_ignored(case: Case, path: str) -> bool:
+    return any(rules.ignores(path, False) for rules in _old_rules(case))
+
+
 def _is_ignored(side: Snapshot, path: str) -> bool:
-    return any(_rules(side, name).ignores(path, False) for name in (".gitignore", ".ignore"))
+    return any(rules.ignores(path, False) for rules in _new_rules(side))
 
 
-@lru_cache(maxsize=4)
-def _rules(side: Snapshot, name: str) -> IgnoreRules:
-    return IgnoreRules(lambda gitignore: side.read(directory_of(gitignore) + name), [])
+@lru_cache(maxsize=1)
+def _old_rules(case: Case) -> list[IgnoreRules]:
+    """Opening only the directories that have such a file saves a quarter of a large move."""
+    present = {fold(path) for path in case.graph.surveyed}
+    return _rules(lambda path: case.patch.old.read(path) if fold(path) in present else None)
+
+
+@lru_cache(maxsize=1)
+def _new_rules(side: Snapshot) -> list[IgnoreRules]:
+    return _rules(side.read)
+
+
+def _rules(read: Callable[[str], bytes | None]) -> list[IgnoreRules]:
+    def named(name: str) -> IgnoreRules:
+        return IgnoreRules(lambda gitignore: read(directory_of(gitignore) + name), [])
+
+    return [named(".gitignore"), named(".ignore")]

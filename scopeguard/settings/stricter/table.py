@@ -1,10 +1,11 @@
 """The table in tools.toml, which says there what its fields mean."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+import rtoml
 
 from scopeguard.settings.key_patterns import names_exactly
 
@@ -42,7 +43,7 @@ class Tool(NamedTuple):
 
 @cache
 def tools() -> dict[str, Tool]:
-    rows = tomllib.loads(Path(__file__).with_name("tools.toml").read_text(encoding="utf-8"))
+    rows = rtoml.loads(Path(__file__).with_name("tools.toml").read_text(encoding="utf-8"))
     for row in rows.values():
         row["ordered"] = {key: Ordered(**each) for key, each in row.get("ordered", {}).items()}
     return {name: Tool(**row) for name, row in rows.items()}
