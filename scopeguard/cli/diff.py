@@ -46,7 +46,8 @@ def command(
     """Judge what merging CANDIDATE into BASELINE would change, under BASELINE's policy.
 
     With no candidate, the work tree is judged. With no baseline, it is the started task's,
-    else the git setting scopeguard.baseline, else origin/HEAD, main or master.
+    else the git setting scopeguard.baseline, else the first that exists of origin/HEAD, main,
+    master, origin/main and origin/master.
     """
     if decision and not packet:
         raise click.UsageError("--decision is recorded in a packet. Add --packet FILE.")

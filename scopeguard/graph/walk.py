@@ -112,7 +112,7 @@ class Walk:
     def _add(self, source: Node, edge: Edge) -> None:
         if source.format == "agent" and self._is_spelt_out(source, edge):
             edge = _for_agents(edge)
-        elif edge.kind == "reads" and not readers.may_name_files(edge.target.path):
+        elif edge.kind == "reads" and self._leads_nowhere(edge.target.path):
             edge = edge._replace(target=Node(edge.target.path, format="leaf"))
         target = edge.target
         if UNKNOWN in target.path and not self.files.is_file(target.path):
@@ -127,6 +127,12 @@ class Walk:
         ):
             self._meet(target)
             self._arrivals[target].append(Arrival(source, edge))
+
+    def _leads_nowhere(self, path: str) -> bool:
+        """Of a file that is read. A script that lists tests does not use what they use."""
+        places = self.product.places
+        is_test = places.of(path) == "tests" and places.holds_tests(path)
+        return is_test or not readers.may_name_files(path)
 
     @property
     def nodes(self) -> Iterable[Node]:

@@ -342,3 +342,21 @@ def test_a_list_of_sources_that_a_check_uses_may_only_grow(judge_edits):
     text = "SRC = a.c b.c\ntest:\n\tcc $(SRC) && ./a.out\n"
     edits = [("pass", "b.c c.c"), ("review", ""), ("review", "c.c"), ("review", "b.c || true")]
     judge_edits("checks", [(outcome, "Makefile", text, "b.c", new) for outcome, new in edits])
+
+
+def test_the_walk_does_not_go_on_through_tests_that_a_tool_never_runs(standing, workflow):
+    go_test = 'package shop\nfunc TestA(t *testing.T) { exec.Command("scripts/demo.sh") }\n'
+    standing(
+        workflow("go run ./tools/vet; python ci/count.py")
+        | {
+            "go.mod": "module example.com/m\n",
+            "tools/vet/main.go": 'package main\nimport "example.com/m/shop"\n',
+            "shop/shop.go": "package shop\n",
+            "shop/shop_test.go": go_test,
+            "ci/count.py": 'open("tests/test_a.py")\nopen("tests/list.py")\n',
+            "tests/test_a.py": 'def test_a():\n    system("scripts/other.sh")\n',
+            "tests/list.py": 'system("scripts/listed.sh")\n',
+        },
+        ci="scripts/listed.sh",
+        free="scripts/demo.sh scripts/other.sh",
+    )

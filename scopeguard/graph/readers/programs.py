@@ -69,17 +69,21 @@ def _modules(source: ReaderInput, words: tuple[str, ...], language: str) -> list
 
 def _steps(source: ReaderInput, found: list[StringRun], language: str) -> Iterator[Step]:
     is_settings = re.fullmatch(_SETTINGS_FILE, base_name(source.path))
+    lists_commands = re.search("lint-?staged", source.path)
     for literal in found:
         words, keys, callee = literal
         if re.fullmatch(_IMPORTS, callee):
             paths = _modules(source, words, language)
-            paths = [*paths, *_stand_ins(source, words[0], paths, language)]
-            yield from (
-                Edge("imports", Node(path, directory=source.node.directory)) for path in paths
-            )
+            for path in paths:
+                yield Edge("imports", Node(path, directory=source.node.directory))
+            for path in _stand_ins(source, words[0], paths, language):
+                # Go's is a glob, which must not lead the walk into the package's tests.
+                format = "leaf" if language == "go" else ""
+                yield Edge("imports", Node(path, format=format, directory=source.node.directory))
         if re.fullmatch(_IGNORES, callee) or callee == "import" or {"w", "wb"} & {*words}:
             continue
-        if _is_command(literal) or re.search("lint-?staged", source.path):
+        is_command = _is_command(literal)
+        if is_command or lists_commands:
             yield from _command(source, words, callee)
         if re.fullmatch(_JOINS, callee):
             words = (re.sub(r"(?<=.)/+\*?/", "/", "/".join(words)), *words[-1:])
@@ -88,7 +92,7 @@ def _steps(source: ReaderInput, found: list[StringRun], language: str) -> Iterat
                 is_settings or keys[-1].lower() in listed("keys", "always-loading", "programs")
             ):
                 yield from value_steps(source, keys, word)
-            elif not _is_command(literal):
+            elif not is_command:
                 yield from _read(source, word)
 
 
