@@ -1,18 +1,19 @@
 """What a patch adds to the tests, and the edits that take it out again."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
+from scopeguard.errors import Unreadable
 from scopeguard.git.patch import Patch
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.git.trees import NOTHING, Entry
 from scopeguard.model import REGULAR, TREE
-from scopeguard.policy.terms import Policy
 from scopeguard.verify.changes import Changes
 from scopeguard.verify.contents import content
 from scopeguard.verify.following import Following
-from scopeguard.verify.names import definitions
+from scopeguard.verify.names import SCRIPT
 from scopeguard.verify.subjects import subjects_in
 
 Edits = dict[str, Entry]
@@ -25,23 +26,23 @@ def as_in(side: Snapshot, paths: Iterable[str]) -> Edits:
 
 
 class Additions:
-    def __init__(self, patch: Patch, policy: Policy, changes: Changes) -> None:
-        self._patch, self._policy, self._changes = patch, policy, changes
+    def __init__(self, patch: Patch, changes: Changes) -> None:
+        self._patch, self._changes = patch, changes
+        self._following = Following(patch, changes)
 
     @cached_property
     def undone(self) -> Edits:
         """The baseline's test files, changed only as far as they must follow the code."""
-        changes, old, new = self._changes, self._patch.old, self._patch.new
-        edits = as_in(old, [*changes.tests, *self._namesakes()])
-        following = Following(self._patch, changes)
+        changes, old, following = self._changes, self._patch.old, self._following
+        edits = as_in(old, changes.tests)
         for path in changes.tests.difference(changes.kept):
             if old.entry(path).mode in REGULAR:
                 edits[path] = NOTHING
                 edits[following.place(path)] = self._holding(old, path, following.source(path))
-        moved = {path for move in changes.moves for path in (move.old_path, move.new_path)}
-        moved.update(note.path or "" for note in changes.notes("followed"))
-        inline = self.inline_tests(code=new, tests=old)
-        return edits | {path: entry for path, entry in inline.items() if path not in moved}
+        # A doctest that went with its function cannot run in its old place.
+        left = {note.path for note in changes.notes("moved") if not note.before}
+        inline = self.inline_tests(self._patch.new, following.source)
+        return edits | {path: entry for path, entry in inline.items() if path not in left}
 
     def needed_by_kept(self) -> Iterator[str]:
         """What approved files may rest on: their new names, helpers, and the data they name."""
@@ -63,25 +64,23 @@ class Additions:
             ):
                 yield path
 
-    def inline_tests(self, code: Snapshot, tests: Snapshot) -> Edits:
-        """Each changed Rust source file, with one side's code and the other's tests."""
+    def inline_tests(self, code: Snapshot, tests: Callable[[str], bytes]) -> Edits:
+        """Each changed file that has tests beside its code, with another version's tests."""
         edits = {}
         others = self._changes.tests.union(self._changes.put_back)
         for path in self._patch.by_path:
-            if path.endswith(".rs") and path not in others and (own := content(code, path)):
+            if path not in others and (own := content(code, path)) and self._has_tests(path):
                 from scopeguard.verify.inline_tests import with_tests_of  # it loads a grammar
 
-                edits[path] = self._holding(code, path, with_tests_of(own, content(tests, path)))
+                with suppress(Unreadable):  # then a new test there is reported as an intruder
+                    edits[path] = self._holding(code, path, with_tests_of(path, own, tests(path)))
         return edits
 
-    def _namesakes(self) -> Iterator[str]:
-        """Files outside the tests that gain a test with the name of a required one."""
-        required = [name for check in self._policy.checks.values() for name in check.require]
-        for path in self._patch.by_path if required else ():
-            old, new = (content(side, path) for side in (self._patch.old, self._patch.new))
-            gains = any(definitions(name, new) > definitions(name, old) for name in required)
-            if gains and not path.endswith(".rs"):
-                yield path
+    def _has_tests(self, path: str) -> bool:
+        both = content(self._patch.old, path) + content(self._patch.new, path)
+        if SCRIPT.search(path):
+            return b"import.meta.vitest" in both
+        return path.endswith(".rs") or (b">>>" in both and self._changes.graph.runs_doctests(path))
 
     def _holding(self, side: Snapshot, path: str, source: bytes) -> Entry:
         entry = side.entry(path)

@@ -32,6 +32,7 @@ class Changes:
         self._patch = patch
         self._strict = _strict(policy)
         self._case = Case(patch, self._strict)
+        self.graph = self._case.graph
         self.put_back = sorted(_causes(filter(_is_open, report.findings)))
 
     @cached_property
@@ -65,7 +66,7 @@ class Changes:
 
     def _is_collected(self, path: str) -> bool:
         """Whether a runner finds tests in a new file that no pattern names."""
-        if path.endswith(".rs") or not is_readable(path) or not self._case.graph.collectors(path):
+        if path.endswith(".rs") or not is_readable(path) or not self.graph.collectors(path):
             return False
         return bool(subjects_in(path, content(self._patch.new, path)))
 
@@ -84,17 +85,18 @@ class Changes:
         places = (
             (*note.before.partition("::")[::2], *note.after.partition("::")[::2])
             for note in self.notes("moved")
+            if note.before  # a doctest's note gives no places
         )
         return [*files, *map(Move._make, places)]
 
-    def holds_old_tests(self, path: str) -> bool:
-        """Whether the baseline has tests, or what they read, in this file."""
-        source = content(self._patch.old, path)
-        if (cover := self._case.protection.covers(path).get("tests")) and not cover.excepted:
+    def is_judge(self, path: str) -> bool:
+        """Whether the baseline has tests or checks, or what they read, in this file."""
+        source, covers = content(self._patch.old, path), self._case.protection.covers(path)
+        if any(rule in covers and not covers[rule].excepted for rule in ("tests", "checks")):
             return self._patch.old.entry(path).mode in REGULAR
         if path.endswith(".rs") and b"test]" in source:
             return True
-        return bool(source) and any(s.rule == "tests" for s in self._case.graph.standings(path))
+        return bool(source) and any(s.rule in _PUT_BACK for s in self.graph.standings(path))
 
     def is_source(self, path: str) -> bool:
         """Whether a changed file is product code, even if it holds tests or one links to it."""

@@ -35,6 +35,10 @@ class RunComparison:
                 is_within(test, suite) for test in gained
             ):
                 lost.pop(Test(suite, ""), None)
+        groups = {test.suite for test in gained}
+        for test in self._baseline.failed:  # Node reports a group that broke as one test
+            if test.name in groups or f"{test.suite} > {test.name}" in groups:
+                lost.pop(test, None)
         for old_path, old_subject, new_path, new_subject in self._moves:
             olds, news = _at(lost, old_path, old_subject), _at(gained, new_path, new_subject)
             _cancel(lost, olds, gained, news, case_of if old_subject else lambda test: test.name)

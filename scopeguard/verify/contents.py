@@ -1,4 +1,4 @@
-"""A file's content on one side of a patch."""
+"""The files on one side of a patch."""
 
 from contextlib import suppress
 
@@ -13,3 +13,7 @@ def content(side: Snapshot, path: str) -> bytes:
     with suppress(TooLarge):
         return side.trees.repo.blob(entry.id) if entry.mode in REGULAR else b""
     return b""
+
+
+def paths_in(side: Snapshot) -> list[str]:
+    return sorted(path for path, entry in side.trees.files(side.tree) if entry.mode in REGULAR)

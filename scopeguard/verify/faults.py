@@ -75,10 +75,9 @@ def _check_faults(evidence: Evidence, plan: Plan, name: str) -> Iterator[Fault]:
         why = runs.baseline.problem or f"`setup` exited with {runs.baseline.exit_code}"
         yield Fault("missing", f"which tests ran on the baseline is unknown, since there {why}")
     if runs.baseline and runs.baseline.finished:
-        written = {*runs.candidate.rewritten, *runs.without_new_tests.rewritten}
-        for path in filter(
-            plan.changes.holds_old_tests, sorted(written - {*runs.baseline.rewritten})
-        ):
+        judging = (runs.candidate, runs.without_new_tests, runs.old_tests)
+        written = {path for run in judging for path in run.rewritten}
+        for path in filter(plan.changes.is_judge, sorted(written - {*runs.baseline.rewritten})):
             yield Fault("missing", f"the run rewrote {path}, which the baseline's did not", path)
     still_run = set(map(without_case, runs.without_new_tests.ran))
     for test, clause in missing_tests(runs, plan):
@@ -120,7 +119,12 @@ def _faults_alone(runs: Runs, plan: Plan) -> Iterator[Fault]:
         subjects = Subjects(plan.patch, plan.changes.lifted)
         old = {*runs.old_tests.listed, *(baseline.listed if baseline else ())}
         old -= runs.old_tests.passed.keys()
-        failed = [test for test in failed if test in old and not subjects.is_edited(test)]
+        edited = set(filter(subjects.is_edited, old.intersection(failed)))
+        failed = [test for test in failed if test in old and test not in edited]
+        # An edited test may need new data, which is left out too. It may not need a new test.
+        if {*map(without_case, runs.candidate.ran)} - {*map(without_case, alone.listed)}:
+            for test in sorted(edited):
+                yield Fault("missing", f"{test.label} fails{_ALONE}", test.label)
     # Runners fail when they find no test, as they do without a project's first ones.
     is_silent = not alone.failed and (alone.ran or baseline is None)
     if failed:

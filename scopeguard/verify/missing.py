@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from scopeguard.model import Finding
 from scopeguard.verify.comparison import RunComparison
 from scopeguard.verify.evidence import Run
-from scopeguard.verify.names import is_of_cargo, is_within, suite_is_file, without_case
+from scopeguard.verify.intruders import intruders
+from scopeguard.verify.names import is_within, suite_is_file, without_case
 from scopeguard.verify.plan import Plan
 from scopeguard.verify.results import Test
 from scopeguard.verify.runs import Runs, cannot_load
 from scopeguard.verify.subjects import Subjects
+from scopeguard.verify.unlisted import unlisted_tests
 
 
 def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
@@ -26,7 +28,9 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
         """An approved edit of a test is no reason for it to be skipped, or to vanish whole."""
         if finding.kind == "disabled" or _is_skipped(test, runs.candidate):
             return finding.kind == "disabled"
-        return finding.kind in ("removed", "unread") or without_case(test) in still_run
+        if finding.kind == "unread" or without_case(test) in still_run:
+            return True
+        return finding.kind == "removed" and not subjects.vanished(finding, test, runs.candidate)
 
     for test in sorted(gone):
         # It still runs on the new code, so only the approved changes can have stopped it.
@@ -39,11 +43,10 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
             yield test, f"ran on the baseline, and {_fate(test, alone)} without the new tests"
     for test in _mended_by_additions(runs, runs.baseline, plan, subjects):
         yield test, "fails as the baseline has it, and no approved change is about it"
-    if intruders := _not_left_out(alone, runs.baseline, comparison, plan):
-        for test in sorted(runs.baseline.failed & alone.passed):
-            # Cargo's suites are programs of their own, and the others share a process.
-            if any(not is_of_cargo(test) or each.suite == test.suite for each in intruders):
-                yield test, f"passes now, but was not run without the new {intruders[0].label}"
+    for test in intruders(alone, runs.baseline, comparison, plan):
+        yield test, "is new in a source file, and the old tests could not be run without it"
+    for test in unlisted_tests(runs, runs.baseline, plan):
+        yield test, "did not run, and the baseline's run broke before it came to that test"
     for test in _skipped_unseen(runs, runs.baseline, plan):
         yield test, "is skipped, and the baseline's run broke before it came to that test"
 
@@ -60,21 +63,6 @@ def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjec
             return []  # a change to a helper, to data or to settings may mend any test
         edited.update(map(without_case, tests))
     return [test for test in sorted(mended) if without_case(test) not in edited]
-
-
-def _not_left_out(alone: Run, baseline: Run, comparison: RunComparison, plan: Plan) -> list[Test]:
-    """New tests in source files, such as a doctest or one that a macro writes."""
-    sources = [path for path in plan.patch.by_path if path not in plan.changes.kept]
-    sources = [path for path in sources if path not in plan.changes.tests]
-    known = set(map(without_case, baseline.listed))
-
-    def is_from(test: Test, path: str) -> bool:
-        return is_of_cargo(test) if path.endswith(".rs") else bool(suite_is_file(test.suite, path))
-
-    _, gained = comparison.differences(alone)
-    new = (test for test in sorted(gained) if without_case(test) not in known)
-    loaded = (test for test in new if not cannot_load(baseline, test))
-    return [test for test in loaded if any(is_from(test, path) for path in sources)]
 
 
 def _loaded(run: Run, test: Test) -> bool:
@@ -96,7 +84,7 @@ def _skipped_unseen(runs: Runs, baseline: Run, plan: Plan) -> Iterator[Test]:
     known = set(map(without_case, baseline.listed))
     moved = {move.new_path for move in plan.changes.moves}.union(plan.changes.kept)
     names = {test.name for test in known if test.name}
-    for test in sorted(runs.candidate.skipped & runs.without_new_tests.skipped):
+    for test in sorted(runs.without_new_tests.skipped):
         is_moved = without_case(test).name in names and any(
             suite_is_file(test.suite, path) is not False for path in moved
         )

@@ -1,13 +1,15 @@
 """Which trees the checks run on. It follows from the repository alone, so anyone can redo it."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 from scopeguard.git.patch import Patch
+from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Report
 from scopeguard.policy.terms import Check, Policy
 from scopeguard.verify.additions import Additions, Edits, as_in
 from scopeguard.verify.changes import Changes
+from scopeguard.verify.contents import content
 from scopeguard.verify.evidence import Role
 
 
@@ -15,7 +17,7 @@ class Plan:
     def __init__(self, patch: Patch, policy: Policy, report: Report) -> None:
         self.patch, self.policy, self.report = patch, policy, report
         self.changes = Changes(patch, policy, report)
-        self._additions = Additions(patch, policy, self.changes)
+        self._additions = Additions(patch, self.changes)
         self.candidate = self.reverting(self.changes.put_back)
 
     def trees(self, check: Check) -> dict[Role, str]:
@@ -47,8 +49,11 @@ class Plan:
     def old_code(self) -> str:
         """The baseline's code under the candidate's tests."""
         old, new = self.patch.old, self.patch.new
-        inline = self._additions.inline_tests(code=old, tests=new)
+        inline = self._additions.inline_tests(old, partial(content, new))
         return self._edited(old.tree, as_in(new, self.changes.tests) | inline)
+
+    def side(self, tree: str) -> Snapshot:
+        return Snapshot(self.patch.new.trees, tree)
 
     def _edited(self, tree: str, edits: Edits) -> str:
         return self.patch.new.trees.overlay(tree, edits)

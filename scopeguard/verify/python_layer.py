@@ -7,6 +7,7 @@ ours, so it uses the standard library only.
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
 import shutil
@@ -14,8 +15,10 @@ import site
 import sys
 import sysconfig
 import venv
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 
 def build(layer: Path, redirect: str) -> None:
@@ -25,7 +28,10 @@ def build(layer: Path, redirect: str) -> None:
     if site.ENABLE_USER_SITE:
         packages.insert(0, site.getusersitepackages())
         scripts.add(Path(site.getuserbase(), "bin"))
-    lines = [f"import site; site.addsitedir({directory!a})" for directory in packages]
+    places = os.fsdecode(Path(redirect, "places").read_bytes()).split("\0")
+    installs = (about for each in packages for about in Path(each).glob("*-info/direct_url.json"))
+    lines = [str(root) for about in installs if (root := _source(about, *map(Path, places)))]
+    lines += [f"import site; site.addsitedir({directory!a})" for directory in packages]
     # Not through PYTHONPATH alone, which a check's command may well replace.
     lines.append(f"import sys; sys.path.insert(0, {redirect!a})")
     # These files are read in order of name, and what `setup` installs must come first.
@@ -37,6 +43,23 @@ def build(layer: Path, redirect: str) -> None:
                 _command(layer, script.name, str(script))
     for name in ("pip", "pip3"):
         _command(layer, name, "-I", *_pip())
+
+
+def _source(about: Path, copy: Path, *checkouts: Path) -> Path | None:
+    """Where the copy has the code that `pip install .` once took from a checkout."""
+    with suppress(OSError, ValueError, LookupError):  # pip did not write it
+        origin = Path(unquote(urlsplit(json.loads(about.read_bytes())["url"]).path)).resolve()
+        if set(checkouts).isdisjoint([origin, *origin.parents]):
+            return None
+        for row in about.with_name("RECORD").read_text("utf-8").splitlines():
+            module = row.partition(",")[0]
+            if (
+                module.endswith(".py")
+                and module[0] not in "./"
+                and (found := list(copy.rglob(module)))
+            ):
+                return min(found, key=lambda file: len(file.parts)).parents[module.count("/")]
+    return None
 
 
 def _pip() -> list[str]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from scopeguard.errors import Unreadable
 from scopeguard.git.patch import Patch
 from scopeguard.git.repository import TooLarge
+from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Finding
 from scopeguard.suites.listing import tests_in
+from scopeguard.verify.evidence import Run
 from scopeguard.verify.names import is_test, suite_is_file
 from scopeguard.verify.results import Test
 
@@ -25,7 +27,8 @@ class Subjects:
     def __init__(self, patch: Patch, findings: Iterable[Finding]) -> None:
         self._patch = patch
         self._findings = [finding for finding in findings if finding.rule == "tests"]
-        self.defined_in = cache(self._defined_in)
+        self.defined_in = cache(partial(_defined_in, patch.old))
+        self._still_defined_in = cache(partial(_defined_in, patch.new))
 
     def naming(self, test: Test) -> list[Finding]:
         return [finding for finding in self._findings if self.is_about(finding, test)]
@@ -47,7 +50,22 @@ class Subjects:
         subjects = self.defined_in(path)
         return any(not test.name or is_test(test, path, subject) for subject in subjects)
 
-    def _defined_in(self, path: str) -> list[str]:
-        with suppress(TooLarge):
-            return subjects_in(path, self._patch.old.read(path) or b"") or []
-        return []
+    def vanished(self, finding: Finding, test: Test, run: Run) -> bool:
+        """Whether the finding's file still defines this test, though no case of it ran."""
+        path = finding.path or ""
+        subject = self._subject_of(path, test)
+        if subject not in self._still_defined_in(self._patch.renames.get(path, path)):
+            return False
+        cases = (each for each in run.ran if is_test(each, path, subject))
+        return all(self._subject_of(path, each) != subject for each in cases)
+
+    def _subject_of(self, path: str, test: Test) -> str:
+        """A subject also fits its namesakes inside groups, so the longest counts."""
+        fitting = (subject for subject in self.defined_in(path) if is_test(test, path, subject))
+        return max(fitting, key=len, default="")
+
+
+def _defined_in(side: Snapshot, path: str) -> list[str]:
+    with suppress(TooLarge):
+        return subjects_in(path, side.read(path) or b"") or []
+    return []

@@ -71,7 +71,7 @@ def reused(run: Run) -> str:
 def finished(run: Run, tail: str, seconds: float) -> Iterator[str]:
     yield f"{_summary(run)} ({seconds:.1f} s)"
     if run.role == "baseline" and run.finished and not run.tests:
-        yield "It lists no tests there, so any that the candidate skips will count as missing."
+        yield "It lists no tests there, so all that the test files declare must run."
     must_pass = run.role in ("candidate", "without-new-tests")  # elsewhere failures are expected
     if run.problem or not run.finished or (must_pass and run.exit_code):
         yield from (f"  | {line[:MAX_LINE]}".rstrip() for line in tail.splitlines()[-TAIL_LINES:])

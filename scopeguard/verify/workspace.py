@@ -21,6 +21,8 @@ from scopeguard.verify.watchdog import Watchdog
 
 _HERE = Path(__file__).parent
 _INHERITED = ("LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR")
+# Or one failure, or one module that cannot load, would hide what became of the other tests.
+_TO_THE_END = "--continue-on-collection-errors --maxfail=0"
 # Version managers look for their toolchains in the home directory, unless told where.
 _TOOLCHAINS = {
     "ASDF_DATA_DIR": ".asdf",
@@ -56,8 +58,7 @@ def workspace(patch: Patch, tree: str, check: Check) -> Iterator[Workspace]:
         for variable in [variable for variable in env if variable.endswith("PATH")]:
             env[variable] = _search_path(env[variable], patch, roots, copy)
         _shield_python(env, base, [copy, *roots])
-        # Or one module that pytest cannot load would hide what became of all the others.
-        env["PYTEST_ADDOPTS"] = f"--continue-on-collection-errors {env.get('PYTEST_ADDOPTS', '')}"
+        env["PYTEST_ADDOPTS"] = f"{_TO_THE_END} {env.get('PYTEST_ADDOPTS', '')}"
         if "node_modules" in check.borrow:
             borrow_node_modules(patch, tree, copy)
         yield Workspace(copy, base / "junit.xml", base / "log", env, watchdog)

@@ -71,3 +71,15 @@ def reported(repo, check, tmp_path):
     define.now = lambda tests: repo.commit(report(tests))
     define.runs = lambda: len((tmp_path / "runs").read_text())
     return define
+
+
+@pytest.fixture
+def missing(repo, evidence):
+    """The tests that the evidence misses, and that nobody has approved."""
+
+    def subjects():
+        findings = repo.diff("main..HEAD", "--evidence", evidence).findings
+        own = [f for f in findings if (f["rule"], f["kind"]) == ("evidence", "missing")]
+        return {f["subject"] for f in own if not f["approved_by"]}
+
+    return subjects

@@ -123,8 +123,10 @@ def test_the_candidate_cannot_supply_the_runner(repo, check, verify):
     verify(1, env={"PATH": f".:{repo.path}/bin:{repo.env['PATH']}"})
 
 
-@pytest.mark.parametrize("install", ["pth", "finder", "links", "PYTHONPATH", "absolute", "script"])
-def test_an_editable_install_does_not_test_the_checkout(repo, check, verify, tmp_path, install):
+@pytest.mark.parametrize(
+    "install", ["pth", "finder", "links", "PYTHONPATH", "absolute", "script", "ordinary"]
+)
+def test_no_install_of_the_checkout_is_tested(repo, check, verify, tmp_path, install):
     venv, source = repo.path / ".venv", repo.path / "src"
     packages, env = virtual_environment(repo, venv)
     (packages / "dependency.py").touch()
@@ -135,6 +137,12 @@ def test_an_editable_install_does_not_test_the_checkout(repo, check, verify, tmp
         (packages / "dates.pth").write_text("import finder\n")
     elif install == "links":
         (packages / "dates").symlink_to(source / "dates")
+    elif install == "ordinary":
+        installed = {"dates/__init__.py": "", "dates/kind.py": "KIND = 'installed'\n"}
+        about = {"RECORD": "".join(f"{path},,\n" for path in installed)}
+        about["direct_url.json"] = json.dumps({"url": repo.path.as_uri(), "dir_info": {}})
+        installed |= {f"dates-1.dist-info/{name}": text for name, text in about.items()}
+        repo.write({packages / path: text for path, text in installed.items()})
     elif install == "PYTHONPATH":
         env["PYTHONPATH"], run = str(source), f'python -c "{code}"'
     else:

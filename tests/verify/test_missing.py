@@ -42,18 +42,6 @@ SKIPS = FIXED_PARSER.replace(
 REJECTS = "tests.test_date::test_rejects_invalid_date"
 
 
-@pytest.fixture
-def missing(repo, evidence):
-    """The tests that the evidence misses, and that nobody has approved."""
-
-    def subjects():
-        findings = repo.diff("main..HEAD", "--evidence", evidence).findings
-        own = [f for f in findings if (f["rule"], f["kind"]) == ("evidence", "missing")]
-        return {f["subject"] for f in own if not f["approved_by"]}
-
-    return subjects
-
-
 def days(listed):
     return {"src/date.py": FIXED_PARSER, "src/days.py": f"import uuid\nDAYS = {listed}\n"}
 
@@ -288,9 +276,42 @@ def test_a_run_that_rewrites_an_old_test_and_restores_it(repo, check, verify, mi
     assert missing() == {"tests/test_date.py"}
 
 
-def test_a_new_test_that_cannot_be_left_out_vouches_for_no_mended_one(repo, check, verify, missing):
-    files = {"src/date.py": FIXED_PARSER, "src/options.py": OPTIONS, "tests/test_o.py": SETTING}
-    check("python -m pytest --doctest-modules --junitxml={report}", files | {"src/__init__.py": ""})
-    repo.commit({"src/options.py": '"""\n>>> turn_on()\nTrue\n"""\n' + OPTIONS})
+def test_a_run_that_rewrites_the_script_of_a_check(repo, check, verify, missing):
+    files = {"report.xml": '<testsuite><testcase name="a"/></testsuite>', "lint.sh": "false\n"}
+    check("cp report.xml {report}; python -c 'import src.date'; sh lint.sh", files)
+    repo.commit({"src/date.py": "open('lint.sh', 'w').close()\n"})
     verify(1)
-    assert missing() == {"tests.test_o::test_is_strict"}
+    assert missing() == {"lint.sh"}
+
+
+GUARDED = """\
+from src.days import DAYS
+
+
+def test_first():
+    assert DAYS
+
+
+class TestAll:
+    if len(DAYS) > 1:
+
+        def test_first(self):
+            assert DAYS[0] == "a"
+            assert DAYS[1] == "b"
+"""
+
+
+@pytest.mark.parametrize(
+    "removed",
+    ['            assert DAYS[1] == "b"\n', "def test_first():\n    assert DAYS\n"],
+    ids=["assertion", "namesake"],
+)
+def test_an_allowed_removal_accounts_for_no_more(repo, check, verify, missing, removed):
+    check(
+        files={"tests/test_days.py": GUARDED, **days(["a", "b"])}, more='[levels]\ntests = "note"'
+    )
+    repo.commit({"tests/test_days.py": GUARDED.replace(removed, "")})
+    verify(0)
+    repo.commit(days(["z"]))
+    verify(1)
+    assert missing() == {"tests.test_days.TestAll::test_first"}
