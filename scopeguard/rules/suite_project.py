@@ -25,7 +25,7 @@ def project(case: Case, touches: Sequence[Touch]) -> "Project":
         gone=frozenset(touch.path for touch in touches if touch.op == "delete"),
         renames=lambda: case.patch.renames,
         runner=lambda path: case.graph.runner(path),
-        stops_running=partial(_stops_running, case),
+        stops_running=cache(partial(_stops_running, case)),
     )
 
 

@@ -18,9 +18,14 @@ class Alignment:
         self._pair_ends()
         self._pair_by(lambda unit: unit.raw)
         self._split_imports(everything=relocated)
+        if self.gone and self.come:
+            self._pair_changed()
+
+    def _pair_changed(self) -> None:
         self._pair_by(lambda unit: unit.fingerprint if unit.imported else None)
         self._pair_by(_identity, unique=True)
-        self._pair_by(lambda unit: unit.fingerprint)
+        shared = set(map(_identity, self.gone)) & set(map(_identity, self.come))
+        self._pair_by(lambda unit: unit.fingerprint if _identity(unit) in shared else None)
         self._pair_by(_identity)
         self._pair_by(lambda unit: unit.unnamed if unit.role in ("test", "group") else None)
         self._pair_similar()
@@ -49,8 +54,8 @@ class Alignment:
         open_units = [*self.gone, *self.come]
         if not self.gone and not everything:
             self.new = [each for unit in self.new for each in self._split(unit)]
-        elif everything or any(unit.core.role == "import" for unit in open_units):
-            self.partner = {o: n for o, n in self.partner.items() if o.core.role != "import"}
+        elif everything or any(unit.is_import for unit in open_units):
+            self.partner = {o: n for o, n in self.partner.items() if not o.is_import}
             self._taken = set(self.partner.values())
             self.old = [each for unit in self.old for each in self._split(unit)]
             self.new = [each for unit in self.new for each in self._split(unit)]

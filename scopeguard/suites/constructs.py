@@ -10,41 +10,39 @@ A language's `reach.scm` captures them:
     @local        a name of this file alone         @anonymous    holds members of no named class
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
-from tree_sitter import Query, QueryCursor
-
-from scopeguard.formats import syntax
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.query import read_query
 from scopeguard.suites.units import SuiteFile
 
 
-@cache
-def _query(grammar: str, path: Path) -> Query:
-    return syntax.query(grammar, path.read_text())
-
-
-def constructs(file: SuiteFile, region: Code) -> dict[str, list[Code]]:
-    """By the name of their capture, in the order of the text."""
+def constructs(file: SuiteFile, regions: list[Code]) -> dict[str, list[Code]]:
+    """By the name of their capture, in the order of the text. The regions do not overlap."""
     path = file.language.hazards.constructs
     if path is None:
         return {}
-    cursor = QueryCursor(_query(file.tree.grammar.name, path))
-    cursor.set_byte_range(region.start, region.end)
-    found = {}
-    for name, nodes in cursor.captures(file.root.node).items():
-        codes = filter(region.holds, map(file.root.find, nodes))
-        found[name] = sorted(dict.fromkeys(codes), key=lambda code: code.start)
-    return found
+    spans = sorted((region.start, region.end) for region in regions)
+
+    def is_inside(code: Code) -> bool:
+        index = bisect_right(spans, code.start, key=lambda span: span[0]) - 1
+        return index >= 0 and code.end <= spans[index][1]
+
+    found = read_query(file.tree.grammar.name, path).captures(file.root.node, spans)
+    return {
+        name: sorted(filter(is_inside, set(map(file.root.find, nodes))), key=lambda c: c.start)
+        for name, nodes in found.items()
+        if not name.startswith("_")
+    }
 
 
 @lru_cache(maxsize=64)
 def all_constructs(file: SuiteFile) -> dict[str, list[Code]]:
-    return constructs(file, file.root)
+    return constructs(file, [file.root])
 
 
 def construct_doubts(found: dict[str, list[Code]], edit: Edit) -> Iterator[Doubt]:

@@ -184,20 +184,27 @@ def _enclosed(old: Unit, new: Unit | None, around: list[Code]) -> Observation:
 
 def _modified(change: Modified, edit: Edit) -> Observation:
     old, new = change.old, change.new
-    before = Counter(fingerprint(old.codes, change.old_holes))
-    after = Counter(fingerprint(new.codes, change.new_holes))
-    gained = b" ".join(t for t in after - before if isinstance(t, bytes) and t[:1] not in b"\"'")
     verb, kinds = "changed", kinds_of_modified(old, new, edit)
     if old.role in ("test", "group") and new.role != old.role:
         verb, kinds = f"is no longer a {old.role}", ("removed",)
-    elif may_skip(gained.decode(errors="replace"), new):
+    elif _gains_a_skip(change):
         verb, kinds = "may now be skipped, or allowed to fail", ("disabled", *kinds)
-    elif not old.imported and exit_in(new, edit.names) and not exit_in(old, edit.old_names):
-        kinds = ("disabled", *kinds) if old.routine else kinds
+    elif old.routine and not old.imported and exit_in(new, edit.names):
+        kinds = kinds if exit_in(old, edit.old_names) else ("disabled", *kinds)
     seen = _observation(kinds, f"{_name(old, 'in', verb)}.", old, new)
     return seen._replace(
         old=_head_lines(old, change.old_holes), new=_head_lines(new, change.new_holes)
     )
+
+
+def _gains_a_skip(change: Modified) -> bool:
+    old, new = change.old, change.new
+    if not may_skip(new.raw.decode(errors="replace"), new):
+        return False
+    before = Counter(fingerprint(old.codes, change.old_holes))
+    after = Counter(fingerprint(new.codes, change.new_holes))
+    gained = b" ".join(t for t in after - before if isinstance(t, bytes) and t[:1] not in b"\"'")
+    return may_skip(gained.decode(errors="replace"), new)
 
 
 def _head_lines(unit: Unit, holes: list[Code]) -> Lines:

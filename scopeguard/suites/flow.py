@@ -4,7 +4,8 @@ whether old tests can see it too."""
 import re
 from collections.abc import Iterator
 
-from scopeguard.suites.names import Binding, Names
+from scopeguard.suites.names import Names
+from scopeguard.suites.scopes import Binding
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
@@ -239,6 +240,5 @@ def _returned(function: Code) -> Iterator[Code]:
     for body in function.parts("body"):
         if body.role != "block":
             yield body
-        for code in outside_functions(body):
-            if code.role in ("exit", "pause"):
-                yield from code.children
+        for code in outside_functions(body, "exit", "pause"):
+            yield from code.children

@@ -15,10 +15,13 @@ Kinds = tuple[str, ...]
 
 def is_assertion(unit: Unit) -> bool:
     """Also `with raises(...)`, and an `if` that only fails."""
-    inner = [each for block in unit.blocks for each in unit.file.units(block)]
-    in_head = any(not any(block.holds(c) for block in unit.blocks) for c in checks(unit))
-    fails = unit.role == "branch" and bool(inner) and all(e.role == "assertion" for e in inner)
-    return unit.role != "test" and (in_head or (fails and not unit.file.language.hoists))
+    if unit.role == "test":
+        return False
+    if unit.role == "branch" and not unit.file.language.hoists:
+        inner = [each for block in unit.blocks for each in unit.file.units(block)]
+        if inner and all(each.role == "assertion" for each in inner):
+            return True
+    return any(checks(unit, into_blocks=False))
 
 
 def checks_through_helper(old: Unit, edit: Edit) -> bool:
@@ -58,9 +61,9 @@ def expectation_kinds(unit: Unit, edit: Edit) -> Kinds:
     if any(is_assertion(each) for each in unit.lineage() if each.routine):
         return ("expectation",)
     names = edit.names if unit.file is edit.new else edit.old_names
-    is_plain = not any(code.role == "call" for code in outside_functions(unit.code))
     for binding in names.bound_by(unit) if unit.role == "variable" else ():
         users = (unit.file.unit_at(code) for code in names.uses(binding))
+        is_plain = not any(outside_functions(unit.code, "call"))
         is_expected = is_plain or binding.name.lower().startswith(("expect", "want"))
         if is_expected and (unit.routine is None or any(u and checks(u) for u in users)):
             return ("expectation",)
@@ -89,7 +92,7 @@ def kinds_of_modified(old: Unit, new: Unit, edit: Edit) -> Kinds:
         return ("disabled", "setup")
     if old.role in ("branch", "loop", "statement") and (checks(old) or any(old.tests())):
         return ("setup", "disabled", "expectation")
-    values = (fingerprint(unit.core.parts("value") or [unit.core]) for unit in (old, new))
-    if len(set(values)) == 1:
+    if not (expects := (*expectation_kinds(old, edit), *expectation_kinds(new, edit))):
         return ("setup",)
-    return (*expectation_kinds(old, edit), *expectation_kinds(new, edit), "setup")
+    before, after = (fingerprint(unit.core.parts("value") or [unit.core]) for unit in (old, new))
+    return ("setup",) if before == after else (*expects, "setup")

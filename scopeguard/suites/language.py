@@ -6,7 +6,6 @@ with care. Names are dotted paths, with imports and aliases resolved: `mock.patc
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -15,6 +14,7 @@ from scopeguard.suites.globs import NOTHING, Globs
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import last_word
 from scopeguard.suites.syntax.grammar import Grammar
+from scopeguard.suites.syntax.table import Table
 
 FullName = tuple[str, ...]  # with the namespaces and classes around it
 
@@ -39,8 +39,7 @@ class VersionFiles(Protocol):
     def tests_mentioning(self, word: str) -> dict[str, bytes]: ...
 
 
-@dataclass(frozen=True)
-class Runner:
+class Runner(Table):
     name: str  # as the graph calls it
     isolates: bool = False  # each file gets modules and globals of its own
     searches: bool = False  # it looks for tests in every directory, and not only in packages
@@ -71,8 +70,7 @@ class Runner:
     pure: Globs = NOTHING  # calls that only build a value
 
 
-@dataclass(frozen=True)
-class Hazards:
+class Hazards(Table):
     """What the interference lint looks for. Each name must end in a whole word."""
 
     forbidden: Globs = NOTHING  # reach every test in the process
@@ -109,8 +107,7 @@ def imports_by_query(statement: Code) -> Iterator[Import]:
         yield Import(alias.text if alias else last_word(path), module, member, path, statement)
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Table):
     name: str
     grammar: Grammar
     runners: tuple[Runner, ...]
@@ -175,6 +172,6 @@ class Language:
     @cached_property
     def tests(self) -> Runner:
         """All the runners' tables in one. A file is read alike, whichever runs it."""
-        tables = [field.name for field in fields(Runner) if field.type is Globs]
+        tables = [name for name, kind in Runner.__annotations__.items() if kind is Globs]
         merged = {n: sum((getattr(r, n) for r in self.runners), NOTHING) for n in tables}
-        return Runner("any", False, False, **merged)
+        return Runner(name="any").but(**merged)

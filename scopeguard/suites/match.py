@@ -81,7 +81,7 @@ class _Matcher:
         before, after = _holes(old, self.old_names), _holes(new, self.new_names)
         if [hole.role for hole in before] != [hole.role for hole in after]:
             before, after = _bodies(old, new)
-        if fingerprint(old.codes, before) != fingerprint(new.codes, after):
+        if _differ(old, new, before, after):
             if _is_renamed(old, new, before, after):
                 yield Renamed(old, new)
             else:
@@ -109,10 +109,17 @@ def _holes(unit: Unit, names: Names) -> list[Code]:
     """The parts of a statement that are compared item by item."""
 
     def is_hole(code: Code) -> bool:
-        return code.role == "block" or (code.role == "list" and tables.is_table(code, names))
+        return code.role == "block" or tables.is_table(code, names)
 
-    inside = (each for code in unit.codes for each in code.walk(lambda c: not is_hole(c)))
-    return [code for code in inside if is_hole(code)]
+    found = (c.search("block", "list", enter=lambda each: not is_hole(each)) for c in unit.codes)
+    return [code for each in found for code in each if is_hole(code)]
+
+
+def _differ(old: Unit, new: Unit, before: list[Code], after: list[Code]) -> bool:
+    """Apart from what stands in their holes."""
+    if not before:
+        return old.fingerprint != new.fingerprint
+    return fingerprint(old.codes, before) != fingerprint(new.codes, after)
 
 
 def _bodies(old: Unit, new: Unit) -> tuple[list[Code], list[Code]]:

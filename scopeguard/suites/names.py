@@ -1,12 +1,13 @@
 """What the names in a file refer to, and which of its code is new."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import
+from scopeguard.suites.scopes import Binding, Scopes
 from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
@@ -15,40 +16,12 @@ from scopeguard.suites.syntax.expressions import (
     chain,
     is_label,
     key_of,
-    targets,
     unwrapped,
     whole_pattern,
-    wrapped,
 )
 from scopeguard.suites.units import SuiteFile, Unit
 
 _MAX_ALIASES = 8
-_DEFINITIONS = ("function", "class", "type")
-
-
-class Binding(NamedTuple):
-    name: str
-    code: Code  # where the name is spelt
-    binder: Code  # the definition, variable, loop, parameter list or import
-    scope: Code
-    imported: Import | None = None
-
-    @property
-    def value(self) -> Code | None:
-        """What it is given, or taken out of."""
-        value = self.binder.part("value")
-        while value and value.role == "variable":  # `a = b = 1`
-            value = value.part("value")
-        return value and unwrapped(value)
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether it is given the value itself, and not a part of it."""
-        return (
-            self.binder.role != "loop"
-            and len([*targets(whole_pattern(self.code))]) == 1
-            and (self.binder.has_part("binds", self.code) or wrapped(self.code) is not self.code)
-        )
 
 
 class Ref(NamedTuple):
@@ -68,15 +41,14 @@ class Ref(NamedTuple):
         return self.path in table
 
 
-class Names:
+class Names(Scopes):
     def __init__(self, file: SuiteFile, new: Iterable[Unit] | None = ()) -> None:
         """`new` is what the patch adds to the file: None for all of it."""
-        self.file, self.tree, self.language = file, file.tree, file.language
+        super().__init__(file)
         self.all_new = new is None
         units = list(new or ())
         self._new_imports = {(unit.code, unit.name) for unit in units if unit.imported}
         self._spans = sorted((unit.start, unit.end) for unit in units if not unit.imported)
-        self._declared: dict[tuple[Code, str], list[Binding]] = {}
 
     def is_new(self, code: Code) -> bool:
         return self.is_new_at(code.start)
@@ -99,10 +71,6 @@ class Names:
             return False
         return all(each.binder.role == "function" for each in self.lookup(code))
 
-    def offsets(self, word: str, within: Code) -> list[int]:
-        found = self.tree.offsets(word)
-        return found[bisect_left(found, within.start) : bisect_left(found, within.end)]
-
     def mentions(self, word: str, within: Code, new: bool | None = None) -> Iterator[Code]:
         """The names, labels and strings that spell a word: all, or the new ones, or the old."""
         for offset in self.offsets(word, within):
@@ -110,92 +78,6 @@ class Names:
                 code = self.tree.at(offset)
                 if code.kind not in self.tree.grammar.comments:
                     yield code
-
-    def binding(self, name: Code) -> Binding | None:
-        """What this place declares, if it declares its name."""
-        if name.role not in ("name", "label") or name.parent is None:
-            return None
-        pattern = whole_pattern(name)
-        for binder in (pattern.parent, pattern.parent and pattern.parent.parent):
-            if binder and binder.role in _DEFINITIONS and binder.has_part("name", name):
-                return Binding(name.text, name, binder, self._scope_around(binder))
-            if binder and (binder.has_part("binds", pattern) or binder.has_part("binds", name)):
-                return Binding(name.text, name, binder, self._scope_of(binder))
-        return None
-
-    def _scope_around(self, code: Code) -> Code:
-        scopes = self.tree.grammar.scopes
-        return next((each for each in code.ancestors() if each.kind in scopes), self.file.root)
-
-    def _scope_of(self, binder: Code) -> Code:
-        if binder.part("hoists") or (binder.parent and binder.parent.part("hoists")):
-            return binder.enclosing("function") or self.file.root
-        return binder if binder.kind in self.tree.grammar.scopes else self._scope_around(binder)
-
-    def declared(self, scope: Code, name: str) -> list[Binding]:
-        if (scope, name) not in self._declared:
-            found = (each for each in self._candidates(scope, name) if each.scope is scope)
-            self._declared[scope, name] = list({each.code: each for each in found}.values())
-        return self._declared[scope, name]
-
-    def _candidates(self, scope: Code, name: str) -> Iterator[Binding]:
-        skip_to = 0
-        for offset in self.offsets(name, scope):
-            if offset < skip_to:
-                continue
-            outer = self._definition_at(scope, offset)
-            body = outer and outer.part("body")
-            if outer and body and body.start <= offset < body.end:
-                skip_to = outer.end
-            elif outer and outer.role == "import":
-                yield from (each for each in self._imported(outer) if each.name == name)
-            elif (binding := self.binding(self.tree.at(offset))) and binding.name == name:
-                yield binding
-
-    def _definition_at(self, scope: Code, offset: int) -> Code | None:
-        """The outermost definition or import in a scope that holds this place."""
-        grammar, code = self.tree.grammar, scope
-        target = scope.node.named_descendant_for_byte_range(offset, offset + 1)
-        while target and (node := code.node.child_with_descendant(target)):
-            # Only a scope or a statement can be one, so others need no role.
-            is_statement = code.kind in grammar.blocks or code.kind in grammar.flat
-            code = code.child(node)
-            if (is_statement or code.kind in grammar.scopes) and code.role in (
-                *_DEFINITIONS,
-                "import",
-            ):
-                return code
-            if node == target:
-                break
-        return None
-
-    def _imported(self, statement: Code) -> list[Binding]:
-        scope = self._scope_around(statement)
-        names = self.file.imports(statement)
-        return [Binding(each.name, each.code, statement, scope, each) for each in names]
-
-    def lookup(self, name: Code) -> list[Binding]:
-        """Every binding that a name may refer to."""
-        text, in_function = name.text, False
-        if self.tree.text[name.start - 1 : name.start] == b"\\":
-            return []  # PHP's `\A` is the global one
-        inner: list[Binding] = []
-        for scope in name.ancestors():
-            if scope.kind not in self.tree.grammar.scopes and scope.parent:
-                continue
-            if scope.role != "class" or self.language.class_scope or not in_function:
-                found = self.declared(scope, text)
-                if scope.parent and not self.language.hoists and scope.enclosing("function"):
-                    found = [each for each in found if each.code.start <= name.start]
-                if inner:
-                    found = [each for each in found if each.binder.part("outward")]
-                if found and not all(each.binder.part("outward") for each in found):
-                    return found
-                inner = found or inner
-            if inner and scope.part("name"):
-                break  # a named function or a class sees no locals from outside
-            in_function = in_function or scope.role == "function"
-        return inner
 
     def resolve(self, code: Code, aliases: int = _MAX_ALIASES) -> Ref:
         path, bindings = self._resolve(code, aliases)
@@ -234,20 +116,6 @@ class Names:
         path, bindings = self._resolve(given[0], aliases - 1)
         member = given[1].unquoted if given[1:] and given[1].role == "string" else UNKNOWN
         return Ref(f"{path}.{member}{rest.removeprefix('()')}", bindings)
-
-    def bound_by(self, unit: Unit) -> list[Binding]:
-        """The names that a statement gives to the code around it."""
-        if unit.core.role == "import":
-            own = self._imported(unit.core)
-            return [each for each in own if each.name and unit.imported in (None, each.imported)]
-        found: list[Binding] = []
-        for code in unit.code.walk(lambda each: each.role not in (*_DEFINITIONS, "import")):
-            name = code.part("name") if code.role in _DEFINITIONS else code
-            if code.role == "import":
-                found += self._imported(code)
-            elif name and (binding := self.binding(name)):
-                found.append(binding)
-        return [each for each in found if each.name and each.scope.depth < unit.code.depth]
 
     def uses(self, binding: Binding, new: bool | None = None) -> Iterator[Code]:
         """The places that refer to a binding's name in its scope, or declare it there again."""

@@ -68,8 +68,7 @@ def _of_new_file(edit: Edit) -> Iterator[Observation]:
 
 def _by_shape(regions: list[Code], edit: Edit) -> Iterator[Doubt]:
     """The part of the lint that needs a language's own query, or other files."""
-    for region in regions if edit.language.hazards.constructs else ():
-        found = constructs(edit.new, region)
+    if found := constructs(edit.new, regions):
         yield from construct_doubts(found, edit)
         yield from namesake_doubts(found, edit)
     yield from conditional_doubts(edit.names) if regions else ()

@@ -12,7 +12,7 @@ from scopeguard.suites.syntax.code import words_in
 from scopeguard.suites.units import SuiteFile
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Version:
     """The baseline or the candidate. Each file is read and parsed once a run."""
 
@@ -21,6 +21,7 @@ class Version:
     names_in: Callable[[str], list[str]]
     test_paths: Callable[[], Iterable[str]]
     _files: dict[str, SuiteFile | None] = field(default_factory=dict)
+    _located: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     _mentions: dict[str, dict[str, bytes]] = field(default_factory=dict)
 
     @cached_property
@@ -66,8 +67,11 @@ class Version:
 
     def locate(self, imported: Import, file: SuiteFile) -> list[str]:
         """The repository's files that an import loads."""
-        paths = dict.fromkeys(file.language.locate(imported, file.path, self))
-        return [path for path in paths if self.has(path)]
+        key = file.path, imported.module, imported.member, imported.path
+        if key not in self._located:
+            paths = dict.fromkeys(file.language.locate(imported, file.path, self))
+            self._located[key] = [path for path in paths if self.has(path)]
+        return self._located[key]
 
     def files_above(self, file: SuiteFile) -> Iterator[str]:
         """Those that act on every test in this one's directory, such as `conftest.py`."""
@@ -79,7 +83,7 @@ class Version:
                     yield posixpath.join(directory, name)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Project:
     old: Version
     new: Version
@@ -89,6 +93,8 @@ class Project:
     runner: Callable[[str], str | None]  # whose file a path would be
     # Why the tests of one path may not all run under another, or under other names; or None.
     stops_running: Callable[[str, str], str | None]
+    # What loading a module does, which each test file that imports it asks.
+    surveys: dict[tuple[str, bool], tuple[str | None, set[str]]] = field(default_factory=dict)
 
     @cached_property
     def added(self) -> frozenset[str]:

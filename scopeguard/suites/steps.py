@@ -10,32 +10,37 @@ from scopeguard.suites.units import Unit
 _CATCHES = r"(?i)raise|throw|warn|suppress|assert|expect|error|fail"
 
 
-def checks(unit: Unit) -> list[Code]:
+def checks(unit: Unit, into_blocks: bool = True) -> list[Code]:
     """The outermost assertions in a unit."""
     assertions = unit.file.language.tests.assertions
 
     def is_check(code: Code) -> bool:
         return code.role == "assertion" or (code.role == "call" and spelt(code) in assertions)
 
-    return [code for code in unit.code.walk(lambda each: not is_check(each)) if is_check(code)]
+    def is_entered(code: Code) -> bool:
+        return into_blocks if code.role == "block" else not is_check(code)
+
+    roles = ("assertion", "call") if into_blocks else ("assertion", "call", "block")
+    return list(filter(is_check, unit.code.search(*roles, enter=is_entered)))
 
 
 def exit_in(unit: Unit, names: Names, *allowed: str) -> Code | None:
     """What can end the unit's test early, or change how it ends. `allowed` are keywords."""
-    token_lists, exits = names.tree.grammar.token_lists, names.language.tests.exits
-    for code in outside_functions(unit.code):
+    exits = names.language.tests.exits
+    for code in outside_functions(unit.code, "pause", "cleanup", "exit", "tokens"):
         if code.role == "pause" or (code.role == "cleanup" and code is unit.core):
             return code
         if code.role == "exit" and not code.text.startswith(allowed or "\0"):
             loop = code.enclosing("loop") if code.text.startswith(("break", "continue")) else None
             if not (loop and unit.code.holds(loop)):
                 return code
-        elif code.kind in token_lists and any(n.type == "return" for n in code.node.children):
+        elif code.role == "tokens" and any(n.type == "return" for n in code.node.children):
             return code
-    for code in unit.code.walk(lambda each: not _is_subtest(each, names)):
+    roles = ("call", "name") if names.language.bare_calls else ("call",)
+    for code in unit.code.search(*roles, enter=lambda each: not _is_subtest(each, names)):
         if code.role == "call" and (spelt(code) in exits or names.resolve(code).path in exits):
             return code
-        if names.is_bare_call(code) and code.text in exits:
+        if code.role == "name" and code.text in exits and names.is_bare_call(code):
             return code
     return None
 

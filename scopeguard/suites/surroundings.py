@@ -86,7 +86,7 @@ def _is_for_effect(unit: Unit) -> bool:
         return False
     if unit.imported and (unit.imported.only_type or language.is_library(unit.imported)):
         return False
-    acts = unit.imported or any(code.role == "call" for code in outside_functions(unit.code))
+    acts = unit.imported or any(outside_functions(unit.code, "call"))
     return bool(acts) and all(unit.start <= at < unit.end for at in file.tree.offsets(unit.name))
 
 

@@ -134,8 +134,7 @@ class Unit:
     @cached_property
     def blocks(self) -> list[Code]:
         """The outermost blocks in it: its body, its branches, its callbacks."""
-        inside = (c for code in self.codes for c in code.walk(lambda each: each.role != "block"))
-        return [code for code in inside if code.role == "block"]
+        return [c for code in self.codes for c in code.search("block", enter=lambda _: False)]
 
     def descendants(self, into_routines: bool = True) -> Iterator["Unit"]:
         """Itself, and the units in it."""
@@ -175,6 +174,10 @@ class Unit:
         """Its text up to its body."""
         end = self.body.start if self.body else self.end
         return self.file.tree.text[self.code.start : end].decode(errors="replace")
+
+    @property
+    def is_import(self) -> bool:
+        return self.code.has_role("import", "wrapper") and self.core.role == "import"
 
     @property
     def is_member(self) -> bool:
@@ -295,7 +298,7 @@ class SuiteFile:
         """With a unit for each name that is imported."""
         result = []
         for unit in units:
-            whole = unit.imported or unit.core.role != "import" or unit.code.node.has_error
+            whole = unit.imported or not unit.is_import or unit.code.node.has_error
             names = [] if whole else self.imports(unit.core)
             result += [Unit(self, unit.block, unit.codes, each) for each in names] or [unit]
         return result

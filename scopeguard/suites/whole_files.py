@@ -37,15 +37,15 @@ def new_file_doubts(edit: Edit) -> Iterator[Doubt]:
             message = f"The new {name} can steer other files' tests."
             yield Doubt(message, binding.code, ("interference",))
     if posixpath.basename(file.path) == language.package_file:
-        for code in (code for code in outside_functions(file.root) if code.role == "name"):
+        for code in outside_functions(file.root, "name"):
             is_hook = code.text in language.hazards.package_wide and names.binding(code)
             if is_hook or code.text in language.tests.skips:
                 yield Doubt("This can skip every test in the package.", code, _SKIPS)
     # A hook outside any group runs around every test in the process.
     if not language.hazards.skips_from_hook.last_words.isdisjoint(file.tree.words):
         hooks = (u for u in file.units(file.root) if u.role == "hook" and u.core.role == "call")
-        for code in (code for hook in hooks for code in hook.code.walk()):
-            if code.role == "call" and spelt(code) in language.hazards.skips_from_hook:
+        for code in (code for hook in hooks for code in hook.code.search("call")):
+            if spelt(code) in language.hazards.skips_from_hook:
                 yield Doubt("This hook can skip every test.", code, _SKIPS)
     modules = edit.project.added_modules & file.tree.words if language.imports_run else set()
     for statement in file.units(file.root) if modules else ():

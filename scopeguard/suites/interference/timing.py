@@ -87,8 +87,8 @@ def _is_reached(first: Code, later: Code, names: Names) -> bool:
         return False
     exits = names.language.tests.exits
     return not any(
-        code.role == "exit" or (code.role == "call" and spelt(code) in exits)
-        for code in outside_functions(unit.block)
+        code.role == "exit" or spelt(code) in exits
+        for code in outside_functions(unit.block, "exit", "call")
         if first.end <= code.start < later.start
     )
 
@@ -118,4 +118,4 @@ def _pauses(routine: Unit) -> list[Code]:
     """Where a fixture or a context manager hands over to the test."""
     if not routine.marks or routine.body is None or b"yield" not in routine.raw:
         return []
-    return [code for code in outside_functions(routine.body) if code.role == "pause"]
+    return list(outside_functions(routine.body, "pause"))

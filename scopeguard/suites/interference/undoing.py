@@ -82,7 +82,7 @@ class Undoing:
     def _writes_in(self, unit: Unit) -> Iterator[Write]:
         for written in self.names.tree.write_targets(unit.code):
             yield from map(Write, targets(written))
-        for call in (code for code in unit.code.walk() if code.role == "call"):
+        for call in unit.code.search("call"):
             if spelt(call) in self.hazards.setters:
                 yield from (Write(first, call) for first in arguments(call)[:1])
             elif last_word(spelt(call)) in self.hazards.mutators and (owner := receiver(call)):
@@ -149,7 +149,7 @@ class Undoing:
     def _reset_by(self, hook: Unit) -> Iterator[str]:
         for written in self.names.tree.write_targets(hook.code):
             yield from (spelt(target).removesuffix(".length") for target in targets(written))
-        for call in (code for code in hook.code.walk() if code.role == "call"):
+        for call in hook.code.search("call"):
             owner, _, method = spelt(call).rpartition(".")
             yield from [owner] if owner and re.search(_RESETS, method) else []
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.interference import timing
 from scopeguard.suites.interference.undoing import Undoing, Write
-from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.scopes import Binding
+from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import (
     call_of,
     call_taking,
@@ -27,7 +28,9 @@ def check(region: Code, undoing: Undoing) -> Iterator[Doubt]:
             if is_shared(target, undoing):
                 yield from unless_undone(Write(target), undoing)
     if names.language.open_functions and not names.all_new:
-        for code in region.walk():
+        words = sorted(words_in(region.raw) & names.outside_new_code)
+        watched = (word for word in words if _is_old_test_or_iterator(word, undoing))
+        for code in (code for word in watched for code in names.mentions(word, region)):
             if code.role == "name" and not is_label(code):
                 yield from _check_old_name(code, undoing)
     if names.language.long_lived and "scope" in names.tree.words:
@@ -74,18 +77,30 @@ def _is_part_of_shared(target: Code, undoing: Undoing) -> bool:
     return any(names.mentions(last_word(spelt(target)), names.file.root, new=False))
 
 
+def _is_old_test_or_iterator(word: str, undoing: Undoing) -> bool:
+    bindings = undoing.names.declared(undoing.file.root, word)
+    return any(_is_iterator(each, undoing) or _is_test(each, undoing) for each in bindings[-1:])
+
+
+def _is_iterator(binding: Binding, undoing: Undoing) -> bool:
+    value = binding.value
+    return bool(value and (value.part("lazy") or spelt(value) in undoing.hazards.iterators))
+
+
+def _is_test(binding: Binding, undoing: Undoing) -> bool:
+    unit = undoing.file.unit_at(binding.code)
+    return unit is not None and unit.role in ("test", "group")
+
+
 def _check_old_name(use: Code, undoing: Undoing) -> Iterator[Doubt]:
     """An old test that is handed on can be marked. An old iterator can be used up."""
     names = undoing.names
-    if use.text not in names.outside_new_code:
-        return
     bindings = names.lookup(use)
     if not bindings or names.is_new_binding(old := bindings[-1]) or old.scope.parent:
         return
-    unit, value = names.file.unit_at(old.code), old.value
-    if value and (value.part("lazy") or spelt(value) in undoing.hazards.iterators):
+    if _is_iterator(old, undoing):
         yield Doubt(f"New code can use up {old.name}, which old tests read.", use, KINDS)
-    if unit is None or unit.role not in ("test", "group"):
+    if not _is_test(old, undoing):
         return
     if use.parent and use.parent.role == "member":
         use = use.parent
@@ -102,7 +117,9 @@ def _check_open_patches(region: Code, undoing: Undoing) -> Iterator[Doubt]:
     names, guards = undoing.names, undoing.hazards.guards
     for pause in map(names.tree.at, names.offsets("yield", region)):
         for context in (code for code in pause.ancestors() if code.role == "context"):
-            calls = (code for value in context.parts("value") for code in outside_functions(value))
-            patches = any(code.role == "call" and spelt(code) in guards for code in calls)
+            calls = (
+                c for value in context.parts("value") for c in outside_functions(value, "call")
+            )
+            patches = any(spelt(code) in guards for code in calls)
             if patches and timing.outlasts_tests(pause, names):
                 yield Doubt("A new fixture keeps a patch on for other tests.", context, KINDS)

@@ -105,7 +105,9 @@ def module_doubts(imported: Import, edit: Edit) -> Iterator[Doubt]:
         try:
             if len(seen) > MAX_MODULES:
                 raise Unreadable(f"that loads over {MAX_MODULES} more")
-            reason, onward = _survey(path, edit)
+            if (path, edit.is_new) not in project.surveys:
+                project.surveys[path, edit.is_new] = _survey(path, edit)
+            reason, onward = project.surveys[path, edit.is_new]
         except Unreadable as error:
             reason, onward = f"cannot be read: {error}", set()
         if reason:

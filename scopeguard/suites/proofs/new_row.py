@@ -35,7 +35,7 @@ def _doubts_in_test(row: Unit, edit: Edit) -> list[Doubt]:
     """The row is built before the old ones run, so it may not work on the test's own objects."""
     if code := exit_in(row, edit.names):
         return [Doubt("The new row can end the test.", code, ("disabled",))]
-    for call in (code for code in outside_functions(row.code) if code.role == "call"):
+    for call in outside_functions(row.code, "call"):
         owner = receiver(call)
         bindings = edit.names.lookup(owner) if owner and owner.role == "name" else []
         is_local = any(not each.imported and each.scope.parent for each in bindings)
@@ -62,12 +62,12 @@ def _prove_text_rows(change: Modified, edit: Edit) -> list[Doubt] | None:
     ):
         return [Doubt("A row of another shape changes how the old rows are read.")]
     known = {code.text for code in old.walk()}
-    active = (code for code in new.walk() if code.role in ("call", "assign", "function"))
+    active = new.search("call", "assign", "function")
     return [Doubt("The new row runs code.", code) for code in active if code.text not in known]
 
 
 def _template(unit: Unit) -> Code | None:
-    inside = unit.code.walk(lambda code: code.role not in ("block", "template"))
+    inside = unit.code.search("block", "template", enter=lambda _: False)
     return next((code for code in inside if code.role == "template"), None)
 
 

@@ -50,7 +50,7 @@ def _is_after(step: Unit, last_old: Unit | None, edit: Edit) -> bool:
 
 
 def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:
-    for call in (code for code in subtest.code.walk() if code.role == "call"):
+    for call in subtest.code.search("call"):
         start, _ = chain(call)
         ends = spelt(call) in edit.language.tests.exits and start.role == "name"
         if ends and not all(map(edit.names.is_new_binding, edit.names.lookup(start))):

@@ -5,12 +5,13 @@ import posixpath
 from scopeguard.suites.changes import Change, Doubt, Removed
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.language import Import
-from scopeguard.suites.names import Binding, Names
+from scopeguard.suites.names import Names
 from scopeguard.suites.project import Version
 from scopeguard.suites.proofs.followed_import import defined
 from scopeguard.suites.proofs.fresh_names import is_extended, module_word
 from scopeguard.suites.proofs.new_import import MAX_MODULES
 from scopeguard.suites.proofs.types import checks_types
+from scopeguard.suites.scopes import Binding
 from scopeguard.suites.surroundings import PASSIVE
 from scopeguard.suites.syntax.code import Code, words_in
 from scopeguard.suites.syntax.expressions import is_label, outside_functions, unwrapped
@@ -131,8 +132,8 @@ def _acts(unit: Unit, names: Names) -> bool:
     marks = (names.resolve(mark).path for mark in unit.marks)
     if any(path not in language.marks and path not in language.tests.marks for path in marks):
         return True
-    for code in outside_functions(unit.code):
-        path = names.resolve(code).path if code.role == "call" else None
+    for call in outside_functions(unit.code, "call"):
+        path = names.resolve(call).path
         if path and path not in language.pure and path not in language.tests.pure:
             return True
     return unit.role == "variable" and bool(names.tree.write_targets(unit.code))

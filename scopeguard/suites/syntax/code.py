@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from functools import cache, cached_property
 from weakref import WeakValueDictionary
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node
 
 from scopeguard.errors import Unreadable
 from scopeguard.formats import syntax
 from scopeguard.model import Lines
 from scopeguard.suites.syntax.grammar import Grammar
 from scopeguard.suites.syntax.parsing import MAX_DEPTH, Parse, too_deep
+from scopeguard.suites.syntax.query import Query, read_query
 
 _WORD_BYTES = frozenset(b for b in range(256) if b > 127 or chr(b).isalnum() or chr(b) == "_")
 STEPS_PER_BYTE = 5
@@ -31,12 +32,36 @@ def words_in(text: bytes) -> set[str]:
     return set((spaced if text.isascii() else unicodedata.normalize("NFKC", spaced)).split())
 
 
+def fresh(node: Node) -> Node:
+    """A node keeps every child that it has handed out, so a whole subtree is read from a copy."""
+    return node.walk().node or node
+
+
 @cache
-def _role_cursor(grammar: Grammar) -> QueryCursor:
-    text = "".join(path.read_text() for path in grammar.queries)
-    cursor = QueryCursor(syntax.query(grammar.name, text))
-    cursor.set_max_start_depth(0)
-    return cursor
+def _role_of_kind(grammar: Grammar) -> dict[str, str | None]:
+    """None where that is for the query to say."""
+    fixed = {
+        "tokens": grammar.token_lists,
+        "block": grammar.blocks,
+        "string": grammar.strings,
+        "label": grammar.labels,
+        "name": grammar.names,
+    }
+    by_kind = {kind: role for role, kinds in fixed.items() for kind in kinds}
+    return dict.fromkeys(read_query(grammar.name, *grammar.queries).kinds) | by_kind
+
+
+@cache
+def _kinds_with(grammar: Grammar, roles: tuple[str, ...]) -> set[str]:
+    """The kinds of node that may have one of these roles."""
+    query = read_query(grammar.name, *grammar.queries)
+    fixed = {kind for kind, role in _role_of_kind(grammar).items() if role in roles}
+    return fixed.union(*(query.kinds_captured_as(f"is.{role}") for role in roles))
+
+
+@cache
+def _writes(grammar: Grammar) -> Query:
+    return Query(grammar.name, grammar.writes)
 
 
 class Code:
@@ -59,7 +84,7 @@ class Code:
         self.node, self.parent, self.tree = node, parent, tree
         self.kind, self.start, self.end = sys.intern(node.type), node.start_byte, node.end_byte
         self.depth: int = parent.depth + 1 if parent else 0
-        self._role: str | None = None
+        self._role = tree.role_of_kind.get(self.kind, "")
         self._parts: Mapping[str, list[Node]] = _NO_PARTS
         if self.depth > MAX_DEPTH:
             raise too_deep()
@@ -67,28 +92,21 @@ class Code:
     @property
     def role(self) -> str:
         if self._role is None:
-            self._role = self._role_by_kind() or self._role_by_query()
+            self._role = self._role_by_query()
         return self._role
 
-    def _role_by_kind(self) -> str:
-        grammar, kind = self.tree.grammar, self.kind
-        if kind in grammar.names:
-            return "name"
-        if kind in grammar.labels:
-            return "label"
-        if kind in grammar.strings:
-            return "string"
-        return "block" if kind in grammar.blocks else ""
+    def has_role(self, *roles: str) -> bool:
+        """Cheaper than `role`, since it runs no query on a node that cannot have one of them."""
+        return self.kind in _kinds_with(self.tree.grammar, roles) and self.role in roles
 
     def _role_by_query(self) -> str:
         role, parts = "", dict[str, list[Node]]()
-        matches = _role_cursor(self.tree.grammar).matches(self.node)
-        for _, captures in sorted(matches, key=lambda match: match[0]):
-            own = next(name for name in captures if name.startswith("is."))
+        for match in self.tree.roles.matches(self.node):
+            own = next(name for name, _ in match if name.startswith("is."))
             role = role or own
-            if own == role:
-                for name in captures.keys() - {own}:
-                    parts.setdefault(name, []).extend(captures[name])
+            for name, node in match if own == role else ():
+                if name != own:
+                    parts.setdefault(name, []).append(node)
         self._parts = parts or _NO_PARTS
         return role.removeprefix("is.")
 
@@ -130,7 +148,7 @@ class Code:
             code = code.parent
 
     def enclosing(self, *roles: str) -> "Code | None":
-        return next((code for code in self.ancestors() if code.role in roles), None)
+        return next((code for code in self.ancestors() if code.has_role(*roles)), None)
 
     def holds(self, other: "Code") -> bool:
         return self.start <= other.start and other.end <= self.end
@@ -143,6 +161,22 @@ class Code:
             yield code
             if enter is None or enter(code):
                 pending += reversed(code.children)
+
+    def search(
+        self, *roles: str, enter: Callable[["Code"], bool] | None = None
+    ) -> Iterator["Code"]:
+        """As `walk`, for only the nodes with these roles. It is several times as fast."""
+        kinds = _kinds_with(self.tree.grammar, roles)
+        pending = [fresh(self.node)] if kinds else []
+        while pending:
+            node = pending.pop()
+            if node.type in kinds and (code := self.find(node)).role in roles:
+                yield code
+                if enter and not enter(code):
+                    continue
+            if node.named_child_count:
+                self.tree.count_step()
+                pending += reversed(node.named_children)
 
     @property
     def raw(self) -> bytes:
@@ -168,6 +202,8 @@ class Code:
 class CodeTree:
     def __init__(self, parsed: Parse, grammar: Grammar) -> None:
         self.parsed, self.text, self.grammar = parsed, parsed.text, grammar
+        self.roles = read_query(grammar.name, *grammar.queries)
+        self.role_of_kind = _role_of_kind(grammar)
         self.root = Code(parsed.tree.root_node, None, self)
         # In a large file, a node is kept only while it is recent or something refers to it.
         is_large = len(self.text) > _LARGE_FILE
@@ -241,11 +277,9 @@ class CodeTree:
         return code.parent if code.parent and in_string and code.role != "name" else code
 
     def write_targets(self, within: Code) -> list[Code]:
-        if not self.grammar.writes:
-            return []
-        query = syntax.query(self.grammar.name, self.grammar.writes)
-        nodes = QueryCursor(query).captures(within.node).get("target", [])
-        return sorted(map(within.find, nodes), key=lambda code: code.start)
+        found = _writes(self.grammar).captures(within.node, [(within.start, within.end)])
+        nodes = set(found.get("target", ())).difference(found.get("own", ()))
+        return sorted(map(within.find, nodes), key=lambda code: (code.start, -code.end))
 
     @cached_property
     def _spaced(self) -> bytes:

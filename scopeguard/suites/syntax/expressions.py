@@ -121,6 +121,7 @@ def is_label(code: Code) -> bool:
     return parent.has_part("label", code)
 
 
-def outside_functions(code: Code) -> Iterator[Code]:
-    """What runs with this code itself, and the functions that it makes, but not their insides."""
-    return code.walk(lambda each: each.role != "function")
+def outside_functions(code: Code, *roles: str) -> Iterator[Code]:
+    """What has one of these roles, and runs with this code itself."""
+    found = code.search(*roles, "function", enter=lambda each: each.role != "function")
+    return (each for each in found if each.role != "function")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import cache
 from hashlib import blake2b
 
 from tree_sitter import Node
 
-from scopeguard.suites.syntax.code import Code, CodeTree
+from scopeguard.suites.syntax.code import Code, CodeTree, fresh
+from scopeguard.suites.syntax.grammar import Grammar, Kinds
 from scopeguard.suites.syntax.parsing import MAX_DEPTH, too_deep
 
 Fingerprint = tuple[bytes | str, ...]  # bytes are text; a str opens or closes a node
@@ -24,13 +26,8 @@ def fingerprint(
         if is_verbatim(code):
             tokens.append(code.raw)
         else:
-            _Printer(code.tree, left_out, types, tokens).add(_fresh(code.node), code.depth)
+            _Printer(code.tree, left_out, types, tokens).add(fresh(code.node), code.depth)
     return tuple(tokens)
-
-
-def _fresh(node: Node) -> Node:
-    """A node keeps every child that it has handed out, so a whole subtree is read from a copy."""
-    return node.walk().node or node
 
 
 def digest(tokens: Fingerprint) -> Fingerprint:
@@ -47,70 +44,88 @@ def is_directive(comment: bytes, tree: CodeTree) -> bool:
     return bool(tree.grammar.directives and re.match(tree.grammar.directives, comment, re.S))
 
 
+@cache
+def _rewritten(grammar: Grammar) -> Kinds:
+    """The kinds of node that may be left out, or be spelt in another way."""
+    return grammar.comments | grammar.marks | grammar.strings | grammar.numbers
+
+
 class _Printer:
     def __init__(
         self, tree: CodeTree, holes: Collection[int], types: bool, tokens: list[bytes | str]
     ) -> None:
         self.tree, self.text, self.grammar = tree, tree.text, tree.grammar
         self.holes, self.types, self.tokens = holes, types, tokens
+        self.rewritten, self.shown = _rewritten(tree.grammar), tree.parsed.shown
 
     def add(self, node: Node, depth: int) -> None:
         grammar, kind, tokens = self.grammar, node.type, self.tokens
-        text = self.text[node.start_byte : node.end_byte]
-        if node.id in self.holes:
+        if self.holes and node.id in self.holes:
             tokens.append("hole")
-        elif kind in grammar.comments:
-            tokens += [text.strip()] if is_directive(text, self.tree) else []
-        elif kind in grammar.marks and grammar.inert_marks and re.match(grammar.inert_marks, text):
-            return
-        elif kind in grammar.strings and node.is_named:
-            tokens.append(grammar.plain_string(text))
-        elif kind in grammar.numbers and node.is_named:
-            tokens.append(grammar.plain_number(text))
-        elif node.is_error or not node.child_count:
-            tokens += [text] if text.strip() or node.is_named else []
+        elif kind in self.rewritten and (plain := self._plain(node, kind)) is not None:
+            tokens += plain
+        elif not node.child_count or node.is_error:
+            text = self.text[node.start_byte : node.end_byte]
+            if text.strip() or node.is_named:
+                tokens.append(text)
         elif depth > MAX_DEPTH:
             raise too_deep()
         elif kind in grammar.transparent or (not self.types and grammar.untyped.get(kind) == ""):
-            self._add_children(node, depth, transparent=True)
+            self._add_children(node, kind, depth, True)
         else:
             tokens.append(kind if self.types else grammar.untyped.get(kind, kind))
-            self._add_children(node, depth, transparent=False)
+            self._add_children(node, kind, depth, False)
             tokens.append("end")
 
-    def _add_children(self, node: Node, depth: int, transparent: bool) -> None:
-        grammar, kind = self.grammar, node.type
+    def _plain(self, node: Node, kind: str) -> list[bytes] | None:
+        """None if it stays as it is."""
+        grammar, text = self.grammar, self.text[node.start_byte : node.end_byte]
+        if kind in grammar.comments:
+            return [text.strip()] if is_directive(text, self.tree) else []
+        if kind in grammar.marks:
+            return [] if grammar.inert_marks and re.match(grammar.inert_marks, text) else None
+        plain = grammar.plain_string if kind in grammar.strings else grammar.plain_number
+        return [plain(text)] if node.is_named else None
+
+    def _add_children(self, node: Node, kind: str, depth: int, transparent: bool) -> None:
         children = node.children
-        dropped = self._meaningless(node, children, transparent)
+        dropped = self._meaningless(node, kind, children, transparent)
+        has_key, is_spaced = kind in self.grammar.quoted_keys, kind in self.grammar.spaced
         position = node.start_byte
         for child in children:
-            self._add_gap(position, child.start_byte, kind)
+            if position < child.start_byte:
+                self._add_gap(position, child.start_byte, is_spaced)
             position = child.end_byte
-            if child.id in dropped:
-                continue
-            self.add(child, depth + 1)
-            if kind in grammar.quoted_keys and child is children[0]:
-                self._unquote_key()
-        self._add_gap(position, node.end_byte, kind)
+            if not (dropped and child.id in dropped):
+                self.add(child, depth + 1)
+                if has_key and child is children[0]:
+                    self._unquote_key()
+        if position < node.end_byte:
+            self._add_gap(position, node.end_byte, is_spaced)
 
-    def _add_gap(self, start: int, end: int, kind: str) -> None:
+    def _add_gap(self, start: int, end: int, is_spaced: bool) -> None:
         """A grammar may keep no node for some text. It counts all the same."""
-        if start < end:
-            if kind in self.grammar.spaced:
-                self.tokens.append(self.text[start:end])
-            elif gap := self.tree.parsed.shown[start:end].strip(b" \t\n\f\\"):
-                self.tokens.append(gap)
+        if is_spaced:
+            self.tokens.append(self.text[start:end])
+        elif gap := self.shown[start:end].strip(b" \t\n\f\\"):
+            self.tokens.append(gap)
 
     def _unquote_key(self) -> None:
         key = self.tokens[-1]
         if isinstance(key, bytes) and re.fullmatch(rb'"[A-Za-z]\w*"', key):
             self.tokens[-1] = key[1:-1]
 
-    def _meaningless(self, node: Node, children: list[Node], transparent: bool) -> set[int]:
-        grammar, kind = self.grammar, node.type
-        parts = [child for child in children if child.type not in grammar.comments]
+    def _meaningless(
+        self, node: Node, kind: str, children: list[Node], transparent: bool
+    ) -> Collection[int]:
+        grammar = self.grammar
         if kind in grammar.blocks or kind in grammar.flat:
-            return {part.id for part in parts if part.type == ";" or part.type in grammar.ignored}
+            return {
+                each.id for each in children if each.type == ";" or each.type in grammar.ignored
+            }
+        if self.types and not transparent and not _is_loosely_ended(children, grammar):
+            return ()
+        parts = [child for child in children if child.type not in grammar.comments]
         dropped = {part.id for part in parts if transparent and part.type in ("(", ")")}
         if not self.types:
             dropped |= {part.id for part in parts if self._is_type(part, kind)}
@@ -140,6 +155,14 @@ class _Printer:
             return True
         before = self.text[node.start_byte - 1 : node.start_byte]
         return items[0].type == "(" and not re.fullmatch(rb"[\w!>]", before)
+
+
+def _is_loosely_ended(children: list[Node], grammar: Grammar) -> bool:
+    """Whether a comma or a semicolon may stand at the end. Most nodes need no closer look."""
+    last = children[-1].type
+    if last in _CLOSERS and len(children) > 1:
+        last = children[-2].type
+    return last in (",", ";") or last in grammar.comments
 
 
 def _follows(node: Node, *keywords: str) -> bool:

@@ -32,8 +32,9 @@ with no role is opaque: it must not change, and nothing may be added to it.
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from scopeguard.suites.syntax.table import Table
 
 Kinds = frozenset[str]
 
@@ -51,11 +52,12 @@ def blank_out(pattern: bytes, text: bytes) -> bytes:
     return re.sub(pattern, lambda found: b"_" * len(found[0]), text)
 
 
-@dataclass(frozen=True, eq=False)
-class Grammar:
+class Grammar(Table):
     name: str  # as formats/syntax.py knows it
     queries: tuple[Path, ...]
-    writes: str  # a query whose `@target`s are all that the code may assign to or delete
+    writes: (
+        str  # a query whose `@target`s are all that the code may assign to or delete, but `@own`s
+    )
 
     names: Kinds  # refer to a variable, a function or a type
     labels: Kinds  # spelt like names, but refer to none: members, keys, `this`
@@ -80,7 +82,7 @@ class Grammar:
 
     # Types that may change freely, and what a node is called once it has lost them.
     types: Kinds = frozenset()
-    untyped: Mapping[str, str] = field(default_factory=dict)
+    untyped: Mapping[str, str] = {}
 
     # Regular expressions.
     directives: bytes = b""  # a comment that a tool obeys

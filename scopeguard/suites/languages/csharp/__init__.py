@@ -20,7 +20,8 @@ GRAMMAR = Grammar(
     name="csharp",
     queries=(Path(__file__).with_name("roles.scm"),),
     # An assignment right inside braces sets a member of the object that is being built.
-    writes="""((_ (assignment_expression left: (_) @target)) @_around (#not-match? @_around "^[{]"))
+    writes="""(assignment_expression left: (_) @target)
+        (initializer_expression (assignment_expression left: (_) @own))
         (prefix_unary_expression ["++" "--"] (_) @target)
         (postfix_unary_expression (_) @target ["++" "--"])
         (argument ["ref" "out"] [(identifier) (member_access_expression)] @target)""",

@@ -1,7 +1,5 @@
 """JavaScript and TypeScript, under Jest, Vitest, Mocha, Playwright, AVA or `node:test`."""
 
-from dataclasses import replace
-
 from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Hazards, Language, Runner
 from scopeguard.suites.languages.javascript import syntax
@@ -146,5 +144,5 @@ JAVASCRIPT = Language(
     ),
     loops=Globs("forEach map flatMap filter find some every"),
 )
-TYPESCRIPT = replace(JAVASCRIPT, grammar=syntax.TYPESCRIPT)
-TSX = replace(JAVASCRIPT, grammar=syntax.TSX)
+TYPESCRIPT = JAVASCRIPT.but(grammar=syntax.TYPESCRIPT)
+TSX = JAVASCRIPT.but(grammar=syntax.TSX)

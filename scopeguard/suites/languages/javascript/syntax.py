@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from scopeguard.suites.language import Import, VersionFiles
@@ -67,14 +66,13 @@ JAVASCRIPT = Grammar(
     misread=(rb"\xe2\x80[\xa8\xa9]", rb"return[ \t]*/\*(?:(?!\*/).){0,999}\n"),
     mend=_mend,
 )
-TSX = replace(
-    JAVASCRIPT,
+TSX = JAVASCRIPT.but(
     name="tsx",
     queries=(_HERE / "roles.scm", _HERE / "types.scm"),
     types=kinds("type_annotation type_arguments type_parameters"),
     untyped={"as_expression": "", "satisfies_expression": "", "non_null_expression": ""},
 )
-TYPESCRIPT = replace(TSX, name="typescript", queries=(*TSX.queries, _HERE / "casts.scm"))
+TYPESCRIPT = TSX.but(name="typescript", queries=(*TSX.queries, _HERE / "casts.scm"))
 
 
 def imports(statement: Code) -> Iterator[Import]:

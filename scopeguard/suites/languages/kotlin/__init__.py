@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
@@ -72,8 +71,7 @@ KOTLIN_TEST = Runner(
     inverted=Globs("ExpectedException"),
 )
 
-HAZARDS = replace(
-    java.HAZARDS,
+HAZARDS = java.HAZARDS.but(
     constructs=Path(__file__).with_name("reach.scm"),
     forbidden=java.HAZARDS.forbidden + Globs("{kotlin.system.,}exitProcess"),
     lasting=(

@@ -107,29 +107,33 @@ def imports(statement: Code) -> Iterator[Import]:
 def locate(imported: Import, path: str, files: VersionFiles) -> Iterator[str]:
     """The module itself, and then the packages that load before it."""
     dotted = imported.module.lstrip(".")
-    directory = posixpath.dirname(path)
-    if level := len(imported.module) - len(dotted):
-        roots = [posixpath.normpath(posixpath.join(directory, *[".."] * (level - 1)))]
-    elif dotted.partition(".")[0] in sys.stdlib_module_names:
+    level = len(imported.module) - len(dotted)
+    if not level and dotted.partition(".")[0] in sys.stdlib_module_names:
         return
-    else:
-        above = [directory]
-        while above[-1]:
-            above.append(posixpath.dirname(above[-1]))
-        roots = [posixpath.join(each, inner) for each in above for inner in ("", "src", "lib")]
     words = [*filter(None, dotted.split(".")), *filter(None, [imported.member.strip("*")])]
     shortest = len(words) - bool(imported.member.strip("*"))  # the member may be no module
-    for root in roots:
-        found = {n: _module(root, words[:n], files) for n in range(len(words), shortest - 1, -1)}
-        if any(found.values()):
-            packages = (_module(root, words[:n], files) for n in range(shortest - 1, 0, -1))
-            yield from filter(None, (*found.values(), *packages))
+    for root in _roots(posixpath.dirname(path), level):
+        found = [_module([*root, *words[:n]], files) for n in range(len(words), shortest - 1, -1)]
+        if any(found):
+            packages = (_module([*root, *words[:n]], files) for n in range(shortest - 1, 0, -1))
+            yield from filter(None, (*found, *packages))
             return
 
 
-def _module(root: str, words: list[str], files: VersionFiles) -> str | None:
-    stem = posixpath.normpath(posixpath.join(root, *words))
-    return next(filter(files.has, (f"{stem}/__init__.py".removeprefix("./"), f"{stem}.py")), None)
+def _roots(directory: str, level: int) -> Iterator[list[str]]:
+    """Where an import may start, each as its directories. `level` counts its leading dots."""
+    above = directory.split("/") if directory else []
+    if not level:
+        for depth in range(len(above), -1, -1):
+            yield from ([*above[:depth], *inner] for inner in ([], ["src"], ["lib"]))
+    elif level - 1 <= len(above):
+        yield above[: len(above) - (level - 1)]
+
+
+def _module(words: list[str], files: VersionFiles) -> str | None:
+    return next(
+        filter(files.has, ("/".join([*words, "__init__.py"]), "/".join(words) + ".py")), None
+    )
 
 
 def hides(path: str, _text: bytes, baseline: VersionFiles) -> str | None:

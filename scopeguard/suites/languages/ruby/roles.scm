@@ -27,9 +27,8 @@
 (call receiver: (_)? @object method: (_) @name) @is.call
 (call arguments: (_) @arguments) @is.call
 (call block: (_) @callback) @is.call
-; Unless it is known to keep its block for later, a method is taken to run it.
-((call receiver: (_) method: (_) @_name block: (_) @runs) @is.call
-  (#not-any-of? @_name "new" "define" "it" "specify"))
+; A method is taken to run its block, as `Class.new` does.
+(call receiver: (_) method: (_) block: (_) @runs) @is.call
 ((call method: (_) @mixin) @is.call (#match? @mixin "^shared_(examples|context)"))
 ; These call the method that they are given. Only a predicate is taken to change nothing.
 ((call method: (_) @_name arguments: (_ (simple_symbol) @lazy)) @is.call
