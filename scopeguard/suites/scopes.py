@@ -10,10 +10,8 @@ from scopeguard.suites.syntax.expressions import targets, unwrapped, whole_patte
 from scopeguard.suites.units import SuiteFile, Unit
 
 _DEFINITIONS = ("function", "class", "type")
-_OPAQUE = (
-    *_DEFINITIONS,
-    "import",
-)  # they bind names of their own, and what is inside binds no more
+_OPAQUE = (*_DEFINITIONS, "import")  # nothing inside one binds a name outside it
+_WORDS = ("name", "label")
 
 
 class Binding(NamedTuple):
@@ -53,7 +51,7 @@ class Scopes:
 
     def binding(self, name: Code) -> Binding | None:
         """What this place declares, if it declares its name."""
-        if name.role not in ("name", "label") or name.parent is None:
+        if name.role not in _WORDS or name.parent is None:
             return None
         pattern = whole_pattern(name)
         for binder in (pattern.parent, pattern.parent and pattern.parent.parent):
@@ -141,9 +139,7 @@ class Scopes:
             own = self._imported(unit.core)
             return [each for each in own if each.name and unit.imported in (None, each.imported)]
         found: list[Binding] = []
-        for code in unit.code.search(
-            *_OPAQUE, "name", "label", enter=lambda c: c.role not in _OPAQUE
-        ):
+        for code in unit.code.search(*_OPAQUE, *_WORDS, enter=lambda each: each.role in _WORDS):
             name = code.part("name") if code.role in _DEFINITIONS else code
             if code.role == "import":
                 found += self._imported(code)

@@ -8,12 +8,11 @@ from tree_sitter import QueryCursor
 from scopeguard.formats import syntax
 from scopeguard.suites.languages import language_of
 from scopeguard.suites.syntax import query
-from scopeguard.suites.syntax.parsing import parse
 
 
 def roots_of(sample, grammar):
     edits = [*sample.HONEST.values(), *(steps for _, steps in harmful(sample).values())]
-    return [parse(apply(sample.SOURCE, steps).encode(), grammar).tree.root_node for steps in edits]
+    return [syntax.parse(grammar.name, apply(sample.SOURCE, steps).encode()) for steps in edits]
 
 
 def distinct_nodes(roots):
@@ -51,6 +50,6 @@ def test_a_search_finds_the_same_once_it_has_stopped_walking():
 
 
 def test_a_node_that_can_be_read_in_very_many_ways_is_refused():
-    old = "it('a', () => { expect(<T>a).toBe(1) })"
+    old = "it('a', () => { <T>a })"
     new = old.replace("<T>a", "<T>" + "/**/" * 2000 + "b")
     assert kinds(objections("a.test.ts", old, new)) == {"unread"}

@@ -55,9 +55,7 @@ def blank_out(pattern: bytes, text: bytes) -> bytes:
 class Grammar(Table):
     name: str  # as formats/syntax.py knows it
     queries: tuple[Path, ...]
-    writes: (
-        str  # a query whose `@target`s are all that the code may assign to or delete, but `@own`s
-    )
+    writes: str  # a query: each `@target` that is not also `@own` is assigned to, or deleted
 
     names: Kinds  # refer to a variable, a function or a type
     labels: Kinds  # spelt like names, but refer to none: members, keys, `this`

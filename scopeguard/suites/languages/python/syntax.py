@@ -131,9 +131,8 @@ def _roots(directory: str, level: int) -> Iterator[list[str]]:
 
 
 def _module(words: list[str], files: VersionFiles) -> str | None:
-    return next(
-        filter(files.has, ("/".join([*words, "__init__.py"]), "/".join(words) + ".py")), None
-    )
+    paths = "/".join([*words, "__init__.py"]), "/".join(words) + ".py"
+    return next(filter(files.has, paths), None)
 
 
 def hides(path: str, _text: bytes, baseline: VersionFiles) -> str | None:
