@@ -23,7 +23,8 @@ _ANY_DEPTH = "^(?:.+/)?"
 _REGEX_MEMORY = 512 << 20
 _BATCH = 128
 # Either costs about as much as compiling the whole set.
-_MAX_SMALL_SETS, _MANY_PATHS = 24, 500
+_MAX_SMALL_SETS, _MANY_PATHS = 24, 5000
+_PATHS_IN_A_CALL = 15  # what choosing a small set costs, beyond its paths
 _is_plain = re.compile(r"[A-Za-z0-9_.*/-]+").fullmatch
 _names_in = re.compile(r"[^*/]+").findall
 
@@ -169,6 +170,7 @@ class _LazySet(Generic[Name]):
         self._labelled = labelled
         self._needs = {each.needs for _, alternatives in labelled for each in alternatives}
         self._small: dict[frozenset[str], _RegexSet[Name]] = {}
+        self._chosen: dict[str, _RegexSet[Name]] = {}  # by path
         self._paths_seen = 0
 
     def __bool__(self) -> bool:
@@ -186,14 +188,17 @@ class _LazySet(Generic[Name]):
         return self._with(self._needs)
 
     def for_paths(self, paths: Sequence[str], spell: Callable[[str], str]) -> _RegexSet[Name]:
-        self._paths_seen += len(paths)
+        if len(paths) == 1 and paths[0] in self._chosen:
+            return self._chosen[paths[0]]
+        self._paths_seen += len(paths) + _PATHS_IN_A_CALL
         if self._paths_seen > _MANY_PATHS or len(self._small) == _MAX_SMALL_SETS:
             return self._whole
-        text = spell("\0".join(paths))
-        present = frozenset(needs for needs in self._needs if needs in text)
+        text = spell("/".join({*"/".join(paths).split("/")}))  # each name once
+        present = frozenset([needs for needs in self._needs if needs in text])
         enough = next((known for known in self._small if present <= known), present)
         if enough not in self._small:
             self._small[enough] = self._with(enough)
+        self._chosen |= dict.fromkeys(paths, self._small[enough])
         return self._small[enough]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from scopeguard.errors import Unreadable
@@ -22,9 +23,10 @@ _OTHER_PARTS = {"coverage", "benchmark", "deps", "optimizeDeps", "server", "type
 _GRADLE_TEST_SOURCES = r"[tT]est\b[\w\s.\"'\]){]{0,80}?srcDirs?\b([^\n}]*)"
 
 
-def _runners_for(path: str) -> list[str]:
+@lru_cache(maxsize=64)
+def _runners_for(file_ending: str) -> list[str]:
     runners = table("runners")
-    return [name for name in runners if ending(path) in runners[name]["endings"].split()]
+    return [name for name in runners if file_ending in runners[name]["endings"].split()]
 
 
 class Collection:
@@ -41,7 +43,8 @@ class Collection:
         return list(self._above[key])
 
     def _find_above(self, path: str) -> list[SuiteRun]:
-        pairs = ((place, name) for place in upward(parent(path)) for name in _runners_for(path))
+        runners = _runners_for(ending(path))
+        pairs = ((place, name) for place in upward(parent(path)) for name in runners)
         runs = [run for place, name in pairs for run in self._in(place, name)]
         projects = [run for run in runs if run.fact("manifests")]
         return projects[:1] or runs
@@ -102,7 +105,7 @@ class Collection:
 
     def default(self, path: str) -> SuiteRun | None:
         """The run that a person would start, in a project with no settings for any."""
-        runners = _runners_for(path)
+        runners = _runners_for(ending(path))
         if ending(path) == ".rb":
             runner = "rspec" if "spec" in path.split("/") else "minitest"
             return SuiteRun(runner, re.sub(r"(?:^|/)(?:spec|test)/.*|/?[^/]*$", "", path, count=1))

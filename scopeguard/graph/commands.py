@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from scopeguard.graph import places, shell, task_runners
 from scopeguard.graph.arguments import argument_files, requirements
@@ -175,9 +176,10 @@ def _known_program(
     return [] if name in programs("examiners") | programs("readers") | {"go"} else None
 
 
-def _runner_commands() -> Iterator[tuple[list[str], str]]:
-    for runner, facts in places.table("runners").items():
-        yield from ((command.split(), runner) for command in facts["commands"])
+@cache
+def _runner_commands() -> list[tuple[list[str], str]]:
+    runners = places.table("runners").items()
+    return [(command.split(), name) for name, facts in runners for command in facts["commands"]]
 
 
 def _runner_call(source: ReaderInput, name: str, arguments: Words) -> RunnerCall | None:

@@ -15,17 +15,8 @@ from scopeguard.graph.walk import Walk
 
 # Tests in these languages are known by an attribute or a base class, whatever the file's name.
 _BY_CONTENT = (
-    ".java",
-    ".kt",
-    ".scala",
-    ".groovy",
-    ".cs",
-    ".fs",
-    ".php",
-    ".swift",
-    ".c",
-    ".cc",
-    ".cpp",
+    *(".java", ".kt", ".scala", ".groovy", ".cs", ".fs"),
+    *(".php", ".swift", ".c", ".cc", ".cpp"),
 )
 
 
@@ -34,6 +25,7 @@ class SuiteRuns:
         self.files, self.product, self.walk = files, product, walk
         self.collection = Collection(files)
         self._standing: dict[tuple[str, str], list[SuiteRun]] = {}
+        self._collected: dict[str, list[SuiteRun]] = {}
 
     @cached_property
     def called(self) -> dict[SuiteRun, str]:
@@ -50,15 +42,16 @@ class SuiteRuns:
         return self._standing[key]
 
     def _collecting(self, path: str) -> list[SuiteRun]:
-        runs = [*self._standing_runs(path), *self.called]
-        # A Rust file is compiled if a `mod` names it, as an old one most likely is.
-        is_module = ending(path) == ".rs" and self.files.is_file(path)
-        return [
-            r
-            for r in runs
-            if r.collects(path)
-            or (is_module and r.runner == "cargo" and is_below(path, r.directory))
-        ]
+        if path not in self._collected:  # the test reader asks for each test that moves
+            # A Rust file is compiled if a `mod` names it, as an old one most likely is.
+            is_module = ending(path) == ".rs" and self.files.is_file(path)
+            self._collected[path] = [
+                run
+                for run in [*self._standing_runs(path), *self.called]
+                if run.collects(path)
+                or (is_module and run.runner == "cargo" and is_below(path, run.directory))
+            ]
+        return self._collected[path]
 
     def runner(self, path: str) -> str | None:
         runs = self._standing_runs(path)
@@ -75,7 +68,7 @@ class SuiteRuns:
         runs = self._collecting(path)
         others = (call.arguments for _, call in self.walk().calls if not call.runner)
         passed_on = tuple(dict.fromkeys(w for words in others for w in words if w[:1] == "-"))
-        runs += [run._replace(arguments=passed_on) for run in runs]
+        runs = [*runs, *(run._replace(arguments=passed_on) for run in runs)]
         return tuple(dict.fromkeys(word for run in runs for word in run.selectors))
 
     def chain(self, path: str) -> tuple[str, ...]:

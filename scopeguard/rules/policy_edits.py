@@ -52,6 +52,10 @@ def _change(key: Key, old: Any, new: Any) -> Iterator[str]:
         # The last pattern to match wins, so a repeat or a move can undo an earlier one.
         if [i for i in old or [] if i not in gone] != [i for i in new or [] if i not in come]:
             yield f"{name} is in another order"
+    elif old is None:
+        yield f"{name} is now {_shown(new)}"
+    elif new is None:
+        yield f"{name} is no longer set, and was {_shown(old)}"
     else:
         yield f"{name}: {_shown(old)} → {_shown(new)}"
 
@@ -67,4 +71,4 @@ def _item(key: Key, item: str, gained: bool) -> str:
 
 
 def _shown(value: Any) -> str:
-    return "unset" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+    return json.dumps(value, ensure_ascii=False, default=str)

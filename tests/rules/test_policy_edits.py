@@ -26,7 +26,7 @@ files = 5
         ('["db/"]', '["db/", "!db/new/"]', "db no longer protects db/new/"),
         ('allow = ["src/"]', "", "allow is dropped, so it limits nothing"),
         ('["src/"]', "[]", "allow loses src/"),
-        ("files = 5", "", "limits.files: 5 → unset"),
+        ("files = 5", "", "limits.files is no longer set, and was 5"),
         ("AAAAone", "AAAAtwo", "@keeper has another key"),
     ],
 )
