@@ -8,11 +8,11 @@ import pytest
 
 from scopeguard.git.ignore import IgnoreRules
 from scopeguard.patterns import Matcher, permitting, restricting
+from scopeguard.patterns.spelling import PatternError
 from scopeguard.policy.parse import defaults, parse_policy, parse_task
 from scopeguard.policy.protection import protection
 from scopeguard.policy.source import InvalidPolicy, shipped
 from scopeguard.rules.registry import RULES
-from scopeguard.spelling import PatternError
 
 SEEDS = range(int(os.environ.get("SCOPEGUARD_SEEDS", 3)))
 PIECES = [

@@ -13,8 +13,9 @@ from typing import Literal, NamedTuple
 
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Quorum
-from scopeguard.patterns import Alternative, Matcher, Pattern, codeowners_pattern
-from scopeguard.spelling import PatternError
+from scopeguard.patterns import Matcher, Pattern
+from scopeguard.patterns.pattern import Alternative, codeowners_pattern
+from scopeguard.patterns.spelling import PatternError
 
 _GITHUB_PLACE, _GITLAB_PLACE = ".github/CODEOWNERS", ".gitlab/CODEOWNERS"
 _PLACES = (_GITHUB_PLACE, "CODEOWNERS", "docs/CODEOWNERS", _GITLAB_PLACE)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from scopeguard.git.repository import Repository
-from scopeguard.patterns import IgnoreFile
+from scopeguard.patterns.ignore_file import IgnoreFile
 
 
 class IgnoreRules:

@@ -8,6 +8,7 @@ from scopeguard.errors import CannotJudge
 from scopeguard.git.repository import blob_id
 from scopeguard.model import Brief, Rule
 from scopeguard.patterns import Pattern, permitting, restricting
+from scopeguard.patterns.spelling import PatternError
 from scopeguard.policy.levels import every_level, label_problem, stated_levels
 from scopeguard.policy.source import Source
 from scopeguard.policy.terms import (
@@ -21,7 +22,6 @@ from scopeguard.policy.terms import (
     Task,
 )
 from scopeguard.schema import nearest
-from scopeguard.spelling import PatternError
 
 _OWN_GROUP = "The policy protects these paths."
 # Rules that are newer than format version 1, so a stored policy may have a group of that name.

@@ -7,7 +7,8 @@ from operator import or_
 from typing import NamedTuple
 
 from scopeguard.model import LINK, SUBMODULE, TREE, Touch
-from scopeguard.patterns import Matcher, Pattern, parents
+from scopeguard.patterns import Matcher, Pattern
+from scopeguard.patterns.pattern import parents
 from scopeguard.policy.terms import Group, Patterns, Policy
 
 DIRECTORY_LIKE = frozenset({LINK, SUBMODULE, TREE})

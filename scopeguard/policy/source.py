@@ -11,8 +11,8 @@ import rtoml
 from scopeguard import schema
 from scopeguard.errors import CannotJudge
 from scopeguard.patterns import Pattern
+from scopeguard.patterns.spelling import PatternError
 from scopeguard.schema import Key
-from scopeguard.spelling import PatternError
 
 MAX_BYTES = 1 << 20
 MAX_PATTERNS = 25_000

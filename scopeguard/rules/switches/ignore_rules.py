@@ -7,9 +7,9 @@ from contextlib import suppress
 from scopeguard.git.ignore import IgnoreRules
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.model import Observation, Touch
+from scopeguard.patterns.spelling import PatternError, readings
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import Switch, directory_of, files_below, first_and_others
-from scopeguard.spelling import PatternError, readings
 
 IGNORE_FILES = ("/.gitignore", "/.ignore")
 

@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 
 from scopeguard.model import SUBMODULE, Observation, Touch
 from scopeguard.patterns import fold
+from scopeguard.patterns.spelling import readings
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import Switch
-from scopeguard.spelling import readings
 
 
 def suspects(touches: Sequence[Touch]) -> list[Touch]:
