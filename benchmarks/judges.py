@@ -31,6 +31,7 @@ TASK = r"\b(?:p?npm|yarn|bun|make)(?: run)? ([\w:.-]+)"
 SET_UP = r"\b(?:setupFiles\w*|globalSetup|bootstrap)\b\W{1,4}(\[[^]]*|[^\s,]+)"
 NOT_PRODUCT = (
     r"(?i)(^|[/_.-])(tests?|test(utils?|data|helpers?|fixtures)|\w*mock(s|ed)?|fixtures?|stub|fake|spec|e2e)[/_.-]"
+    r"|(?-i:/src/\w+Test/)"  # Gradle's source sets, such as jvmTest
     r"|^(testing|(dev)?scripts?|tools|ci|hack|build|buildSrc|bin|config|features|docs?(_src)?|examples?|bench\w*|www|integration)/"
     r"|(^|/)(\.[^/]*|scripts|examples|benches|setup\.py|noxfile\.py|[^/]*\.(config|conf|neon)\.\w+)(/|$)"
 )

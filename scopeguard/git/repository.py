@@ -1,4 +1,4 @@
-"""Opens a repository and reads its objects. Whatever we write goes to a scratch directory."""
+"""Reads a repository's objects. Whatever we write goes to a scratch directory."""
 
 import os
 from collections.abc import Callable, Collection, Iterable
@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Protocol, Self
 
 import pygit2
-from pygit2.enums import ObjectType, RepositoryOpenFlag
+from pygit2.enums import ObjectType
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.command import decode, git, quote, records
+from scopeguard.git.opening import BORROWED, LIBGIT2_ERRORS, open_repository
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 MAX_BLOB_BYTES = 64 << 20
-LIBGIT2_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
-_BORROWED = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 _TREE, _BLOB = int(ObjectType.TREE), int(ObjectType.BLOB)  # enum lookups show in a profile
 
 
@@ -46,10 +45,11 @@ class Repository:
         self._cleanup = ExitStack()
         self.directory = str(Path(path or ".").resolve())
         try:
-            self.libgit2 = self._open()
+            self.libgit2, layout = open_repository(self.directory, self._temporary_directory)
         except BaseException:
             self._cleanup.close()
             raise
+        self.git_dir, self.common_dir, self.objects_dir, self.shallow = layout
         self._odb = self.libgit2.odb
         self._read_packed = self._pack_reader()
         self._trees = {EMPTY_TREE: b""}
@@ -63,58 +63,6 @@ class Repository:
 
     def close(self) -> None:
         self._cleanup.close()
-
-    def _open(self) -> pygit2.Repository:
-        try:
-            start = os.environ.get("GIT_DIR") or self.directory
-            opened = pygit2.Repository(start, RepositoryOpenFlag.FROM_ENV)
-        except LIBGIT2_ERRORS:
-            return self._open_plain_view()
-        self._set_git_dir(Path(opened.path))
-        # libgit2 obeys grafts, misses a linked worktree's shallowness, and cannot unquote a path.
-        misread = bool(self.shallow) != opened.is_shallow or '"' in os.environ.get(_BORROWED, "")
-        if misread or (self.common_dir / "info/grafts").exists():
-            return self._open_plain_view()
-        return opened
-
-    def _set_git_dir(self, git_dir: Path) -> None:
-        self.git_dir = git_dir.resolve()
-        pointer = self.git_dir / "commondir"
-        self.common_dir = self.git_dir / (pointer.read_text().strip() if pointer.exists() else "")
-        objects = os.environ.get("GIT_OBJECT_DIRECTORY") or self.common_dir / "objects"
-        self.objects_dir = Path(objects).resolve()
-        cuts = self.common_dir / "shallow"
-        self.shallow = set(cuts.read_text().split()) if cuts.exists() else set()
-
-    def _open_plain_view(self) -> pygit2.Repository:
-        """The same objects and refs in a scratch repository, without reftable or grafts."""
-        try:
-            answer = self.git("rev-parse", "--show-object-format", "--absolute-git-dir")
-        except CannotJudge as error:
-            remedy = "Run scopeguard inside a git repository, or name one with -C DIR."
-            raise CannotJudge("Cannot open the repository:", *error.args[1:], remedy) from error
-        object_format, git_dir = decode(answer).removesuffix("\n").split("\n", 1)
-        if object_format != "sha1":
-            raise CannotJudge(
-                "This repository uses SHA-256 object ids, which libgit2 cannot read.",
-                "Judge a SHA-1 copy: git init --object-format=sha1 ../copy && "
-                "git fast-export --all | git -C ../copy fast-import",
-            )
-        self._set_git_dir(Path(git_dir))
-        view = self._temporary_directory()
-        pygit2.init_repository(view, bare=True)
-        refs = self.git("for-each-ref", "--format=%(objectname) %(refname)")
-        (view / "packed-refs").write_bytes(refs)
-        head = self.git("rev-parse", "--quiet", "--verify", "HEAD", accept=(0, 1))
-        (view / "HEAD").write_bytes(head or b"ref: refs/heads/scopeguard-unborn\n")
-        if self.shallow:
-            (view / "shallow").write_text("".join(f"{commit}\n" for commit in self.shallow))
-        opened = pygit2.Repository(str(view))
-        borrowed = os.environ.get(_BORROWED, "").split(os.pathsep)
-        own = [str(self.objects_dir), str(self.common_dir / "objects")]
-        for directory in filter(os.path.isdir, own + borrowed):
-            opened.odb.add_disk_alternate(directory)
-        return opened
 
     def _pack_reader(self) -> Callable[[str], tuple[int, bytes]]:
         """Twice as quick as the full database, whose cache a single pass has no use for."""
@@ -251,10 +199,10 @@ class Repository:
     def scratch_env(self) -> dict[str, str]:
         """The environment in which git sees every object, and writes only to scratch."""
         self.store()
-        borrowed = [quote(str(self.objects_dir)), os.environ.get(_BORROWED)]
+        borrowed = [quote(str(self.objects_dir)), os.environ.get(BORROWED)]
         return {
             "GIT_OBJECT_DIRECTORY": self.scratch_dir,
-            _BORROWED: os.pathsep.join(filter(None, borrowed)),
+            BORROWED: os.pathsep.join(filter(None, borrowed)),
         }
 
     @cached_property

@@ -10,7 +10,8 @@ from pygit2.enums import SortMode
 
 from scopeguard.errors import CannotJudge
 from scopeguard.git.command import decode
-from scopeguard.git.repository import EMPTY_TREE, LIBGIT2_ERRORS, Repository
+from scopeguard.git.opening import LIBGIT2_ERRORS
+from scopeguard.git.repository import EMPTY_TREE, Repository
 
 _DEFAULT_BASELINES = {
     "refs/remotes/origin/HEAD": "origin/HEAD",
