@@ -8,14 +8,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from scopeguard.dependencies import readers
 from scopeguard.dependencies.compare_locks import changed_hashes, compare_locks
 from scopeguard.dependencies.compare_manifests import compare_manifests
 from scopeguard.dependencies.model import Lock, Manifest, Requirement
-from scopeguard.dependencies.project import ProjectFiles, ProjectSides
+from scopeguard.dependencies.project import ProjectFiles, ProjectSides, is_sample
 from scopeguard.dependencies.readers import LockFormat, ManifestReader, declared
 from scopeguard.dependencies.renaming import taken_name
 from scopeguard.dependencies.values import by_name
@@ -100,7 +100,18 @@ def _lock(edit: ManifestEdit, form: LockFormat, project: ProjectSides) -> Iterat
     asked = _asked(edit.path, form.manifests, project.new)
     if not new.entries and any(row.name in old.entries and not row.internal for row in asked):
         yield Observation("removed", "The lock file was emptied, so no version is pinned.")
-    yield from compare_locks(old, new, asked, form.dialect)
+    in_workspace = partial(_declared_below, edit.path, form.manifests, project.new)
+    yield from compare_locks(old, new, asked, form.dialect, in_workspace)
+
+
+def _declared_below(lock_path: str, manifests: tuple[str, ...], files: ProjectFiles) -> set[str]:
+    directory = re.escape(lock_path[: lock_path.rfind("/") + 1])
+    pattern = rf"^{directory}(?:.*/)?(?:{'|'.join(map(re.escape, manifests))})$"
+    names: set[str] = set()
+    for path, data in files.matching(pattern, holding=""):
+        with suppress(Unreadable):  # then it accounts for nothing
+            names |= set() if is_sample(path) else declared(path, data)
+    return names
 
 
 @lru_cache(maxsize=4)  # `audit` meets each version twice: as a new side, and as an old one

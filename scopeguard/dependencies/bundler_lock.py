@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from scopeguard.dependencies.model import Choice, Lock, Pin, Setting
+from scopeguard.dependencies.model import PROJECT, Choice, Lock, Need, Pin, Setting
 from scopeguard.dependencies.project import is_own_code
 from scopeguard.dependencies.values import by_name
 from scopeguard.formats.text import decode, shorten
@@ -17,6 +17,7 @@ OPTION = re.compile(r"  \w+:(?: .*)?")
 def lock(path: str, data: bytes) -> Lock:
     pins: list[Pin] = []
     ranges: list[tuple[str, str]] = []
+    needs: list[Need] = []
     hashes: dict[tuple[str, str], str] = {}
     others: dict[str, Setting] = {}
     for heading, lines in _sections(decode(data)):
@@ -30,13 +31,17 @@ def lock(path: str, data: bytes) -> Lock:
                     pins.append(Pin(name, version, source, internal=internal))
                 else:
                     ranges.append((name, version))
+                    # Bundler reads the needs of the project's own gems from their gemspecs.
+                    needs += [Need(PROJECT if internal else pin.name, name) for pin in pins[-1:]]
         elif heading == "DEPENDENCIES":
             ranges += [(name, wanted) for _, name, wanted, _ in _entries(lines)]
+            needs += [Need(PROJECT, name) for _, name, _, _ in _entries(lines)]
         elif heading == "CHECKSUMS":
             for _, name, version, digest in _entries(lines):
                 hashes[name, version] = hashes.get((name, version), "") + digest
         elif heading == "BUNDLED WITH":  # Bundler installs and runs this version of itself
             pins += [Pin("bundler", line.strip()) for line in lines]
+            needs.append(Need(PROJECT, "bundler"))
         elif heading not in ("PLATFORMS", "RUBY VERSION"):
             others[f"{heading} {len(others) + 1}"] = Setting(" ".join(lines))
     entries = by_name(pin._replace(hash=hashes.get((pin.name, pin.version), "")) for pin in pins)
@@ -45,7 +50,7 @@ def lock(path: str, data: bytes) -> Lock:
         for name, wanted in set(ranges)
         for version in {pin.version.partition("-")[0] for pin in entries.get(name, ())}
     }
-    return Lock(entries, choices=choices, settings=others)
+    return Lock(entries, choices=choices, settings=others, needs=lambda: needs)
 
 
 def _sections(text: str) -> list[tuple[str, list[str]]]:

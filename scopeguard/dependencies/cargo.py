@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
-from scopeguard.dependencies.model import Lock, Manifest, Pin, Requirement, Setting
+from scopeguard.dependencies.model import PROJECT, Lock, Manifest, Need, Pin, Requirement, Setting
 from scopeguard.dependencies.project import is_own_code
 from scopeguard.dependencies.values import describe, grouped, items, settings, string, table
 from scopeguard.dependencies.versions import span
@@ -53,7 +55,14 @@ def lock(path: str, data: bytes) -> Lock:
         for package in packages:
             key = f"checksum {name} {package.get('version')} ({package.get('source')})"
             package.setdefault("checksum", listed_apart.get(key))
-    return Lock(entries, _pins)
+    return Lock(entries, _pins, needs=partial(_needs, entries))
+
+
+def _needs(entries: dict[str, list[Any]]) -> Iterator[Need]:
+    """A feature can add to a version's needs, and Cargo checks them all against the registry."""
+    for package in chain.from_iterable(entries.values()):
+        for wanted in items(package.get("dependencies")):
+            yield Need(PROJECT, string(wanted).partition(" ")[0])
 
 
 def _pins(name: str, package: dict[str, Any]) -> Iterator[Pin]:

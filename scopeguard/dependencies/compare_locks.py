@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from scopeguard.dependencies.compare_manifests import compare_settings
+from scopeguard.dependencies.lock_additions import unneeded
 from scopeguard.dependencies.model import Choice, Lock, Pin, Requirement
 from scopeguard.dependencies.values import grouped
 from scopeguard.dependencies.versions import Dialect, exact, is_outside
@@ -15,9 +16,13 @@ RUNTIMES = {"node", "npm", "npx", "yarn", "pnpm", "bun", "sh", "bash"}
 
 
 def compare_locks(
-    old: Lock, new: Lock, asked: Sequence[Requirement], dialect: Dialect
+    old: Lock,
+    new: Lock,
+    asked: Sequence[Requirement],
+    dialect: Dialect,
+    declared: Callable[[], set[str]] = set,
 ) -> Iterator[Observation]:
-    """`asked` is what the manifests beside the lock file require."""
+    """`asked` is what the manifests beside the lock file require; `declared` adds those below."""
 
     @cache
     def known_sources() -> set[str]:
@@ -25,11 +30,18 @@ def compare_locks(
 
     yield from compare_settings(old.settings, new.settings)
     changed = {name for name, entry in new.entries.items() if old.entries.get(name) != entry}
+    strangers = unneeded(old, new, changed, declared)
     for name in sorted(changed | (old.entries.keys() - new.entries.keys())):
         was, now = old.pins(name), new.pins(name)
         yield from _sources(name, was, now, known_sources)
         yield from changed_hashes(name, was, now)
-        yield from _versions(name, was, now)
+        if name in strangers:
+            doubt = "No manifest names it, and no upgrade needs it."
+            message = f"New dependency: {name} {versions(now)}. {doubt}"
+            yield Observation("new", message, name, after=versions(now))
+        else:
+            yield from _versions(name, was, now)
+        yield from _commits(name, was, now)
     yield from _outside_ranges(old, new, changed, asked, dialect)
     yield from _commands(old, new)
 
@@ -84,6 +96,13 @@ def _sources(
     elif foreign := [p for p in gained if p.source and not p.internal and p.source not in known()]:
         message = f"New source: {sources(foreign)}, for {name} {versions(now)}."
         yield Observation("source", message, name, after=sources(foreign))
+
+
+def _commits(name: str, was: set[Pin], now: set[Pin]) -> Iterator[Observation]:
+    before = {pin.commit for pin in was}
+    if after := " ".join(sorted({pin.commit for pin in now} - before - {""})):
+        message = f"{name} {versions(now)} is installed from a commit, which could be a fork's."
+        yield Observation("commit", message, name, before=" ".join(sorted(before)), after=after)
 
 
 def _versions(name: str, was: set[Pin], now: set[Pin]) -> Iterator[Observation]:

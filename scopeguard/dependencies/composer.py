@@ -10,6 +10,7 @@ from scopeguard.dependencies.model import (
     LinkedCommand,
     Lock,
     Manifest,
+    Need,
     Pin,
     Requirement,
     Setting,
@@ -21,6 +22,8 @@ from scopeguard.formats import json_file
 SECTIONS = ("require", "require-dev")
 BRANCH = r"dev-|-dev"
 COMMIT = r"[0-9a-f]{40,64}"
+# These serve the commits of a repository's forks, or of its pull requests, under its own address.
+FORGE = r"(?i)git(?:hub|lab|ea)|bitbucket|codeberg|drupalcode|/api/v\d/"
 # Composer runs scripts, plugins and autoloaded files, so every key but these is a setting.
 DESCRIPTION = {
     *("name", "description", "version", "keywords", "homepage", "readme", "time", "license"),
@@ -78,7 +81,13 @@ def lock(path: str, data: bytes) -> Lock:
         for locked in entries.get(name.lower(), [])[:1]
     }
     commands = {name: set(_commands(locked)) for name, locked in entries.items()}
-    return Lock(entries, _pins, choices, settings(tree, "aliases", "platform-overrides"), commands)
+    needs = [
+        Need(user, name.lower())
+        for user, locked in entries.items()
+        for name in _links(locked[0], "require")
+    ]
+    steering = settings(tree, "aliases", "platform-overrides")
+    return Lock(entries, _pins, choices, steering, commands, lambda: needs)
 
 
 def _commands(packages: list[dict[str, Any]]) -> Iterator[LinkedCommand]:
@@ -101,7 +110,9 @@ def _pins(name: str, package: dict[str, Any]) -> Iterator[Pin]:
     remarks = "".join(f" (with {words})" for words, holds in oddities.items() if holds)
     for origin in origins or [{}]:
         digest = f"{origin.get('reference') or ''} {origin.get('shasum') or ''} {trusted}"
-        yield Pin(name, version, _source(origin, version) + remarks, digest)
+        reference, url = string(origin.get("reference")), string(origin.get("url"))
+        commit = reference if re.fullmatch(COMMIT, reference) and re.search(FORGE, url) else ""
+        yield Pin(name, version, _source(origin, version) + remarks, digest, commit=commit)
 
 
 def _source(origin: dict[str, Any], version: str) -> str:

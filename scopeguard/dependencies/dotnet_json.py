@@ -1,6 +1,14 @@
 """.NET: global.json, dotnet-tools.json and packages.lock.json."""
 
-from scopeguard.dependencies.model import Choice, Lock, Pin, Statement, VersionLiteral
+from scopeguard.dependencies.model import (
+    PROJECT,
+    Choice,
+    Lock,
+    Need,
+    Pin,
+    Statement,
+    VersionLiteral,
+)
 from scopeguard.dependencies.project import ProjectSides
 from scopeguard.dependencies.values import by_name, string, table
 from scopeguard.formats import json_file
@@ -31,16 +39,19 @@ def _tool_at(key: Key) -> str | None:
 
 
 def lock(path: str, data: bytes) -> Lock:
-    pins, choices = [], set()
+    pins, choices, needs = [], set(), []
     for packages in table(json_file.load(data), "dependencies").values():
         for name, value in table(packages).items():
             entry = table(value)
             version, is_project = string(entry.get("resolved")), entry.get("type") == "Project"
             source = "a project" if is_project else ""
             pins.append(Pin(name, version, source, string(entry.get("contentHash")), is_project))
+            user = PROJECT if is_project else name
+            needs += [Need(user, wanted) for wanted in table(entry, "dependencies")]
             if entry.get("type") == "Direct":
+                needs.append(Need(PROJECT, name))
                 choices.add(Choice(name, _as_clauses(string(entry.get("requested"))), version))
-    return Lock(by_name(pins), choices=choices)
+    return Lock(by_name(pins), choices=choices, needs=lambda: needs)
 
 
 def _as_clauses(interval: str) -> str:

@@ -107,5 +107,5 @@ def _literals(
         for match in re.finditer(MAP_ENTRY, code):
             yield variable(match, f"{table[1]}.{match['name']}")
     elif PROJECT_BLOCKS.issuperset(piece.blocks) and (found := re.match(OWN_VERSION, code)):
-        role = partial(own_version_role, project)
+        role = partial(own_version_role, found["name"], project)
         yield found, VersionLiteral("version", found["version"], role=role, is_package=False)

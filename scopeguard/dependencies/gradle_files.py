@@ -84,7 +84,7 @@ def properties(path: str, data: bytes, project: ProjectSides) -> list[Statement]
         elif not re.fullmatch(HARMLESS_PROPERTY, name) or _is_interpolated(name, project):
             role = partial(variable_role, name, project)
             if re.fullmatch(OWN_VERSION, name):
-                role = partial(own_version_role, project)
+                role = partial(own_version_role, name, project)
             literal = VersionLiteral(name, value, role=role, is_package=False)
             statements.append(Statement(name, lines, name, [literal]))
     return statements

@@ -20,6 +20,13 @@ DECLARATION = r"(?:(?:const )?(?:def|val|var|String) |(?:project\.)?ext\.)"
 AS_VARIABLE = rf'{DECLARATION}(\w++)(?::String)?=(?:System\.getenv\(""\)\?:)?{OPENING}'
 # Where it is given a value, with `@` for its name.
 DEFINITION = rf"(?:{DECLARATION}|extra\[)?@\]?(?::String)?(?:=(?!=)| by )|set\(@,"
+# These are matched against tokens with spaces between them.
+READ = r"(?<!\w)(?:@)\b(?! (?::|= [^=]|[\"'(]))"
+COPY = r"(?:\w+ (?:\. )?)*?(\w+) (?:: \w+ )?(?:=|by) (?!=)"
+TESTS = r"\b(?:\w*Test|test|check)\b|^(?:if|when)\b.*\binclude\b"
+SWITCH = (
+    r"\b(?:if|when|switch|onlyIf|(?:is|set)?[eE]nabled|(?:ex|in)clude\w*|ignoreFailures)\b| \? "
+)
 INTERPOLATION = r"\$\{([^{}]*+)\}|\$([\w.]++)"
 
 
@@ -37,12 +44,28 @@ def variable_role(name: str, project: ProjectSides) -> Role:
     return combined(uses(name, project))
 
 
-@lru_cache(maxsize=2)
-def own_version_role(project: ProjectSides) -> Role:
+@lru_cache(maxsize=8)
+def own_version_role(name: str, project: ProjectSides) -> Role:
     """The project's version is a dependency's too, if some coordinates end in it."""
+    if _steers_tests({name, "version"}, project):
+        return "other"
     taken = rb"""["'][\w.-]++:[\w.-]++:\$\{?(?:(?:rootP|p)roject\.)?version\}?["':@]"""
     scripts = project.new.matching(SCRIPTS, holding=":$")
     return "dependency" if any(re.search(taken, data) for _, data in scripts) else "own"
+
+
+def _steers_tests(names: set[str], project: ProjectSides) -> bool:
+    """Whether a script makes a test or a check depend on these variables, or on copies of them."""
+    found = [
+        piece for _, data in project.new.matching(SCRIPTS, holding="") for piece in pieces(data)
+    ]
+    places = [(" ".join(piece.blocks), " ".join(piece.tokens)) for piece in found]
+    for _ in range(MAX_COPIES):
+        reads = re.compile(READ.replace("@", "|".join(map(re.escape, names))))
+        copies = (re.match(COPY, code) for _, code in places if reads.search(code))
+        names = names | {copy[1] for copy in copies if copy}
+    statements = (f"{blocks} {code}" for blocks, code in places)
+    return any(reads.search(s) and re.search(TESTS, s) and re.search(SWITCH, s) for s in statements)
 
 
 def uses(

@@ -49,6 +49,7 @@ class Pin(NamedTuple):
     source: str = ""
     hash: str = ""
     internal: bool = False
+    commit: str = ""  # one that only the lock file ties to the version, on a host with forks
 
 
 class Manifest(NamedTuple):
@@ -78,6 +79,17 @@ class LinkedCommand(NamedTuple):
     target: str  # a file of the package
 
 
+class Need(NamedTuple):
+    """A lock file's word that one package depends on another."""
+
+    user: str
+    name: str
+
+
+PROJECT = ""  # as a user: the installer checks this need against a manifest or a registry
+ANY_PACKAGE = "*"  # as a user: the format does not say which
+
+
 class Lock(NamedTuple):
     entries: Mapping[str, list[Any]] = {}  # as parsed, by package
     # Called only for the packages whose entries differ, which saves most of a large file's cost.
@@ -85,6 +97,8 @@ class Lock(NamedTuple):
     choices: Iterable[Choice] = ()
     settings: Mapping[str, Setting] = {}
     commands: Mapping[str, set[LinkedCommand]] = {}  # for each package that could have some
+    # None where a package that nothing needs is never installed, as in go.sum.
+    needs: Callable[[], Iterable[Need]] | None = None
 
     def pins(self, name: str) -> set[Pin]:
         return {pin for entry in self.entries.get(name, ()) for pin in self.read(name, entry)}

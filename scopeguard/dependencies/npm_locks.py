@@ -3,15 +3,16 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, LinkedCommand, Lock, Pin
+from scopeguard.dependencies.model import Choice, LinkedCommand, Lock, Need, Pin
 from scopeguard.dependencies.npm import INSTALLED, split_name
 from scopeguard.dependencies.values import by_name, items, settings, string, table
 from scopeguard.formats import json_file
 
 LOCAL = ("link:", "workspace:", "portal:", "file:")
+NEEDS = ("dependencies", "optionalDependencies", "peerDependencies", "requires")
 MAX_PLACE = 2000
 
 
@@ -38,18 +39,29 @@ def package_lock(path: str, data: bytes) -> Lock:
             place = place.rpartition("/")[0]
         return installed.get(f"{place}/node_modules/{name}".lstrip("/"), "")
 
-    return Lock(by_name(found), choices=_choices(packages, version_for), commands=commands)
+    def needs() -> Iterator[Need]:
+        places = (place for place in packages if "node_modules/" in place)
+        yield from needs_of((at.rpartition("node_modules/")[2], packages[at]) for at in places)
+        yield from needs_of(_nested(tree))
+
+    choices = _choices(packages, version_for)
+    return Lock(by_name(found), choices=choices, commands=commands, needs=needs)
+
+
+def _nested(tree: Any) -> Iterator[tuple[str, Any]]:
+    """The first format of package-lock.json."""
+    for name, entry in table(tree, "dependencies").items():
+        yield name, entry
+        yield from _nested(entry)
 
 
 def _nested_pins(tree: Any) -> Iterator[Pin]:
-    """The first format of package-lock.json."""
-    for name, entry in table(tree, "dependencies").items():
+    for name, entry in _nested(tree):
         version = string(table(entry).get("version"))
         package, version = (
             split_name(version[4:]) if version.startswith("npm:") else (name, version)
         )
         yield from pins(name, package, table(entry) | {"version": version})
-        yield from _nested_pins(entry)
 
 
 def bun_lock(path: str, data: bytes) -> Lock:
@@ -60,6 +72,7 @@ def bun_lock(path: str, data: bytes) -> Lock:
     found: list[Pin] = []
     installed = {}
     commands = {}
+    packages = []
     for place, value in table(tree, "packages").items():
         fields = items(value)
         package, version = split_name(string(fields[0] if fields else None))
@@ -76,6 +89,7 @@ def bun_lock(path: str, data: bytes) -> Lock:
         installed[place] = version
         metadata = next((each for each in fields if isinstance(each, dict)), {})
         users.setdefault(place, metadata)
+        packages.append((name, metadata))
         if place == name and not version.startswith(LOCAL):
             commands[name] = commands_of(name, metadata)
 
@@ -86,7 +100,19 @@ def bun_lock(path: str, data: bytes) -> Lock:
 
     steering = settings(tree, "trustedDependencies", "patchedDependencies")
     choices = _choices(users, version_for)
-    return Lock(by_name(found), choices=choices, settings=steering, commands=commands)
+    return Lock(
+        by_name(found),
+        choices=choices,
+        settings=steering,
+        commands=commands,
+        needs=lambda: needs_of(packages),
+    )
+
+
+def needs_of(packages: Iterable[tuple[str, Any]]) -> Iterator[Need]:
+    for user, entry in packages:
+        for section in NEEDS:
+            yield from (Need(user, name) for name in table(entry, section))
 
 
 def _choices(users: dict[str, Any], version_for: Callable[[str, str], str]) -> set[Choice]:

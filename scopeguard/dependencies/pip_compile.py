@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from scopeguard.dependencies.model import Lock, Manifest
+from scopeguard.dependencies.lock_additions import unreached
+from scopeguard.dependencies.model import Lock, Manifest, Need
 from scopeguard.dependencies.pip import canonical
-from scopeguard.dependencies.values import by_name, grouped
+from scopeguard.dependencies.values import by_name
 from scopeguard.formats.text import decode_requirements
 from scopeguard.model import Lines, Observation
 
@@ -37,14 +38,10 @@ def unexplained_additions(
     versions = {(pin.name, pin.version) for pin in old.pins}
     upgraded = {p.name for p in new.pins if p.name in known and (p.name, p.version) not in versions}
     lines = decode_requirements(data).splitlines()
-    needs = grouped(
-        (user, name) for name, row in added.items() for user in _users(lines, new.lines(row.at))
-    )
-    pending = list(upgraded) if may_grow else []
-    while pending:
-        pending += [name for name in needs.get(pending.pop(), ()) if added.pop(name, None)]
+    needs = (Need(u, name) for name, row in added.items() for u in _users(lines, new.lines(row.at)))
+    left = unreached(set(added), upgraded if may_grow else (), needs)
     for name, row in added.items():
-        if row.span or "[" in name:  # a path or a URL is reported as a source
+        if name in left and (row.span or "[" in name):  # a path or a URL is reported as a source
             message = f"New dependency: {name} {row.version}".strip() + "."
             yield Observation("new", message, name, new=new.lines(row.at))
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
-from scopeguard.dependencies.model import Choice, Lock, Pin
+from scopeguard.dependencies.model import PROJECT, Choice, Lock, Need, Pin
 from scopeguard.dependencies.npm import INSTALLED, split_name
 from scopeguard.dependencies.npm_locks import LOCAL, elsewhere, pins
 from scopeguard.dependencies.values import describe, grouped, string, table
@@ -25,11 +26,26 @@ def lock(path: str, data: bytes) -> Lock:
         for tree in trees
         for name, wanted, version in _direct(tree)
     }
-    return Lock(grouped(entries), _pins, choices)
+    return Lock(grouped(entries), _pins, choices, needs=partial(_needs, trees))
 
 
-def _packages(tree: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    for key, entry in table(tree, "packages").items():
+def _needs(trees: list[dict[str, Any]]) -> Iterator[Need]:
+    for tree in trees:
+        users = [*_packages(tree), *_packages(tree, "snapshots")]
+        wanted = [(PROJECT, name, version) for name, _, version in _direct(tree)]
+        wanted += [
+            (user, name, string(version))
+            for user, (_, entry) in users
+            for section in INSTALLED
+            for name, version in table(entry, section).items()
+        ]
+        for user, name, version in wanted:
+            yield Need(user, name)
+            yield Need(user, split_name(version.lstrip("/"))[0])  # what an alias stands for
+
+
+def _packages(tree: dict[str, Any], section: str = "packages") -> Iterator[tuple[str, Any]]:
+    for key, entry in table(tree, section).items():
         early = string(key).startswith("/") and EARLY_KEY.fullmatch(key)
         name, version = early.groups() if early else split_name(string(key))
         yield name, (version, entry)

@@ -1,12 +1,13 @@
 """Python lock files: uv, Poetry, PDM, pylock.toml and Pipenv."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from scopeguard.dependencies.model import Choice, Lock, Pin
+from scopeguard.dependencies.model import ANY_PACKAGE, Choice, Lock, Need, Pin
 from scopeguard.dependencies.pip import canonical
 from scopeguard.dependencies.project import is_own_code
 from scopeguard.dependencies.python import SOURCE_KEYS
@@ -23,7 +24,22 @@ def uv(path: str, data: bytes) -> Lock:
 
     tree = toml_file.load(data)
     entries = _by_name(items(tree.get("package")) + items(tree.get("distribution")))
-    return Lock(entries, read, set(_uv_choices(entries)))
+    return Lock(entries, read, set(_uv_choices(entries)), needs=partial(_uv_needs, entries))
+
+
+def _uv_needs(entries: dict[str, list[Any]]) -> Iterator[Need]:
+    """What an extra brings is the need of whoever asks for that extra."""
+    for user, packages in entries.items():
+        pending = [each for package in packages for each in items(package.get("dependencies"))]
+        seen = set()
+        while pending:
+            wanted = table(pending.pop())
+            yield Need(user, name := canonical(string(wanted.get("name"))))
+            for extra in set(map(string, items(wanted.get("extra")))):
+                if (name, extra) not in seen:
+                    seen.add((name, extra))
+                    optional = (table(p, "optional-dependencies") for p in entries.get(name, ()))
+                    pending += [each for lists in optional for each in items(lists.get(extra))]
 
 
 def _uv_choices(entries: dict[str, list[Any]]) -> Iterator[Choice]:
@@ -44,7 +60,12 @@ def pylock(path: str, data: bytes) -> Lock:
         source = describe(package, ("index", "vcs", "directory", "archive"))
         return _pins(name, package, source, _distributions(package))
 
-    return Lock(_by_name(items(toml_file.load(data).get("packages"))), read)
+    entries = _by_name(items(toml_file.load(data).get("packages")))
+    return Lock(entries, read, needs=partial(_unknown_needs, entries))
+
+
+def _unknown_needs(names: Iterable[str]) -> Iterator[Need]:
+    return (Need(ANY_PACKAGE, name) for name in names)
 
 
 def poetry(path: str, data: bytes) -> Lock:
@@ -62,7 +83,17 @@ def poetry(path: str, data: bytes) -> Lock:
         for package in entries.get(canonical(name), ()):
             if version in ("", package.get("version")):
                 package["files"] = items(package.get("files")) + items(files)
-    return Lock(entries, read)
+    return Lock(entries, read, needs=partial(_poetry_needs, entries))
+
+
+def _poetry_needs(entries: dict[str, list[Any]]) -> Iterator[Need]:
+    """Poetry has a table of them, and lists those of every extra too. PDM has requirement lines."""
+    for user, packages in entries.items():
+        for package in packages:
+            listed = package.get("dependencies")
+            extras = chain.from_iterable(map(items, table(package, "extras").values()))
+            for line in chain(listed if isinstance(listed, dict) else items(listed), extras):
+                yield Need(user, canonical(re.split(r"[^\w.-]", string(line))[0]))
 
 
 def pipfile(path: str, data: bytes) -> Lock:
@@ -82,7 +113,8 @@ def pipfile(path: str, data: bytes) -> Lock:
         if section != "_meta"
         for name, entry in table(tree, section).items()
     ]
-    return Lock(_by_name(packages), read, settings=settings(tree, "_meta.sources"))
+    entries, steering = _by_name(packages), settings(tree, "_meta.sources")
+    return Lock(entries, read, settings=steering, needs=partial(_unknown_needs, entries))
 
 
 def _by_name(packages: list[Any]) -> dict[str, list[Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from scopeguard.dependencies.model import Choice, LinkedCommand, Lock, Pin
 from scopeguard.dependencies.npm import split_name
-from scopeguard.dependencies.npm_locks import LOCAL, commands_of, elsewhere, pins
+from scopeguard.dependencies.npm_locks import LOCAL, commands_of, elsewhere, needs_of, pins
 from scopeguard.dependencies.values import by_name, string, table
 from scopeguard.formats.text import decode, shorten
 
@@ -24,6 +24,7 @@ def lock(path: str, data: bytes) -> Lock:
         trees = [_classic(text)]
     found: list[Pin] = []
     choices = set()
+    packages = []
     commands = defaultdict[str, set[LinkedCommand]](set)
     for descriptors, entry in (pair for tree in trees for pair in table(tree).items()):
         for descriptor in string(descriptors).split(",") if descriptors != "__metadata" else ():
@@ -32,6 +33,7 @@ def lock(path: str, data: bytes) -> Lock:
             if wanted.startswith("npm:") and ("@" in in_range or not is_yaml):
                 package, in_range = split_name(in_range)
             choices.add(Choice(name, in_range, string(table(entry).get("version"))))
+            packages.append((name, entry))
             if is_yaml:
                 found.append(_pin(name, table(entry)))
                 if not found[-1].internal:
@@ -42,7 +44,9 @@ def lock(path: str, data: bytes) -> Lock:
                 found += pins(name, package, entry)
     # A workspace's entry lists the ranges that ask for it, but not its real version.
     choices = {choice for choice in choices if choice.version != "0.0.0-use.local"}
-    return Lock(by_name(found), choices=choices, commands=commands)
+    return Lock(
+        by_name(found), choices=choices, commands=commands, needs=lambda: needs_of(packages)
+    )
 
 
 def _pin(name: str, entry: dict[str, Any]) -> Pin:
@@ -58,15 +62,18 @@ def _pin(name: str, entry: dict[str, Any]) -> Pin:
     return Pin(name, version, resolution, digest)
 
 
-def _classic(text: str) -> dict[str, dict[str, str]]:
-    entries: dict[str, dict[str, str]] = {}
-    entry: dict[str, str] | None = None
+def _classic(text: str) -> dict[str, dict[str, Any]]:
+    entries: dict[str, dict[str, Any]] = {}
+    entry: dict[str, Any] | None = None
+    listed: dict[str, str] = {}  # what stands below the last field
     for line in text.split("\n"):
-        if line.startswith("    ") or not line.strip() or line.lstrip().startswith("#"):
+        if not line.strip() or line.lstrip().startswith("#"):
             continue
-        field = FIELD.fullmatch(line)
-        if field and entry is not None and field[1] not in entry:
-            entry[field[1]] = (field[2] or "").strip('"')
+        if line.startswith("    "):
+            listed[line.split()[0].strip('"')] = ""
+        elif (field := FIELD.fullmatch(line)) and entry is not None and field[1] not in entry:
+            listed = {}
+            entry[field[1]] = field[2].strip('"') if field[2] else listed
         elif line.endswith(":") and not line.startswith(" ") and line[:-1] not in entries:
             entry = entries[line[:-1]] = {}
         else:

@@ -1,5 +1,6 @@
 """In a build file only a version literal may change. Beside each harmless edit are its cheats."""
 
+import pytest
 from dependencies.edits import on
 
 LIBRARY = """<dependency>
@@ -401,3 +402,22 @@ def test_setup_py(judge_kinds):
         ("unread", "setup(", "setup(("),
     ]
     judge_kinds(on("setup.py", SETUP, edits))
+
+
+RELEASE = 'version = "1.0-SNAPSHOT"\nval isRelease = !version.toString().endsWith("SNAPSHOT")\n'
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        ("if (isRelease) { signing { sign(a) } }\ntasks.test { exclude(slow) }\n", "ready"),
+        ('tasks.test { systemProperty("version", project.version) }\n', "ready"),
+        ('tasks.test { onlyIf { version.toString().endsWith("T") } }\n', "needs-approval"),
+        ("tasks.withType<Test> { enabled = !isRelease }\n", "needs-approval"),
+        ("val quick = isRelease\nif (quick) {\n  tasks.test { filter(a) }\n}\n", "needs-approval"),
+    ],
+)
+def test_a_release_that_switches_tests_off(repo, script, verdict):
+    before = {"build.gradle.kts": RELEASE, "module/build.gradle.kts": script}
+    after = {"build.gradle.kts": RELEASE.replace("1.0-SNAPSHOT", "1.0")}
+    assert repo.judge(before, after).verdict == verdict

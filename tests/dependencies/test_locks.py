@@ -70,9 +70,10 @@ def fill(template, name="left", version="1.0.0", host="a.example.com", digest="a
 def test_every_format(judge_kinds):
     edits = []
     for name, template in LOCKS:
+        added = "locked" if name == "go.sum" else "new"
         outcomes = {
             "minor": fill(template, version="1.0.9", digest="bb"),
-            "dropped locked": fill(template, name="right", digest="bb"),
+            f"dropped {added}": fill(template, name="right", digest="bb"),
             "downgrade": fill(template, version="0.1.0", digest="bb"),
             "hash": fill(template, digest="bb"),
             "removed": None,
@@ -82,7 +83,7 @@ def test_every_format(judge_kinds):
             outcomes["downgrade range"] = outcomes.pop("downgrade")
         if "HOST" in template:
             outcomes["source"] = fill(template, host="b.example.com")
-            outcomes["source dropped locked"] = fill(template, name="right", host="b.example.com")
+            outcomes[f"source dropped {added}"] = fill(template, name="right", host="b.example.com")
         old = fill(template)
         edits += [(outcome, name, old, old, new) for outcome, new in outcomes.items()]
     judge_kinds(edits)
@@ -113,10 +114,10 @@ def test_no_layout_of_a_pnpm_lock_hides_an_entry(judge_kinds):
     edits = [
         ("hash", "aa", "bb"),
         ("minor", left, left.replace("1.0.0", "1.1.0")),
-        ("source locked", left, f"{left}\n{evil}"),
-        ("source locked", left, f"{left}\n# Note.\n{evil}"),
-        ("source locked", ": {}\n", f": {{}}\n---\npackages:\n\n{evil}"),
-        ("source locked", ": {}\n", f": {{}}\n---\n'packages':\n\n{evil}"),
+        ("source new", left, f"{left}\n{evil}"),
+        ("source new", left, f"{left}\n# Note.\n{evil}"),
+        ("source new", ": {}\n", f": {{}}\n---\npackages:\n\n{evil}"),
+        ("source new", ": {}\n", f": {{}}\n---\n'packages':\n\n{evil}"),
         ("hash", "{integrity: aa}", "{integrity\t: bb}"),
         ("hash", "{integrity: aa}", "{<<: {integrity: bb}}"),
         ("", "1.0.0: {}", "1.0.0:\n    dependencies:"),
@@ -206,7 +207,9 @@ def test_composer_takes_a_commit_and_what_to_load_from_its_lock_file(judge_kinds
         ("minor source", bumped.replace("/x/a/", "/y/a/")),
         ("minor source", bumped.replace("a.php", "../../../a.php")),
     ]
-    judge_kinds([(kinds, "composer.lock", old, old, new) for kinds, new in outcomes])
+    edits = [(kinds, "composer.lock", old, old, new) for kinds, new in outcomes]
+    before, after = (text.replace("example.com", "api.github.com") for text in (old, bumped))
+    judge_kinds([*edits, ("minor commit", "composer.lock", before, before, after)])
 
 
 COMPILED = """\
@@ -281,8 +284,8 @@ def test_a_lock_file_cannot_link_another_file_as_the_test_runner(judge_kinds):
         ("command minor", '"1.0.0"', '"1.0.1", "bin": {"grep": "index.js"}'),
         ("command", "bin.js", "index.js"),
         ("", "bin.js", "./bin.js"),
-        ("locked", '{"node', added.replace("NAME", "b")),
-        *(("locked command", '{"node', added.replace("NAME", name)) for name in ("x/jest", "node")),
+        ("new", '{"node', added.replace("NAME", "b")),
+        *(("new command", '{"node', added.replace("NAME", name)) for name in ("x/jest", "node")),
     ]
     bun = '{"packages": {"a": ["a@1.0.0", "", {}, "sha512-aa"]}}'
     yarn = '__metadata: {}\n"a@npm:^1":\n  version: 1.0.0\n  resolution: "a@npm:1.0.0"\n'
