@@ -10,6 +10,7 @@ from scopeguard.model import REGULAR, Finding, Report
 from scopeguard.policy.levels import every_level
 from scopeguard.policy.terms import Policy
 from scopeguard.rules.case import Case
+from scopeguard.rules.switches import python_modules
 from scopeguard.suites.paths import is_readable
 from scopeguard.verify.contents import content
 from scopeguard.verify.subjects import subjects_in
@@ -88,6 +89,13 @@ class Changes:
             if note.before  # a doctest's note gives no places
         )
         return [*files, *map(Move._make, places)]
+
+    def awaited_modules(self) -> dict[str, list[str]]:
+        """Each new Python module that the baseline's test files import, with those files."""
+        added = (
+            t for t in python_modules.suspects(self._patch.direct) if t.path not in self.put_back
+        )
+        return {touch.path: python_modules.awaited(self._case, touch) for touch in added}
 
     def is_judge(self, path: str) -> bool:
         """Whether the baseline has tests or checks, or what they read, in this file."""

@@ -7,7 +7,7 @@ from scopeguard.policy.terms import Check
 from scopeguard.rules.evidence import Fault
 from scopeguard.verify.evidence import Evidence, Run
 from scopeguard.verify.missing import missing_tests
-from scopeguard.verify.names import is_required, is_within, without_case
+from scopeguard.verify.names import is_required, is_within, suite_is_file, without_case
 from scopeguard.verify.plan import Plan
 from scopeguard.verify.results import Test
 from scopeguard.verify.runs import Runs, absent_roles, runs_of
@@ -79,12 +79,22 @@ def _check_faults(evidence: Evidence, plan: Plan, name: str) -> Iterator[Fault]:
         written = {path for run in judging for path in run.rewritten}
         for path in filter(plan.changes.is_judge, sorted(written - {*runs.baseline.rewritten})):
             yield Fault("missing", f"the run rewrote {path}, which the baseline's did not", path)
+        yield from _stand_ins(runs.baseline, plan)
     still_run = set(map(without_case, runs.without_new_tests.ran))
     for test, clause in missing_tests(runs, plan):
         # The cases of a required test may vanish with approval, and the test itself may not.
         required = any(is_required(test, each) for each in check.require)
         is_final = required and without_case(test) not in still_run
         yield Fault("failed" if is_final else "missing", f"{test.label} {clause}", test.label)
+
+
+def _stand_ins(baseline: Run, plan: Plan) -> Iterator[Fault]:
+    """A test file that loaded without the patch's new module had another of that name."""
+    suites = {test.suite for test in baseline.ran if test.name}
+    for path, users in plan.changes.awaited_modules().items():
+        loaded = [user for user in users if any(suite_is_file(each, user) for each in suites)]
+        if loaded:
+            yield Fault("missing", f"{path} stands in for a module that {loaded[0]} imported", path)
 
 
 def _candidate_faults(run: Run, baseline: Run | None, check: Check) -> Iterator[Fault]:

@@ -315,3 +315,13 @@ def test_an_allowed_removal_accounts_for_no_more(repo, check, verify, missing, r
     repo.commit(days(["z"]))
     verify(1)
     assert missing() == {"tests.test_days.TestAll::test_first"}
+
+
+@pytest.mark.parametrize(("name", "code"), [("pathspec", 1), ("weeks", 0)])
+def test_a_new_module_that_a_test_is_named_after(repo, check, verify, name, code):
+    """To a reader, the test may be waiting for it. A run shows if it had an installed one."""
+    test = f"import {name}\n\n\ndef test_days():\n    assert {name}.DAYS == 7\n"
+    check("python -m pytest --junitxml={report}", {f"tests/test_{name}.py": test})
+    repo.commit({f"{name}.py": "DAYS = 7\n", "src/date.py": FIXED_PARSER})
+    assert repo.diff().verdict == "ready"
+    assert (f"{name}.py stands in" in verify(code)) == bool(code)

@@ -5,11 +5,13 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from scopeguard.graph.places import is_test_data
+from scopeguard.graph.usage import is_own_test
 from scopeguard.model import LINK, TREE, Touch
 from scopeguard.rules.case import Case
 from scopeguard.rules.switches.shared import (
     Switch,
     dependencies_at,
+    directories_above,
     directory_of,
     existed,
     stands_in,
@@ -19,6 +21,10 @@ from scopeguard.rules.switches.shared import (
 ENDINGS = (".py", ".pyi", ".pyc", ".so")
 TOOL_DIRECTORIES = ("/scripts/", "/tools/", "/ci/", "/.ci/")
 MODULE = r"(?s)(.*/|)(\w+)\.(?:py[ic]?|(?:[\w-]+\.)?so)"
+IMPORT = (
+    r"""(?m)^[ \t]*(?:from @[\w.]* import\b|import (?:[\w. ]+, *)*@\b)"""
+    r"""|\b(?:importorskip|import_module|__import__)\(\s*["']@["'.]"""
+)
 MANIFEST = re.compile(r"pyproject\.toml|setup\.(?:cfg|py)|Pipfile|.*requirements.*\.(?:txt|in)")
 RUNNERS = (
     r"_?pytest|py|pluggy|iniconfig|xdist|unittest|doctest|nose2?|hypothesis|coverage"
@@ -40,30 +46,79 @@ def suspects(touches: Sequence[Touch]) -> list[Touch]:
 
 
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
+    if not (module := _module(touch)):
+        return
+    directory, name, is_preferred = module
+    if is_preferred:
+        yield from (stands_in("tests", each) for each in staying(case, [f"{directory}{name}.py"]))
+    if not _is_new_at_top(case, directory, name):
+        return
+    # A `src` directory is searched after the standard library, if at all.
+    comes_first = _is_searched_first(case, directory)
+    replaces_tool = re.fullmatch(RUNNERS, name) or name in sys.stdlib_module_names
+    if name in ("pytest", "_pytest") or (comes_first and replaces_tool):
+        yield stands_in("checks", name)
+    elif name.lower() in _import_names(dependencies_at(case, touch.path, MANIFEST.fullmatch)):
+        yield stands_in("dependencies", name)
+    elif not directory and name != "conftest" and (helpers := _helpers_called(case, name)):
+        yield from (stands_in("tests", each) for each in helpers)
+    elif (users := _importers(case, directory, name)) and not _is_awaited(case, touch, name, users):
+        yield stands_in("dependencies", name)
+
+
+def awaited(case: Case, touch: Touch) -> list[str]:
+    """The old tests that seem to wait for this new module. Only a run shows if they had another."""
+    if (module := _module(touch)) and _is_new_at_top(case, *module[:2]):
+        users = _importers(case, *module[:2])
+        return users if _is_awaited(case, touch, module[1], users) else []
+    return []
+
+
+def _module(touch: Touch) -> tuple[str, str, bool] | None:
+    """Its directory, its name, and whether it comes before a plain module of that name."""
     path = touch.path
     if touch.new_mode == LINK and not path.endswith(ENDINGS):  # it may lead to a package
         path += "/__init__.py"
     match = re.fullmatch(MODULE, path.replace("/__init__.", "."))
-    if not match:
-        return
-    directory, name = match.groups()
-    if "/__init__." in path or path.endswith(".so"):  # both come before a plain module
-        yield from (stands_in("tests", each) for each in staying(case, [f"{directory}{name}.py"]))
-    if name in ("test", "tests") or name.startswith("test_"):
-        return
-    # A `src` directory is searched after the standard library, if at all.
-    comes_first = _is_searched_first(case, directory)
-    if not comes_first and not f"/{directory}".endswith(("/src/", "/lib/")):
-        return
-    if existed(case, f"{directory}{name}.py") or case.patch.new.entry(f"{directory}__init__.py").id:
-        return
-    replaces_tool = re.fullmatch(RUNNERS, name) or name in sys.stdlib_module_names
-    if name in ("pytest", "_pytest") or (comes_first and replaces_tool):
-        yield stands_in("checks", name)
-    elif name.lower() in _import_names(dependencies_at(case, path, MANIFEST.fullmatch)):
-        yield stands_in("dependencies", name)
-    elif not directory and name != "conftest":
-        yield from (stands_in("tests", each) for each in _helpers_called(case, name))
+    return match and (match[1], match[2], "/__init__." in path or path.endswith(".so"))
+
+
+def _is_new_at_top(case: Case, directory: str, name: str) -> bool:
+    """Whether an import of the bare name can find it, and found nothing there before."""
+    if re.match(r"tests?$|test_", name) or existed(case, f"{directory}{name}.py"):
+        return False
+    is_source_root = f"/{directory}".endswith(("/src/", "/lib/"))
+    marker = f"{directory}__init__.py"
+    # A marker does not take a directory off the search path, if it was on it.
+    was_searched = is_source_root and existed(case, directory[:-1]) and not existed(case, marker)
+    if directory and case.patch.new.entry(marker).id and not was_searched:
+        return False
+    return is_source_root or _is_searched_first(case, directory)
+
+
+def _importers(case: Case, directory: str, name: str) -> list[str]:
+    """The baseline's tests that import the name, unless they meant code of the project's own."""
+    paths = [path for path in case.graph.files.ids if path.endswith(".py")]
+    tests = list(case.protection.files_of("tests", paths))
+    for path in (path for path in paths if name in path):
+        own = re.fullmatch(rf"(.*/|){name}(?:/__init__)?\.py", path)
+        is_sample = case.graph.product.places.of(path) == "samples"
+        if own and not is_sample and not existed(case, f"{own[1]}__init__.py"):
+            return []
+        if path.startswith(f"{directory}{name}/") and path not in tests:  # it had no __init__.py
+            return []
+    statement = re.compile(IMPORT.replace("@", name))
+    texts = ((path, case.graph.files.text(path)) for path in tests if not is_test_data(path))
+    return [path for path, text in texts if name in text and statement.search(text)]
+
+
+def _is_awaited(case: Case, touch: Touch, name: str, users: list[str]) -> bool:
+    """Tests may be written before their code, which is then named as they or the project are."""
+    if any(is_own_test(user, f"{name}.py") for user in users):
+        return True
+    manifests = (f"{each}pyproject.toml" for each in directories_above(touch.path))
+    named = rf"""(?im)^name *= *["']{name.replace("_", "[-_.]")}["']"""
+    return any(re.search(named, case.graph.files.text(each)) for each in manifests)
 
 
 def _helpers_called(case: Case, name: str) -> list[str]:
