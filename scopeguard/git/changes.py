@@ -21,7 +21,6 @@ from scopeguard.model import ABSENT, REGULAR, TREE, Op, Touch
 from scopeguard.patterns import fold
 
 _names = re.compile(rb"[0-7]++ ([^\0]++)\0.{20}", re.DOTALL).findall
-_build = tuple.__new__  # a NamedTuple's own constructor is three times as slow
 
 
 def touch_between(path: str, old: Entry, new: Entry) -> Touch:
@@ -35,8 +34,7 @@ def touch_between(path: str, old: Entry, new: Entry) -> Touch:
         op = "type"
     else:
         op = "modify" if old_id != new_id else "mode"
-    fields = (path, op, old_id or None, new_id or None, old_mode, new_mode, None, "direct")
-    return _build(Touch, fields)
+    return Touch(path, op, old_id or None, new_id or None, old_mode, new_mode)
 
 
 def changes(repo: Repository, old_tree: str, new_tree: str, prefix: str = "") -> list[Touch]:
@@ -94,8 +92,7 @@ class Comparison:
             if mode == TREE:
                 self._compare(old_id, new_id, path + "/", depth + 1)
             else:
-                fields = (path, "modify", old_id, new_id, mode, mode, None, "direct")
-                self.touches.append(_build(Touch, fields))
+                self.touches.append(Touch(path, "modify", old_id, new_id, mode, mode))
         return True
 
     def _other_names(self, old: bytes, new: bytes, new_tree: str, prefix: str, depth: int) -> None:

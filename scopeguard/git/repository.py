@@ -16,7 +16,6 @@ from scopeguard.git.opening import BORROWED, LIBGIT2_ERRORS, open_repository
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 MAX_BLOB_BYTES = 64 << 20
-_TREE, _BLOB = int(ObjectType.TREE), int(ObjectType.BLOB)  # enum lookups show in a profile
 
 
 class TooLarge(CannotJudge):
@@ -102,12 +101,12 @@ class Repository:
         """The raw bytes of a tree."""
         raw = self._trees.get(oid)
         if raw is None:
-            raw = self._trees[oid] = self._read(oid, _TREE)
+            raw = self._trees[oid] = self._read(oid, ObjectType.TREE)
         return raw
 
     def tree_once(self, oid: str) -> bytes:
         """The same without keeping it, for a pass over every tree."""
-        return self._trees[oid] if oid in self._trees else self._read(oid, _TREE)
+        return self._trees[oid] if oid in self._trees else self._read(oid, ObjectType.TREE)
 
     def blob(self, oid: str) -> bytes:
         for files in self.unstored:
@@ -119,11 +118,11 @@ class Repository:
             self._fetch_missing(oid)
             size = self._odb.read_header(oid)[1]
         _check_size(oid, size)
-        return self._read(oid, _BLOB)
+        return self._read(oid, ObjectType.BLOB)
 
     def trusted_blob(self, oid: str) -> bytes:
         """Source on the baseline. Not asking for its size first saves a tenth of a large run."""
-        data = self._read(oid, _BLOB)
+        data = self._read(oid, ObjectType.BLOB)
         _check_size(oid, len(data))
         return data
 
