@@ -68,6 +68,17 @@ class Product:
         checks_it = checks_it or (is_package and source.split("/")[0] != path.split("/")[0])
         return not checks_it or is_named(path, "check", "tool", "helper", "support")
 
+    def is_way_in(self, edge: Edge) -> bool:
+        """Whether it leads to an entry point of the product, so that no route goes on from it."""
+        path = edge.target.path
+        if edge.kind in ("includes", "requires") or edge.target.key:
+            return False
+        return self.places.of(path) == "product" and self.shipping.is_shipped(path)
+
+    def is_test_file(self, path: str) -> bool:
+        is_among_tests = self.places.of(path) == "tests" or self._is_test(path)
+        return is_among_tests and self.places.holds_tests(path)
+
     def judges(self, edge: Edge) -> bool:
         """By who else uses the file, which may take a search of the whole tree."""
         path = edge.target.path

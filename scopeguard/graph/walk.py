@@ -58,10 +58,12 @@ class Walk:
         self._arrivals: dict[Node, list[Arrival]] = {}
         self._by_path: dict[str, list[Node]] = {}
         self._globs: list[Arrival] = []
+        self._planned: set[Node] = set()
         self._pending: deque[Node] = deque()
         for root in roots:
             self.roots.setdefault(root.node, []).append(root)
             self._meet(root.node)
+            self._plan(root.node)
         while self._pending:
             self._visit(self._pending.popleft())
 
@@ -69,6 +71,10 @@ class Walk:
         if node not in self._arrivals:
             self._arrivals[node] = []
             self._by_path.setdefault(fold(node.path), []).append(node)
+
+    def _plan(self, node: Node) -> None:
+        if node not in self._planned:
+            self._planned.add(node)
             self._pending.append(node)
 
     def _visit(self, node: Node) -> None:
@@ -127,12 +133,12 @@ class Walk:
         ):
             self._meet(target)
             self._arrivals[target].append(Arrival(source, edge))
+            if not self.product.is_way_in(edge):
+                self._plan(target)
 
     def _leads_nowhere(self, path: str) -> bool:
         """Of a file that is read. A script that lists tests does not use what they use."""
-        places = self.product.places
-        is_test = places.of(path) == "tests" and places.holds_tests(path)
-        return is_test or not readers.may_name_files(path)
+        return not readers.may_name_files(path) or self.product.is_test_file(path)
 
     @property
     def nodes(self) -> Iterable[Node]:
