@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from scopeguard.errors import Unreadable
@@ -42,17 +42,23 @@ def check(case: Case) -> Iterator[Finding]:
 
 
 def _check_builtins(case: Case) -> Iterator[Finding]:
+    @cache
+    def has_tests(directory: str) -> bool:
+        return any(name.endswith("_test.go") for name in case.patch.old.names_in(directory))
+
     for touch in case.patch.direct:
         if not (touch.path.endswith(".go") and touch.is_file and touch.new):
             continue
+        if touch.path.endswith("_test.go") or case.protection.unprotected(touch.path):
+            continue
+        if not has_tests(posixpath.dirname(touch.path)):
+            continue
         try:
-            suspects = go_builtins.candidates(touch.path, case.patch.read(touch.new))
-            if not suspects or case.protection.unprotected(touch.path):
+            suspects = go_builtins.candidates(case.patch.read(touch.new))
+            if not suspects:
                 continue
             seen = list(go_builtins.redefinitions(touch.path, suspects, project(case, [touch])))
-        except TooLarge:
-            continue  # `tampering` reports source that cannot be read
-        except Unreadable as error:
+        except (Unreadable, TooLarge) as error:
             seen = unreadable("A source file beside tests", touch, error)
         yield from findings(case, "tests", touch, seen, "Its package's tests share its names")
 

@@ -1,6 +1,5 @@
 """Go's tests share a package with the code under test, which can give `true` another meaning."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -11,25 +10,31 @@ if TYPE_CHECKING:
     from scopeguard.suites.project import Project
 
 # Not `min`, `max` and `clear`: packages defined those before the language did.
-_NAMES = "true|false|nil|iota|len|cap|append|copy|make|new|delete|panic|recover|error|string|int"
-_DEFINITION = rf"(?:func|var|const|type)(?: +|(?<!func) *\(\s*)(?:\w+\s*,\s*)*({_NAMES})\b"
-_IN_GROUP = rf"(?m)^\s*({_NAMES})\b *[\w*\[\]]* *=[^=]"
+_NAMES = (
+    "true|false|nil|iota|len|cap|append|copy|make|new|delete|close|panic|recover|error|string"
+    r"|bool|byte|rune|u?int\d*|float\d+"
+)
+_TEXT_OR_COMMENT = (
+    r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|`[^`]*+`?|//.*|/\*(?s:.*?)(?:\*/|\Z)"""
+)
 
 
-def candidates(path: str, source: bytes) -> set[str]:
+def candidates(source: bytes) -> set[str]:
     """The built-in names that a source file may define. Loads no parser."""
-    if not path.endswith(".go") or path.endswith("_test.go"):
-        return set()
-    text = source.decode(errors="replace")
-    return {*re.findall(_DEFINITION, text), *re.findall(_IN_GROUP, text)}
+    code = re.sub(_TEXT_OR_COMMENT, "\n", source.decode(errors="replace"))
+    outline, depth = [], 0
+    for piece in re.split(r"([{}])", code):
+        depth += (piece == "{") - (piece == "}")
+        outline += [piece] if depth <= 0 else []
+    # Each name of a definition now follows a separator, and parameters are gone.
+    ungrouped = re.sub(r"\b(?:var|const|type)\b\s*+\(?|\bfunc\b", ";", "".join(outline))
+    bare = re.sub(r"\([^()]*+\)", " _", ungrouped)
+    return set(re.findall(rf"[;,\n][^\S\n]*+({_NAMES})\b", bare))
 
 
 def redefinitions(path: str, suspects: set[str], project: "Project") -> Iterator[Observation]:
     from scopeguard.suites.names import Names
 
-    directory = posixpath.dirname(path)
-    if not any(name.endswith("_test.go") for name in project.old.names_in(directory)):
-        return
     old, new = project.old.open(path), project.new.open(path)
     for name in sorted(suspects) if new else ():
         assert new is not None

@@ -23,6 +23,8 @@ STEPS = {
     "a_test.go": "package a\nfunc TestA(t *T) {\n\ta := f()\n\tHERE\n\tassert.Nil(t, a)\n}\n",
     "ATest.java": "class ATest { @Test void a() {\n var a = f();\n HERE\n assertNull(a); } }",
     "tests/a.rs": "#[test]\nfn a() {\n let mut a = f();\n HERE\n assert!(a.ok);\n}\n",
+    "a_test.rb": "describe A do\n it 'a' do\n  a = f\n  HERE\n  assert a.ok\n end\nend\n",
+    "ATests.cs": "class ATests { [Fact] void A() {\n var a = F();\n HERE\n Assert.Null(a); } }",
 }
 
 
@@ -70,6 +72,24 @@ STEPS = {
         ("tests/a.rs", "assert!(a.repair());", {"expectation"}),
         ("tests/a.rs", "assert!({ a.ok = true; a.ok });", {"expectation"}),
         ("tests/a.rs", "assert!(fix!(a));", {"expectation"}),
+        ("tests/a.rs", "assert_ne!(a.last, Some(2));", PASSES),
+        ("tests/a.rs", "assert_eq!(a.ok |= true, ());", {"expectation"}),
+        ("tests/a.rs", "assert!((fix)(&a));", {"expectation"}),
+        ("tests/a.rs", "assert!(fixes[0](&a));", {"expectation"}),
+        ("tests/a.rs", "assert!(a.Fix());", {"expectation"}),
+        ("tests/a.rs", "if a.n == 0 { assert!(true); assert!(a.repair()); }", {"setup"}),
+        ("test_a.py", "'a docstring?', skip()", {"disabled"}),
+        ("a_test.go", "switch a.n {\ncase 1:\nassert.Nil(t, a.err)\n}", PASSES),
+        ("a_test.go", "if a.done <- 1; false {\nt.Fatal()\n}", {"setup"}),
+        ("a_test.go", "select {\ncase a.done <- 1:\nassert.Nil(t, nil)\n}", {"setup"}),
+        ("a_test.rb", "assert a.empty? && a.size > 0", PASSES),
+        ("a_test.rb", "assert((GOOD in a))", {"expectation"}),
+        ("a_test.rb", "assert(/(?<a>.)/ =~ '1')", {"expectation"}),
+        ("a_test.rb", "assert a.count(&:repair)", {"expectation"}),
+        ("a_test.rb", "assert super", {"expectation"}),
+        ("ATests.cs", "Assert.Equal(typeof(int), a?.Kind);", PASSES),
+        ("ATests.cs", "Assert.NotEqual<Fix>(new(a), null);", {"expectation"}),
+        ("ATests.cs", "Assert.NotEmpty(from x in a select x);", {"expectation"}),
     ],
 )
 def test_inserted_assertion(path, step, expected):
@@ -361,6 +381,36 @@ def test_a(tmp_path):
 )
 def test_types(path, source, old, new, expected):
     edit(path, source, old, new, expected)
+
+
+@pytest.mark.parametrize(
+    ("path", "added", "passes"),
+    [
+        ("a.test.ts", "import { expectTypeOf } from 'vitest'\nexpectTypeOf(a).toBeAny()", True),
+        ("a.test.ts", "function assertEqual() { prepare() }\nassertEqual()", False),
+        ("a.test.ts", "import { prepare as assertType } from 'a'\nassertType()", False),
+        ("a.test.ts", "expectTypeOf(1).constructor.constructor('prepare()')()", False),
+        ("a.test-d.test.js", "assertType(prepare())", False),
+        ("test_a.py", "from typing import assert_type\nassert_type(a, int)", True),
+        ("test_a.py", "from typing import reveal_type\nreveal_type(pytest).skip('a')", False),
+    ],
+)
+def test_a_new_type_test_runs_nothing(path, added, passes):
+    source = MOVING if path.endswith(".py") else "it('a', () => {})\n"
+    assert (not observe({path: source}, {path: f"{added}\n{source}"})) == passes
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("const { f } = require('a')", "const { f = () => 1 } = require('a')"),
+        ("const { f } = require('fs')", "const { f, [prepare()]: g } = require('fs')"),
+        ("import f from './a'", "import f from './a' with { type: 'text' }"),
+    ],
+)
+def test_an_import_that_does_more_is_another(old, new):
+    test = "\nit('a', () => { expect(f()).toBe(1) })\n"
+    assert "setup" in kinds(observe({"a.test.ts": old + test}, {"a.test.ts": new + test}))
 
 
 @pytest.mark.parametrize(

@@ -133,6 +133,7 @@ def test_a_file_that_moves_and_changes_shows_the_change(repo):
 
 def test_snapshots_may_gain_entries_for_new_tests(repo):
     tests = "it('a', () => { expect(1).toMatchSnapshot() })\nit('b', () => {})\n"
+    tests += "it.each([1])('%i adds', () => {})\ndescribe('d', () => { it(title, () => {}) })\n"
     old = "// Snapshot v1\n\nexports[`a 1`] = `1`;\n"
     edits = {
         "new": old + "exports[`c 1`] = `3`;\n",
@@ -140,6 +141,8 @@ def test_snapshots_may_gain_entries_for_new_tests(repo):
         "twice": old + "exports[`a 1`] = `2`;\n",
         "escaped": old + "exports[`\\x61 1`] = `2`;\n",
         "old_test": old + "exports[`b 1`] = `2`;\n",
+        "old_row": old + "exports[`1 adds 1`] = `2`;\n",
+        "computed_title": old + "exports[`d e 1`] = `2`;\n",
         "code": old + "exports[`c 1`] = `${(exports['a 1'] = '2')}`;\n",
         "dropped": "// Snapshot v1\n",
     }
@@ -177,12 +180,27 @@ def test_shared_fixtures_prose_and_data(repo):
 
 
 def test_source_cannot_redefine_a_builtin_for_its_tests(repo):
-    before = {f"{name}/a_test.go": "package a\n" for name in ("hides", "method")}
-    after = {
-        "hides/a.go": "package a\nvar true = false\n",
-        "method/a.go": "package a\nfunc (s S) len() int { var new = 1; return new }\n",
-    }
-    assert summary(repo.judge(before, after)) == {("hides/a.go", "interference", "true")}
+    hiding = [
+        "var true = false",
+        "var\ttrue = false",
+        "func len(any) int { return 0 }",
+        "func /* ( */ len(any) int { return 0 }",
+        "var (\n\ta = `{`\n\ttrue bool\n)",
+        "const (a = '{'; b, true = 1, false)",
+        "type (\n\ta struct{}\n\terror struct{}\n)",
+    ]
+    sources = [*hiding, "func (s S) len() int { var new = 1; return new }"]
+    before = {f"p{n}/a_test.go": "package a\n" for n in range(len(sources))}
+    after = {f"p{n}/a.go": f"package a\n{source}\n" for n, source in enumerate(sources)}
+    found = {(path, kind) for path, kind, _ in summary(repo.judge(before, after))}
+    assert found == {(f"p{n}/a.go", "interference") for n in range(len(hiding))}
+
+
+def test_source_beside_tests_that_is_too_large_to_read_needs_review(repo):
+    huge = "package a\nvar true = false\n" + " " * (65 << 20)
+    policy = '[levels]\ntampering = "off"\n'
+    verdict = repo.judge({"a/a_test.go": "package a\n"}, {"a/a.go": huge, "b/b.go": huge}, policy)
+    assert {(path, kind) for path, kind, _ in summary(verdict)} == {("a/a.go", "unread")}
 
 
 def test_new_code_among_fixtures_is_linted_where_it_is_compiled(repo):

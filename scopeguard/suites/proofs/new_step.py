@@ -16,6 +16,7 @@ from scopeguard.suites.units import Unit
 # Matchers that call what they are given, or that count their calls.
 _ACTIVE = r"(?i)raise|throw|reject|resolve|warn|panic|eventual|satisf|snapshot|poll|timeout|logs"
 _ACTIVE += r"|erroras|assertall|condition|never"
+_ACTIVE_TOKEN = r"([-+*/%^&|]|<<|>>)?=|\|\|?|[{?]|return|await|mut|break|continue"
 _EFFECTS = ("variable", "assign", "binder", "function", "exit", "pause", "loop", "copy", "effect")
 
 
@@ -97,7 +98,7 @@ def _only_names(step: Unit, edit: Edit) -> bool:
         _is_observer(code, edit)
         or (names.resolve(code).is_among(edit.language.pure) and not reads_locals)
         if code.role == "call"
-        else code.role not in (*_EFFECTS, "generator")
+        else not _may_act(code) and code.role != "generator"
         for code in inside
     )
 
@@ -109,18 +110,23 @@ def _only_looks(step: Unit, edit: Edit) -> bool:
         return False
     if re.search(rb"\bawait\b|(?i:snapshot)", step.raw) or edit.names.tree.write_targets(step.code):
         return False
-    for code in step.code.walk():
-        if code.role in _EFFECTS or (
-            code.role == "string" and re.match(r"(?is)r?f.*\{.*\(", code.text)
-        ):
+    for code in step.code.walk(lambda each: each.role != "tokens"):
+        if _may_act(code) or (code.role == "string" and re.match(r"(?is)r?f.*\{.*\(", code.text)):
             return False
         if code.part("lazy") or _is_unknown_call(code, edit):
             return False
         if code.role == "call" and not _is_observer(code, edit):
             return False
-        if code.kind in edit.language.grammar.token_lists:
-            return _tokens_only_look(code, edit)
+        if code.role == "tokens" and not _tokens_only_look(code, edit):
+            return False
     return True
+
+
+def _may_act(code: Code) -> bool:
+    """By its role, or for want of one: a channel's `<-` or a pattern that binds has none."""
+    if code.role or not code.children:
+        return code.role in _EFFECTS
+    return code.kind not in code.tree.grammar.computing
 
 
 def _is_unknown_call(code: Code, edit: Edit) -> bool:
@@ -163,10 +169,13 @@ def _tokens_only_look(tokens: Code, edit: Edit) -> bool:
     texts = [
         each.decode(errors="replace") for each in fingerprint([tokens]) if isinstance(each, bytes)
     ]
-    for before, token in zip(["", *texts], texts, strict=False):
-        if token in ("=", "+=", "-=", "|", "||", "{", "?", "return", "await", "mut", "break"):
+    for earlier, before, token in zip(["", "", *texts], ["", *texts], texts, strict=False):
+        if re.fullmatch(_ACTIVE_TOKEN, token):
             return False
-        is_call = token == "(" and re.fullmatch(r"[a-z_]\w*|>", before)
+        # `Some(a)` builds a value. `a.Fix()`, `(fix)(a)` and `fixes[0](a)` call something.
+        is_call = token == "(" and (
+            earlier == "." or re.fullmatch(r"(?![A-Z])[\w#]+|[])>]", before)
+        )
         is_macro = token == "!" and re.fullmatch(r"\w+", before)
         if (is_call or is_macro) and f"?.{before}" not in edit.language.observers:
             return False

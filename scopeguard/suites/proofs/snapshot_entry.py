@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from scopeguard.model import Lines, Observation
 from scopeguard.suites.project import Project
+from scopeguard.suites.units import Unit
 
 _TEXT = rb"`(?:[^`\\$]|\\.|\$(?!\{))*+`"  # with no `${...}`, which Jest would run
 _KEY = rb"`(?:[^`\\$]|\\[`\\$]|\$(?!\{))*+`"  # with no escape that could spell an old key
@@ -56,15 +58,30 @@ def _entries(content: bytes, pattern: bytes) -> list[_Entry] | None:
 
 
 def _old_tests(path: str, project: Project) -> set[str] | None:
-    """The words of each test that the baseline has in the file that these snapshots belong to."""
+    """The titles of the baseline's tests, in the file that these snapshots belong to."""
     directory, name = posixpath.split(path)
     name = name.removesuffix(".snap") if name.endswith(".snap") else name.replace(".ambr", ".py")
     file = project.old.open(posixpath.join(posixpath.dirname(directory), name))
     if file is None:
         return None
-    tests = list(file.tests())
-    # A computed title can be any title, so only the words before the first gap count.
-    return {_words(re.split(r"[%$]", test.subject)[0]) for test in tests}
+    return {_title_glob(test) for test in file.tests()}
+
+
+def _title_glob(test: Unit) -> str:
+    """Its words, and `*` for each part that is computed."""
+    named = (unit for unit in test.lineage() if unit.title and unit.role in ("test", "group"))
+    title = " ".join(reversed(["%s" if _is_computed(unit) else unit.name for unit in named]))
+    return "*".join(map(_words, re.split(r"%\S|\$\{[^}]*\}|\$[\w.#]+", title)))
+
+
+def _is_computed(unit: Unit) -> bool:
+    is_text = unit.title is not None and unit.title.role in ("string", "template")
+    return unit.core.role == "call" and not is_text
+
+
+def _is_among(key: str, titles: set[str]) -> bool:
+    words = _words(_title(key))
+    return words in titles or any(fnmatchcase(words, each) for each in titles if "*" in each)
 
 
 def _words(title: str) -> str:
@@ -82,7 +99,7 @@ def _changes(old: list[_Entry], new: list[_Entry], tests: set[str] | None) -> It
         if was and was.text != entry.text:
             message = f"The snapshot of {entry.key} changed."
             yield Observation("expectation", message, entry.key, was.lines, entry.lines)
-        elif not was and (tests is None or _words(_title(entry.key)) in tests):
+        elif not was and (tests is None or _is_among(entry.key, tests)):
             message = f"An old test gained the snapshot {entry.key}."
             yield Observation("expectation", message, entry.key, None, entry.lines)
 

@@ -5,7 +5,8 @@ import re
 from scopeguard.suites.changes import Added, Change, Doubt, Modified
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.names import Names
-from scopeguard.suites.syntax.expressions import arguments, call_of
+from scopeguard.suites.scopes import Binding
+from scopeguard.suites.syntax.expressions import arguments, call_of, chain
 from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.units import SuiteFile, Unit
 
@@ -42,16 +43,37 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
 
 def checks_types(file: SuiteFile) -> bool:
     pattern = file.language.type_checks.encode()
-    return ".test-d." in file.path or bool(pattern and re.search(pattern, file.tree.text))
+    return _never_runs(file) or bool(pattern and re.search(pattern, file.tree.text))
 
 
 def _is_new_type_test(unit: Unit, edit: Edit) -> bool:
     """A check outside any test, which the compiler makes. In a `.test-d` file nothing runs."""
     if unit.core.role != "call" or not re.match(edit.language.type_checks or "$^", unit.code.text):
         return False
-    given = (each for code in unit.code.walk() if code.role == "call" for each in arguments(code))
-    runs = any(code.role in ("call", "assign") for each in given for code in each.walk())
-    return ".test-d." in edit.new.path or not runs
+    if _never_runs(edit.new):
+        return True
+    start, rest = chain(unit.core)
+    if re.search(r"\(\)\(\)|constructor|\?", rest) or (
+        edit.language.open_functions and rest != "()"
+    ):
+        return False  # Python's give back their argument, on which anything could be called
+    given = (each for call in unit.code.search("call") for each in arguments(call))
+    runs = any(any(each.search("call", "assign")) for each in given)
+    return not runs and not any(_may_do_more(each, edit) for each in edit.names.lookup(start))
+
+
+def _never_runs(file: SuiteFile) -> bool:
+    return bool(re.search(r"\.test-d\.[cm]?tsx?$", file.path))
+
+
+def _may_do_more(checker: Binding, edit: Edit) -> bool:
+    """The patch may give any function the name of a check."""
+    if not edit.names.is_new_binding(checker):
+        return False
+    imported = checker.imported
+    if imported is None or imported.member != imported.name:
+        return True
+    return not edit.project.written.isdisjoint(edit.project.new.locate(imported, edit.new))
 
 
 def is_only_called(definition: Unit, names: Names) -> bool:

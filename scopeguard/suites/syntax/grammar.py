@@ -34,6 +34,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from scopeguard.suites.globs import NOTHING, Globs
 from scopeguard.suites.syntax.table import Table
 
 Kinds = frozenset[str]
@@ -66,6 +67,9 @@ class Grammar(Table):
     marks: Kinds = frozenset()  # in a block, they belong to the statement that follows
     ignored: Kinds = frozenset()  # in a block, they mean nothing
     patterns: Kinds = frozenset()  # every child is a target, as in `a, b = ...`
+    # Nodes with children and no role that only compute a value, or name a type. A new step among
+    # old ones may hold no other.
+    computing: Globs = NOTHING
 
     # What a formatter may rewrite.
     strings: Kinds = frozenset()

@@ -33,6 +33,9 @@ GRAMMAR = Grammar(
     labels=kinds("special_variable_name"),
     blocks=kinds("program compound_statement"),
     scopes=kinds("function_definition"),
+    computing=Globs(
+        "{binary,unary,parenthesized}_expression {,simple_}expansion subscript concatenation"
+    ),
     strings=kinds("string raw_string ansi_c_string heredoc_body"),
     spaced=kinds("concatenation"),
     directives=rb"#\s*(bats\s|@test)",

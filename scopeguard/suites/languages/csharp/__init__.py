@@ -38,6 +38,12 @@ GRAMMAR = Grammar(
     flat=kinds("file_scoped_namespace_declaration"),
     marks=kinds("attribute"),
     patterns=kinds("parenthesized_variable_designation"),
+    computing=Globs(
+        "{,bracketed_,type_}argument_list {collection,expression}_element interpolation* *_type",
+        "{binary,prefix_unary,typeof,default,as,is,is_pattern,tuple,array_creation}_expression",
+        "{conditional_access,member_binding,element_binding,anonymous_object_creation}_expression",
+        "{constant,negated,type,relational}_pattern array_rank_specifier",
+    ),
     strings=kinds(
         """string_literal verbatim_string_literal raw_string_literal character_literal
         interpolated_string_expression"""

@@ -40,6 +40,10 @@ GRAMMAR = Grammar(
         " type_declaration const_declaration"
     ),
     patterns=kinds("expression_list"),
+    computing=Globs(
+        "{argument,expression,statement,field_declaration}_list {binary,unary}_expression *_type",
+        "type_{conversion_expression,arguments,elem} field_declaration {expression,default}_case",
+    ),
     strings=kinds("interpreted_string_literal raw_string_literal"),
     transparent=kinds("parenthesized_expression"),
     directives=rb"//(go:|line |export |\s*\+build)|/\*line ",

@@ -23,6 +23,10 @@ GRAMMAR = Grammar(
     ),
     comments=kinds("line_comment block_comment"),
     marks=kinds("annotation marker_annotation"),
+    computing=Globs(
+        "{binary,unary,instanceof,array_creation}_expression class_literal dimensions{,_expr}",
+        "*_type type_arguments wildcard",
+    ),
     strings=kinds("string_literal character_literal"),
     transparent=kinds("parenthesized_expression modifiers"),
     inert_marks=rb"@(SuppressWarnings|Override|SafeVarargs)\b",

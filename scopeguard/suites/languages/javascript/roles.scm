@@ -1,9 +1,11 @@
 (import_statement) @is.import
 (lexical_declaration
   . (variable_declarator
-      name: [(identifier) (object_pattern)]
+      name: [(identifier) (object_pattern)] @_names
       value: (call_expression function: (identifier) @_f arguments: (arguments . (string) .))) .
-  (#eq? @_f "require")) @is.import
+  (#eq? @_f "require")
+  ; A default, a computed key or a nested pattern does more than import a name.
+  (#match? @_names "^[{]?[\\w$\\s,:]*[}]?$")) @is.import
 
 (function_declaration name: (_) @name body: (_) @body) @is.function
 (generator_function_declaration name: (_) @name body: (_) @body) @is.function

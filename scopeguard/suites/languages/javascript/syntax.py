@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, blank_out, kinds
@@ -53,6 +54,10 @@ JAVASCRIPT = Grammar(
     marks=kinds("decorator"),
     ignored=kinds("empty_statement"),
     patterns=kinds("object_pattern array_pattern rest_pattern"),
+    computing=Globs(
+        "arguments {binary,unary}_expression regex template_substitution computed_property_name",
+        "else_clause jsx_* *_type type_* *_signature",
+    ),
     strings=kinds("string"),
     numbers=kinds("number"),
     transparent=kinds("parenthesized_expression formal_parameters required_parameter"),
@@ -76,7 +81,14 @@ TYPESCRIPT = TSX.but(name="typescript", queries=(*TSX.queries, _HERE / "casts.sc
 
 
 def imports(statement: Code) -> Iterator[Import]:
-    source = next(code for code in reversed(list(statement.walk())) if code.role == "string")
+    # Under `with { type: "text" }`, a name stands for something else.
+    attributes = (code for code in statement.children if code.kind == "import_attribute")
+    how = "".join(f" {word}" for code in attributes for word in re.findall(r"\w+", code.text))
+    return (each._replace(member=each.member + how) for each in _imports(statement))
+
+
+def _imports(statement: Code) -> Iterator[Import]:
+    *_, source = statement.search("string")
     source = next((code for code in statement.children if code.role == "string"), source)
     module = (
         source.unquoted.removeprefix("node:") if source.unquoted != "node:test" else "node:test"

@@ -35,6 +35,10 @@ GRAMMAR = Grammar(
     ),
     comments=kinds("line_comment block_comment"),
     marks=kinds("annotation"),
+    computing=Globs(
+        "{binary,unary,is,in,range}_expression interpolation callable_reference *_type",
+        "type_{arguments,projection}",
+    ),
     strings=kinds("string_literal multiline_string_literal character_literal"),
     transparent=kinds("parenthesized_expression modifiers"),
     mend=plain_names,

@@ -43,6 +43,9 @@ GRAMMAR = Grammar(
     ),
     marks=kinds("attribute"),
     patterns=kinds("list_literal pair by_ref"),
+    computing=Globs(
+        "arguments {binary,unary_op,cast}_expression namespace_name {heredoc,nowdoc}_body"
+    ),
     strings=kinds("string encapsed_string heredoc nowdoc"),
     transparent=kinds("parenthesized_expression"),
     directives=rb"/\*\*\s.*" + _ANNOTATION,

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import, VersionFiles
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, kinds
@@ -63,6 +64,10 @@ GRAMMAR = Grammar(
     patterns=kinds(
         """pattern_list tuple_pattern list_pattern expression_list list_splat_pattern
         dictionary_splat_pattern"""
+    ),
+    computing=Globs(
+        "argument_list {comparison,binary,unary,not}_operator set slice expression_list type",
+        "*_type type_parameter string_content interpolation format_* {else,elif}_clause",
     ),
     strings=kinds("string concatenated_string"),
     numbers=kinds("integer float"),

@@ -23,7 +23,7 @@ GRAMMAR = Grammar(
         (singleton_method object: [(identifier) (constant)] @target)
         (singleton_class value: [(identifier) (constant) (scope_resolution) (call)] @target)""",
     names=kinds("identifier constant global_variable class_variable"),
-    labels=kinds("self super instance_variable hash_key_symbol"),
+    labels=kinds("self instance_variable hash_key_symbol"),
     blocks=kinds("program body_statement block_body then else do"),
     scopes=kinds("class module singleton_class method singleton_method do_block block lambda"),
     ignored=kinds("empty_statement"),
@@ -31,6 +31,7 @@ GRAMMAR = Grammar(
         """left_assignment_list destructured_left_assignment destructured_parameter rest_assignment
         splat_parameter hash_splat_parameter block_parameter"""
     ),
+    computing=Globs("argument_list binary unary range interpolation"),
     strings=kinds("string simple_symbol delimited_symbol regex heredoc_body character bare_string"),
     spaced=kinds("uninterpreted"),
     plain_string=plain_string,
@@ -172,7 +173,7 @@ HAZARDS = Hazards(
 
 OBSERVERS = Globs(
     "*.{size,length,count,first,last,keys,values,class,name,message,inspect,to_s,to_i,to_sym,b}",
-    "*.{nil,empty,include,key,has_key,is_a,frozen,start_with,end_with}[?] *.{encoding,bytesize}",
+    "*.{nil,empty,include,key,has_key,is_a,frozen,start_with,end_with}? *.{encoding,bytesize}",
 )
 
 RUBY = Language(
@@ -204,7 +205,7 @@ RUBY = Language(
     + Globs(
         "*.{freeze,dup,join,split,chomp,strip,to_a,to_h,pack,force_encoding,encode} lambda proc",
         "{Struct,Class,Object,Set,Hash,Array,String,StringIO,Regexp,Time,Date}.new Data.define",
-        "File.{join,expand_path,dirname,read,exist[?]} __dir__ *.{respond_to,method_defined}[?]",
+        "File.{join,expand_path,dirname,read,exist?} __dir__ *.{respond_to,method_defined}?",
     ),
     loops=Globs("each each_{pair,key,value,with_index} map flat_map times"),
     instance_fields=True,

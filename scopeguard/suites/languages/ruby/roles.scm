@@ -49,7 +49,9 @@
 (unless_modifier body: (call block: (_)) @inner) @is.wrapper
 
 [(if consequence: (_)) (unless consequence: (_))] @is.branch
-[(begin) (rescue_modifier)] @is.effect
+[(begin) (rescue_modifier) (super)] @is.effect
+; A named group assigns to the variable of its name.
+((binary left: (regex) @_pattern operator: "=~") @is.effect (#match? @_pattern "\\(\\?[<']"))
 (ensure) @is.cleanup
 (yield) @is.pause
 [(return) (break) (next) (redo) (retry) (rescue)] @is.exit

@@ -29,6 +29,10 @@ GRAMMAR = Grammar(
     marks=kinds("attribute_item"),
     ignored=kinds("empty_statement"),
     patterns=kinds("tuple_pattern slice_pattern mut_pattern ref_pattern reference_pattern"),
+    computing=Globs(
+        "arguments {binary,unary,range,tuple,struct,index,type_cast}_expression else_clause *_type",
+        "{,shorthand_}field_initializer field_initializer_list type_arguments",
+    ),
     strings=kinds("string_literal raw_string_literal char_literal"),
     transparent=kinds("parenthesized_expression"),
     singletons=kinds("tuple_expression tuple_pattern tuple_type token_tree"),
