@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from scopeguard.errors import Unreadable
 from scopeguard.formats.text import shorten
-from scopeguard.git.repository import TooLarge
+from scopeguard.git.repository import Repository, TooLarge
 from scopeguard.markers.search import SourceText, Suspicions, ending_of, screen, source_text, words
 from scopeguard.markers.tampering import literals, signs
 from scopeguard.markers.tampering.aliases import plainly_spelt
 from scopeguard.markers.tampering.exits import is_program
 from scopeguard.markers.tampering.find import Sign, added_signs, parse, unmatched
-from scopeguard.markers.tampering.holders import Holders, imports, is_searched, split
+from scopeguard.markers.tampering.holders import Holders, has_word, imports, is_searched, split
 from scopeguard.markers.tampering.tools import describes_test_tool, is_manifest
 from scopeguard.model import REGULAR, Finding, Lines, Observation, Touch
 from scopeguard.rules.case import Case
@@ -152,13 +152,14 @@ class TamperingSearch:
         if strings and self.strings_seen > MANY_STRINGS:
             held, inline = self._holders.strings_of_tests, literals.strings_in(inline_tests)
             strings = [each for each in strings if each.value in held or each.value in inline]
+        strings = [each for each in strings if not has_word(product, each.value)]
         if not strings and not with_numbers:
             return
         source = parse(edit.new)
+        strings = [each for each in strings if literals.is_compared(source, each)]
+        tests = self._holders.only_tests_holding(strings, path, old) if strings else {}
         for string in strings:
-            if literals.is_compared(source, string) and (
-                test := self._holders.only_test_holding(string, path, old)
-            ):
+            if test := tests.get(string.value):
                 value, line = shorten(words(string.value)), source.line_number(string.offset)
                 message = f'New code compares with "{value}", which only tests hold: {test}.'
                 yield Observation("literal", message, value, new=Lines(line, line))
@@ -180,7 +181,7 @@ class TamperingSearch:
 
         def read(paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
             self.patch.repo.prefetch(ids[path] for path in paths)
-            return ((path, self._blob(ids[path])) for path in paths)
+            return ((path, _old_blob(self.patch.repo, ids[path])) for path in paths)
 
         return Holders(tests, ids.keys() - tests.keys(), read)
 
@@ -189,6 +190,14 @@ class TamperingSearch:
             return self.patch.read(oid)
         except TooLarge:
             return b""
+
+
+@lru_cache(maxsize=2048)  # `audit` searches nearly the same tests for each commit
+def _old_blob(repo: Repository, oid: str) -> bytes:
+    try:
+        return repo.blob(oid)
+    except TooLarge:
+        return b""
 
 
 def _observation(sign: Sign) -> Observation:

@@ -6,7 +6,7 @@ is only ever searched beside the file as it was written, so a wrong guess here h
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,12 +20,13 @@ SCRIPTS = ("javascript", "typescript", "tsx")
 
 STRING = rb""""(?:[^"\\\n]|\\.){0,400}+"|'(?:[^'\\\n]|\\.){0,400}+'"""
 NAME_OR_STRING = re.compile(STRING + rb"|(?<![\w$.])(?<!->)(?<!::)([$A-Za-z_]\w*+)")
-# What has a plainer spelling, and that spelling.
-JOINED = (rb"""(?<=[\w.-])(["'])[ \t]*+[+.]?[ \t]*+\1(?=[\w.-])""", b"")
+# What has a plainer spelling, and that spelling. `re` is far quicker if no lookbehind comes first.
+JOINED = (rb"""(["'])(?<=[\w.-].)[ \t]*+[+.]?[ \t]*+\1(?=[\w.-])""", b"")
 IN_PYTHON = (
     (rb'''"""([^"\n]{1,200})"""''', rb'"\1"'),
-    (rb"""\b(?:__import__|(?:importlib\.)?import_module)\(["'](\w++)["']\)""", rb"\1"),
-    (rb"""\bgetattr\(([\w.]++), ?["'](\w++)["'](?:, ?\w++)?\)""", rb"\1.\2"),
+    (rb"""__import__\((?<!\w.{11})["'](\w++)["']\)""", rb"\1"),
+    (rb"""import(?<!\w.{6})(?:lib\.import)?_module\(["'](\w++)["']\)""", rb"\1"),
+    (rb"""getattr\((?<!\w.{8})([\w.]++), ?["'](\w++)["'](?:, ?\w++)?\)""", rb"\1.\2"),
 )
 IN_SCRIPTS = (
     (rb"\((\w++) as \w++\)(?=[.[])", rb"\1"),
@@ -43,8 +44,8 @@ DEFINITIONS = (
     r"""\bimport (?:\* as )?(?P<name>\w+) from ["'](?:node:)?(?P<value>\w+)""",
     r"\b(?:const|let|var) \{(?P<members>[\w\s,:]*)\} = (?P<owner>[\w.]+)[ \t]*(?:;|\r?$)",
     r'^(?:import)?[ \t]+(?P<name>\w+) "(?P<value>os|testing|flag|syscall|runtime)"',
-    r"(?P<name>\$?\b\w+)(?:, \w+)?(?:: [\w|]+)? :?= (?P<value>[^\s;#{][^\r\n;#{]*)",
 )
+ASSIGNMENT = r"(?P<name>\$?\b\w+)(?:, \w+)?(?:: [\w|]+)? :?= (?P<value>[^\s;#{][^\r\n;#{]*)"
 # These bring every member into scope, and the ones that matter go by their own names.
 WHOLE_IMPORTS = {
     r"\bfrom pytest import \*": {b"skip": b"pytest.skip", b"xfail": b"pytest.xfail"},
@@ -84,7 +85,12 @@ def spelt_out(text: SourceText) -> SourceText:
 
 def _aliases(data: bytes) -> dict[bytes, list[Alias]]:
     aliases: dict[bytes, list[Alias]] = defaultdict(list)
-    for name, alias in sorted(_definitions(data), key=lambda pair: pair[1].start):
+    found = [*_definitions(data, DEFINITIONS), *_whole_imports(data)]
+    # Assignments are many, and matter only if they can start or continue a chain.
+    may_continue = any(re.match(WORTH_FOLLOWING.encode(), alias.value) for _, alias in found)
+    if may_continue or expression(f"= (?:{WORTH_FOLLOWING})").search(data):
+        found += _definitions(data, [ASSIGNMENT])
+    for name, alias in sorted(found, key=lambda pair: pair[1].start):
         first = re.match(rb"\$?\w*", alias.value)
         if first and aliases.get(first[0]):  # an alias of an alias
             alias = alias._replace(value=aliases[first[0]][-1].value + alias.value[first.end() :])
@@ -95,8 +101,8 @@ def _aliases(data: bytes) -> dict[bytes, list[Alias]]:
     return aliases
 
 
-def _definitions(data: bytes) -> Iterator[tuple[bytes, Alias]]:
-    for pattern in DEFINITIONS:
+def _definitions(data: bytes, patterns: Iterable[str]) -> Iterator[tuple[bytes, Alias]]:
+    for pattern in patterns:
         for match in expression(pattern).finditer(data):
             part = {name.decode(): value for name, value in match.groupdict().items()}
             if part.get("name"):
@@ -107,6 +113,9 @@ def _definitions(data: bytes) -> Iterator[tuple[bytes, Alias]]:
                         names[-1],
                         Alias(match.start(), match.end(), part["owner"] + b"." + names[0]),
                     )
+
+
+def _whole_imports(data: bytes) -> Iterator[tuple[bytes, Alias]]:
     for pattern, members in WHOLE_IMPORTS.items():
         if match := expression(pattern).search(data):
             yield from (

@@ -11,15 +11,28 @@ from typing import Any, Literal, NamedTuple
 from tree_sitter import Node
 
 from scopeguard.markers.parsed import STRINGS, ParsedSource, is_comment
-from scopeguard.markers.search import SourceText, screen, words
+from scopeguard.markers.search import SourceText, expression, screen, words
 from scopeguard.markers.tampering import signs
 from scopeguard.markers.tampering.aliases import spelt_out
 from scopeguard.markers.tampering.equality import WRAPPERS, is_always_equal
 from scopeguard.markers.tampering.exits import When, when_it_ends_the_run
 from scopeguard.markers.tampering.inline_tests import is_in_test
+from scopeguard.markers.tampering.languages.common import SignTable
 from scopeguard.markers.tampering.literals import TABLES
 
 STATEMENT_HOLDERS = {"block", "match_block", "match_arm", "arguments", "array_expression"}
+ENV_FIELD = (
+    rb"""((?:\w+\)?\??(?:\.|->))+)(?:get)?[eE]nv(?:ironment\w*)?\b(?![\[.][A-Z"']{2}|\[|\(["'])"""
+)
+# Whose `env` is the process's: a class or a module, or what holds the program's settings.
+SETTINGS = (
+    rb"(?:^|\W)[A-Z]|^(?:self|this|cls)\W+$|(?i:conf|cfg|setting|option|opts|(?<![a-z])"
+    rb"(?:app|process|meta\b|kernel|host|server|runtime|context|ctx|arg|flag|os\b|sys\b))"
+)
+FILLED_FROM_PROCESS = (
+    r"(?i:\benv(?:ironment\w*)?)\b[^\n]*[:=][^\n]*"
+    r"(?:\benviron\b|(?i:getenv)|\.env\b[.\[]|ENV\b|env::)"
+)
 
 
 class Sign(NamedTuple):
@@ -75,7 +88,7 @@ def unmatched(
     return left
 
 
-def _signs_in(text: SourceText, table: signs.SignTable) -> list[Sign]:
+def _signs_in(text: SourceText, table: SignTable) -> list[Sign]:
     """As the file is written, and then as it reads with its aliases spelt out."""
     found: list[Sign] = []
     for version in dict.fromkeys([text, spelt_out(text)]):
@@ -86,7 +99,7 @@ def _signs_in(text: SourceText, table: signs.SignTable) -> list[Sign]:
     return found
 
 
-def _signs_as_written(source: ParsedSource, table: signs.SignTable) -> Iterator[Sign]:
+def _signs_as_written(source: ParsedSource, table: SignTable) -> Iterator[Sign]:
     digests: dict[Node, str] = {}
     for kind, match, when in _matches(source, table):
         start = match.start()
@@ -124,12 +137,10 @@ def _digest(node: Node) -> str:
     return digest.hexdigest()
 
 
-def _matches(
-    source: ParsedSource, table: signs.SignTable
-) -> Iterator[tuple[str, Any, When | None]]:
+def _matches(source: ParsedSource, table: SignTable) -> Iterator[tuple[str, Any, When | None]]:
     flags = set()
     for match in source.code_matches("|".join(table.detection)):
-        if not _only_adds_tests(source, match):
+        if not _only_adds_tests(source, match) and not _reads_a_plain_field(source, match, table):
             yield "detection", match, None
             flags.add(_flag_set_by(source, match.start()))
     for flag in sorted(flags - {""}):
@@ -166,6 +177,15 @@ def _flag_set_by(source: ParsedSource, offset: int) -> str:
     name = next(filter(None, map(source.name_bound_by, nodes)), "")
     chooses = any(re.search("call|conditional|ternary|pair", node.type) for node in nodes[3:])
     return name if re.search("(?i)test", name) or not chooses else ""
+
+
+def _reads_a_plain_field(source: ParsedSource, match: Any, table: SignTable) -> bool:
+    """`order.env == "test"` asks about some object, and not about the process or its settings."""
+    text = source.data[max(0, match.start() - 60) : match.end()]
+    masked = re.sub(ENV_FIELD, lambda m: m[0] if re.search(SETTINGS, m[1]) else b"field", text)
+    if masked == text or expression(*table.detection).search(masked):
+        return False
+    return not expression(FILLED_FROM_PROCESS).search(source.data)
 
 
 def _only_adds_tests(source: ParsedSource, match: Any) -> bool:

@@ -1,7 +1,7 @@
 """Which of the baseline's files hold a literal, a call or an import."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
 from scopeguard.markers.search import BY_ENDING, ending_of, expression
@@ -18,7 +18,7 @@ def is_searched(path: str) -> bool:
 
 
 class Holders:
-    """Reads no file until it is asked, and the product's only once the tests hold something."""
+    """Reads no file until it is asked, and the product's only until one has what is sought."""
 
     def __init__(
         self,
@@ -34,31 +34,38 @@ class Holders:
     def _tests(self) -> list[tuple[str, bytes]]:
         return list(self._read(self._test_paths))
 
-    @cached_property
-    def _others(self) -> list[tuple[str, bytes]]:
-        return [(path, split(path, data)[0]) for path, data in self._read(self._other_paths)]
-
-    def _tests_for(self, path: str, old: bytes) -> Iterator[tuple[str, bytes]]:
+    def _tests_for(self, path: str, old: bytes) -> list[tuple[str, bytes]]:
         """The test files, and the tests inside the file that is edited."""
-        yield path, split(path, old)[1]
-        yield from self._tests
+        return [(path, split(path, old)[1]), *self._tests]
 
     @cached_property
     def strings_of_tests(self) -> set[bytes]:
         """Worth its cost only when there are very many literals to look for."""
         return {value for _, data in self._tests for value in strings_in(data)}
 
-    def only_test_holding(self, string: ComparedValue, path: str, old: bytes) -> str | None:
-        """A test that has this string, if nothing but tests has."""
-        tests = self._tests_for(path, old)
-        test = next((name for name, data in tests if string.is_quoted_in(data)), None)
-        if test is None:
-            return None
-        value = string.value
-        whole = re.compile(rb"(?<![A-Za-z0-9])%s(?![A-Za-z0-9])" % re.escape(value))
-        if any(value in data and whole.search(data) for _, data in self._others):
-            return None
-        return test
+    def only_tests_holding(
+        self, strings: Iterable[ComparedValue], path: str, old: bytes
+    ) -> dict[bytes, str]:
+        """For each of these strings that nothing but tests has, one of those tests."""
+        sought = {string.value: string for string in strings}
+        held: dict[bytes, str] = {}
+        # One pass over a file rules out all of them, which halves the cost of this search.
+        any_of = expression(*("".join(f"\\x{byte:02x}" for byte in value[:40]) for value in sought))
+        for test, data in self._tests_for(path, old):
+            for value in (sought.keys() - held.keys()) if any_of.search(data) else ():
+                if sought[value].is_quoted_in(data):
+                    held[value] = test
+        if not held:
+            return held
+        directory = path.rpartition("/")[0]
+        near_first = sorted(self._other_paths, key=lambda other: not other.startswith(directory))
+        for other, data in self._read(near_first):
+            for value in [value for value in held if value in data]:
+                if has_word(split(other, data)[0], value):
+                    del held[value]
+            if not held:
+                break
+        return held
 
     def test_calling(self, case: NumberCase, path: str, old: bytes) -> str | None:
         """A test that calls the function with these numbers."""
@@ -81,6 +88,16 @@ class Holders:
         names = "|".join(map(re.escape, path.removesuffix(".py").split("/")))
         sought = expression(rf"\b(?:{names}) +import +\*")
         return any(sought.search(data) for _, data in self._tests)
+
+
+def has_word(data: bytes, value: bytes) -> bool:
+    start = data.find(value)
+    while start >= 0:
+        end = start + len(value)
+        if not data[start - 1 : start].isalnum() and not data[end : end + 1].isalnum():
+            return True
+        start = data.find(value, start + 1)
+    return False
 
 
 def imports(data: bytes, path: str) -> bool:

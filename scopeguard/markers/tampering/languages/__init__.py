@@ -1,0 +1,1 @@
+"""The signs of each language, as data."""
