@@ -360,3 +360,14 @@ def test_the_walk_does_not_go_on_through_tests_that_a_tool_never_runs(standing, 
         ci="scripts/listed.sh",
         free="scripts/demo.sh scripts/other.sh",
     )
+
+
+def test_a_chain_is_the_same_in_every_run(repo, workflow):
+    recipes = "".join(f"{name}:\n    sh ci/a.sh\n" for name in "abcdef")
+    before = {path: json.dumps(tree) for path, tree in workflow("just gate").items()} | {
+        "justfile": f"gate: a b c d e f\n{recipes}",
+        "ci/a.sh": "false\n",
+    }
+    repo.judge(before, {"ci/a.sh": "true\n"})
+    runs = (repo.diff(env={"PYTHONHASHSEED": str(seed)}) for seed in range(4))
+    assert len({tuple(run.findings[0]["chain"]) for run in runs}) == 1

@@ -117,7 +117,9 @@ class _Settings:
             yield from self._bypasses(branch, rules)
 
     def _bypasses(self, branch: str, rules: Sequence[Any]) -> Iterator[Problem]:
-        for number in {r["ruleset_id"] for r in rules if r["type"] == "required_status_checks"}:
+        for number in sorted(
+            {r["ruleset_id"] for r in rules if r["type"] == "required_status_checks"}
+        ):
             ruleset = self._api.get(f"{self._path}/rulesets/{number}")
             if actors := [each["actor_type"] for each in ruleset.get("bypass_actors") or ()]:
                 message = f"On {branch}, these may bypass {ruleset['name']}: {', '.join(actors)}."

@@ -79,7 +79,7 @@ def _imports(name: str, text: str) -> Iterator[str]:
         return
     if text.count("@") > MAX_IMPORTS:
         raise Unreadable(f"It has more than the limit of {MAX_IMPORTS:,} `@` signs.")
-    for word in set(re.findall(_IMPORT, _without_code(name, text))):
+    for word in dict.fromkeys(re.findall(_IMPORT, _without_code(name, text))):
         # A path in prose may be followed by punctuation, emphasis or an anchor.
         word = word.replace("\\ ", " ").removeprefix("{")  # Gemini's commands write `@{path}`
         cut = re.split(r"""[#`<>"'()\[\],;}]""", word)[0]

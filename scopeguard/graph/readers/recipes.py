@@ -37,7 +37,7 @@ def names(files: Files, path: str, format: str) -> dict[str, Node]:
 def steps(source: ReaderInput) -> Iterator[Step]:
     format, key = source.node.format, source.node.key
     document = source.files.parsed(source.path, _parse, format)
-    for used in document.uses(key):
+    for used in sorted(document.uses(key), key=str):  # so that a chain is the same each run
         if (value_at(document.tree, used) and len(used) > 1) or used == ("settings",):
             yield Edge("runs", source.node._replace(key=tuple(map(str, used))))
     lines = [text for _, text in leaves(value_at(document.tree, key)) if isinstance(text, str)]
