@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from scopeguard.suites import tables
 from scopeguard.suites.align import Alignment
@@ -17,7 +18,7 @@ from scopeguard.suites.changes import (
 )
 from scopeguard.suites.names import Names
 from scopeguard.suites.syntax.code import Code
-from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint, is_verbatim
+from scopeguard.suites.syntax.fingerprint import fingerprint, is_verbatim
 from scopeguard.suites.units import SuiteFile, Unit
 
 
@@ -35,17 +36,16 @@ def removal(unit: Unit, block: Code | None = None) -> Iterator[Removed]:
 def find_moves(removed: Iterable[Removed], arrivals: Iterable[Unit]) -> dict[Removed, Moved]:
     """Each removed test that stands elsewhere in the patch, unchanged but for its name."""
     tests = [change for change in removed if change.old.role == "test"]
-    waiting: dict[Fingerprint, list[Unit]] = {}
-    for test in (test for unit in arrivals for test in unit.tests()) if tests else ():
-        waiting.setdefault(test.unnamed, []).append(test)
-    moves = {}
-    for same_name in (True, False):
+    free, moves = list(arrivals), {}
+    for key in (attrgetter("unnamed", "name"), attrgetter("unnamed")):
+        waiting: dict[object, list[Unit]] = {}
+        for test in reversed(free):
+            waiting.setdefault(key(test), []).append(test)
         for change in tests:
-            twins = [] if change in moves else waiting.get(change.old.unnamed, [])
-            twin = next((t for t in twins if t.name == change.old.name or not same_name), None)
-            if twin:
-                twins.remove(twin)
-                moves[change] = Moved(change.old, twin)
+            if change not in moves and (twins := waiting.get(key(change.old))):
+                moves[change] = Moved(change.old, twins.pop())
+        taken = {move.new for move in moves.values()}
+        free = [test for test in free if test not in taken]
     return moves
 
 

@@ -2,13 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import
 from scopeguard.suites.scopes import Binding, Scopes
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
     arguments,
@@ -152,12 +151,8 @@ class Names(Scopes):
             if not value.holds(place)
         ]
 
-    @cached_property
-    def outside_new_code(self) -> set[str]:
-        """The words of the old code."""
-        edges = [0, *(edge for span in self._spans for edge in span), len(self.tree.text)]
-        pieces = (self.tree.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
-        return set() if self.all_new else words_in(b" ".join(pieces))
+    def is_old_word(self, word: str) -> bool:
+        return not self.all_new and not all(map(self.is_new_at, self.tree.offsets(word)))
 
 
 def _first_access(start: Code) -> Code | None:

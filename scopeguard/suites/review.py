@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scopeguard.errors import Unreadable
 from scopeguard.model import Observation
-from scopeguard.suites.changes import Added, Moved, Removed
+from scopeguard.suites.changes import Added, Removed
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.languages import language_of
 from scopeguard.suites.match import find_moves
@@ -14,6 +14,9 @@ from scopeguard.suites.observe import observe
 from scopeguard.suites.project import Project
 from scopeguard.suites.syntax.parsing import too_deep
 from scopeguard.suites.units import SuiteFile, Unit
+from scopeguard.suites.whole_files import of_unread_deletion
+
+MANY_DELETED = 1000  # past this, files whose tests can have moved nowhere are not read
 
 
 class Reading(NamedTuple):
@@ -28,32 +31,55 @@ def review(paths: Collection[str], sources: Collection[str], project: Project) -
     """`paths` are test files in known languages; `sources` are other files that hold tests."""
     reading = Reading({}, {}, _moved_files(paths, sources, project))
     targets = set(reading.moved_to.values())
-    everything = [path for path in (*paths, *sources) if path not in targets]
-    # A file that loses a test waits until the others have been seen. The rest are let go at once.
+    gone = [path for path in paths if path in project.gone and path not in reading.moved_to]
+    left = dict.fromkeys(path for path in (*paths, *sources) if path not in targets)
+    if len(gone) > MANY_DELETED and not _adds_tests(left.keys() - gone, reading, project):
+        for path in gone:
+            del left[path]
+            reading.observations[path] = of_unread_deletion(path)
+    _read(left, set(sources), reading, project)
+    return reading
+
+
+def _read(paths: Collection[str], sources: set[str], reading: Reading, project: Project) -> None:
+    """A file that loses a test waits until the others have been seen. The rest are let go."""
     waiting: dict[str, Edit] = {}
-    for path in everything:
+    arrivals: dict[str, list[Unit] | None] = {}  # None if the file was let go with them
+    for path in sorted(paths, key=lambda path: (path not in project.gone, path in project.added)):
         with _reading_of(path, reading):
             edit = _open(path, reading, project)
             if any(change.old.role == "test" for change in _removals(edit)):
                 waiting[path] = edit
-                continue
-            reading.observations[path] = observe(edit, {}, is_source=path in sources)
-            project.old.forget(edit.old.path)
-            project.new.forget(edit.new.path)
-    moves = _moves(everything, waiting, reading, project) if waiting else {}
+            else:
+                reading.observations[path] = observe(edit, {}, is_source=path in sources)
+                project.old.forget(edit.old.path)
+                project.new.forget(edit.new.path)
+            if waiting or edit.is_new or any(_added_tests(edit)):
+                arrivals[path] = _arrivals(edit) if waiting else None
+    if not waiting:
+        return
+    for path in [path for path, tests in arrivals.items() if tests is None]:
+        with _reading_of(path, reading):
+            arrivals[path] = _arrivals(_open(path, reading, project))
+    moves = find_moves(
+        (change for path in paths if path in waiting for change in _removals(waiting[path])),
+        (test for path in paths for test in arrivals.get(path) or ()),
+    )
     for path, edit in waiting.items():
         with _reading_of(path, reading):
             reading.observations[path] = observe(edit, moves, is_source=path in sources)
-    return reading
 
 
 def _moved_files(
     paths: Collection[str], sources: Collection[str], project: Project
 ) -> dict[str, str]:
-    sorts = {path: (language_of(path), path in sources) for path in (*paths, *sources)}
-    renames = {} if project.gone.isdisjoint(sorts) else project.renames()
+    is_source = dict.fromkeys(paths, False) | dict.fromkeys(sources, True)
+    renames = {} if project.gone.isdisjoint(is_source) else project.renames()
     return {
-        old: new for old, new in renames.items() if old in sorts and sorts[old] == sorts.get(new)
+        old: new
+        for old, new in renames.items()
+        if old in is_source and is_source[old] == is_source.get(new)
+        if language_of(old) is language_of(new)
     }
 
 
@@ -91,13 +117,18 @@ def _removals(edit: Edit) -> list[Removed]:
     return [change for change in changes if isinstance(change, Removed) and change.old.unnamed]
 
 
-def _moves(
-    paths: list[str], waiting: dict[str, Edit], reading: Reading, project: Project
-) -> dict[Removed, Moved]:
-    arrivals: list[Unit] = []
-    for path in (path for path in paths if path not in reading.unreadable):
+def _added_tests(edit: Edit) -> Iterator[Unit]:
+    added = (change.new for change in edit.changes if isinstance(change, Added))
+    return (test for unit in added for test in unit.tests())
+
+
+def _arrivals(edit: Edit) -> list[Unit]:
+    return [test for test in _added_tests(edit) if test.unnamed]
+
+
+def _adds_tests(paths: Collection[str], reading: Reading, project: Project) -> bool:
+    for path in sorted(paths):
         with _reading_of(path, reading):
-            edit = waiting.get(path) or _open(path, reading, project)
-            added = (change.new for change in edit.changes if isinstance(change, Added))
-            arrivals += [test for unit in added for test in unit.tests() if test.unnamed]
-    return find_moves((each for edit in waiting.values() for each in _removals(edit)), arrivals)
+            if any(_added_tests(_open(path, reading, project))):
+                return True
+    return False

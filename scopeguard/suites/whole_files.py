@@ -7,6 +7,7 @@ from scopeguard.model import Observation
 from scopeguard.suites.changes import Doubt, Removed, Renamed
 from scopeguard.suites.describe import note_of_move
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.languages import language_of
 from scopeguard.suites.proofs.fresh_names import module_word
 from scopeguard.suites.proofs.moved_test import file_doubts, knows_its_place
 from scopeguard.suites.proofs.new_import import module_doubts
@@ -14,6 +15,7 @@ from scopeguard.suites.syntax.code import words_in
 from scopeguard.suites.syntax.expressions import outside_functions, spelt
 
 _SKIPS = ("disabled", "interference")
+_DELETED = Observation("removed", "A test file was removed.")
 
 
 def of_directives(edit: Edit) -> Iterator[Observation]:
@@ -91,4 +93,10 @@ def of_deleted_file(edit: Edit, held_tests: bool) -> Iterator[Observation]:
     """Its tests have all moved. What else it held may have mattered too."""
     acts = any(unit.role == "statement" and unit.core.role == "call" for unit in edit.old.top)
     if not held_tests or acts or _may_be_imported(edit):
-        yield Observation("removed", "A test file was removed.")
+        yield _DELETED
+
+
+def of_unread_deletion(path: str) -> list[Observation]:
+    """A package's other test files may have used what it held."""
+    language = language_of(path)
+    return [_DELETED._replace(also=("setup",)) if language and language.package_scope else _DELETED]

@@ -1,7 +1,9 @@
 """The `tests` rule through the command line. Many files share one run, to keep this quick."""
 
 from suites import go_sample, java_sample, javascript_sample, python_sample, rust_sample
-from suites.sample_edits import apply, harmful
+from suites.sample_edits import apply, harmful, observe
+
+from scopeguard.suites.review import MANY_DELETED
 
 SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample]
 
@@ -34,7 +36,7 @@ def test_other_files_of_the_baseline_are_consulted(repo):
             "tests/test_new.py": "def test_new(): ...\n",
         },
     )
-    assert verdict.failing == {"tests:tests/test_a.py", "tests:tests/src/__init__.py"}
+    assert {path for path, _, _ in summary(verdict)} == {"tests/test_a.py", "tests/src/__init__.py"}
 
 
 def test_modules_that_an_edit_loads_or_drops_are_consulted(repo):
@@ -56,6 +58,16 @@ def test_modules_that_an_edit_loads_or_drops_are_consulted(repo):
         },
     )
     assert verdict.failing == {"tests:tests/test_a.py", "tests:src/lib.rs"}
+
+
+def test_very_many_deleted_files_are_read_only_if_their_tests_may_have_moved():
+    before = {f"t/test_{n}.py": f"def test_{n}(): f({n})\n" for n in range(MANY_DELETED)}
+    before["t/a_test.go"] = "package a\nfunc helper() {}\n"
+    seen = observe(before, dict.fromkeys(before))
+    assert [(each.kind, each.subject) for each in seen] == [("removed", "")] * len(before)
+    assert seen[-1].also == ("setup",)
+    seen = observe(before, dict.fromkeys(before) | {"t/test_all.py": before["t/test_7.py"]})
+    assert [each.subject for each in seen if each.kind == "moved"] == ["test_7"]
 
 
 def test_findings_give_the_line_or_the_reason(repo):

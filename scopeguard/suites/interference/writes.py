@@ -28,12 +28,12 @@ def check(region: Code, undoing: Undoing) -> Iterator[Doubt]:
             if is_shared(target, undoing):
                 yield from unless_undone(Write(target), undoing)
     if names.language.open_functions and not names.all_new:
-        words = sorted(words_in(region.raw) & names.outside_new_code)
+        words = filter(names.is_old_word, sorted(words_in(region.raw)))
         watched = (word for word in words if _is_old_test_or_iterator(word, undoing))
         for code in (code for word in watched for code in names.mentions(word, region)):
             if code.role == "name" and not is_label(code):
                 yield from _check_old_name(code, undoing)
-    if names.language.long_lived and "scope" in names.tree.words:
+    if names.language.long_lived and b"yield" in region.raw and names.tree.offsets("scope"):
         yield from _check_open_patches(region, undoing)
 
 

@@ -72,7 +72,7 @@ def _clash(binding: Binding, other: Code, edit: Edit) -> bool:
 def _is_used_by_old_code(binding: Binding, unit: Unit, edit: Edit) -> bool:
     names = edit.names
     words = words_in(binding.name.encode())
-    if not (words <= names.outside_new_code and words <= edit.old.tree.words):
+    if not all(names.is_old_word(word) and edit.old.tree.offsets(word) for word in words):
         return False  # whatever uses it has changed, and is judged for that
     if _old_namesakes(binding, edit):
         return False  # the same import once more, or a name of another sort

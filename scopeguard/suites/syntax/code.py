@@ -24,7 +24,8 @@ _LARGE_FILE = 200_000
 _RECENT_NODES = 10_000
 _NO_PARTS: Mapping[str, list[Node]] = {}
 _MANY_WORDS = 300
-_SPACE_OUT = bytes(b if b in _WORD_BYTES else ord(" ") for b in range(256))
+_SPACE = ord(" ")
+_SPACE_OUT = bytes(b if b in _WORD_BYTES else _SPACE for b in range(256))
 
 
 def words_in(text: bytes) -> set[str]:
@@ -224,7 +225,7 @@ class CodeTree:
     def words(self) -> set[str]:
         return words_in(self.text)
 
-    @property
+    @cached_property
     def directives(self) -> list[bytes]:
         return [
             found for each in self.grammar.file_directives for found in re.findall(each, self.text)
@@ -238,11 +239,13 @@ class CodeTree:
             return self._every_word.get(word, [])
         if word not in self._offsets:
             found = self._offsets[word] = list(self._odd_spellings.get(word, ()))
-            sought = b" %b " % word.encode()
-            at = self._spaced.find(sought)
+            sought, spaced = word.encode(), self._spaced
+            at = spaced.find(sought) if sought else -1
             while at >= 0:
-                found.append(at)
-                at = self._spaced.find(sought, at + 1)
+                end = at + len(sought)
+                if spaced[at - 1] == spaced[end] == _SPACE:
+                    found.append(at - 1)
+                at = spaced.find(sought, end)
             found.sort()
         return self._offsets[word]
 
@@ -261,9 +264,7 @@ class CodeTree:
                 each.start() for each in re.finditer(re.escape(phrase) + rb"(?!\w)", self.text)
             )
             joins = phrase[0] in _WORD_BYTES
-            self._phrases[phrase] = [
-                at for at in found if not joins or self._spaced[at] == ord(" ")
-            ]
+            self._phrases[phrase] = [at for at in found if not joins or self._spaced[at] == _SPACE]
         return self._phrases[phrase]
 
     def at(self, offset: int) -> Code:
@@ -289,8 +290,9 @@ class CodeTree:
     def _odd_spellings(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         if self.grammar.normal_names and not self.text.isascii():
-            for word in re.finditer(rb"(?<= )[^ \x80-\xff]*+[\x80-\xff][^ ]*", self._spaced):
-                spelt = word[0].decode(errors="replace")
+            for rest in re.finditer(rb"[\x80-\xff][^ ]*", self._spaced):
+                start = self._spaced.rindex(_SPACE, 0, rest.start())
+                spelt = self._spaced[start + 1 : rest.end()].decode(errors="replace")
                 if (normal := unicodedata.normalize("NFKC", spelt)) != spelt:
-                    found.setdefault(normal, []).append(word.start() - 1)
+                    found.setdefault(normal, []).append(start)
         return found

@@ -1,6 +1,7 @@
 """Bytes to a syntax tree, within limits that depend on the text alone."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node, Tree
@@ -12,6 +13,8 @@ from scopeguard.suites.syntax.grammar import Grammar
 MAX_DEPTH = 200
 MAX_NODES = 500_000
 LONG_COMMENT = 50  # lines
+_MAX_SPLITS = 5
+_PROBE = 120  # bytes that are sought in the other text, to find where two are alike again
 
 
 class Parse(NamedTuple):
@@ -35,7 +38,7 @@ def parse(content: bytes, grammar: Grammar, similar: Parse | None = None) -> Par
 def _parse(content: bytes, grammar: Grammar, similar: Parse | None) -> Parse:
     text = _checked(content, grammar)
     shown = grammar.mend(text)
-    if grammar.line_comment and text.count(grammar.line_comment) >= LONG_COMMENT:
+    if _may_have_long_comment(text, grammar.line_comment):
         parsed = _without_long_comments(text, shown, grammar)
         if parsed:
             return parsed
@@ -59,6 +62,12 @@ def _checked(content: bytes, grammar: Grammar) -> bytes:
     return text
 
 
+def _may_have_long_comment(text: bytes, sign: bytes) -> bool:
+    start = re.escape(sign)
+    run = rb"%b[^\n%b]*+\n(?:\s*+%b[^\n]*+\n){%d}" % (start, start, start, LONG_COMMENT - 1)
+    return bool(sign and re.search(run, text))
+
+
 def _without_long_comments(text: bytes, shown: bytes, grammar: Grammar) -> Parse | None:
     """None if there are none, or if one proves to be part of a string."""
     line = rb"[ \t]*" + re.escape(grammar.line_comment) + rb"[^\n]*\n\s*?"
@@ -79,14 +88,31 @@ def _without_long_comments(text: bytes, shown: bytes, grammar: Grammar) -> Parse
 
 
 def _edited(similar: Parse, text: bytes) -> Tree:
-    other = similar.shown
-    start = _common_length(other, text)
-    end = _common_length(other[start:][::-1], text[start:][::-1])
-    tree = similar.tree.copy()
-    old_end, new_end = len(other) - end, len(text) - end
-    points = _point(text, start), _point(other, old_end), _point(text, new_end)
-    tree.edit(start, old_end, new_end, *points)
+    other, tree = similar.shown, similar.tree.copy()
+    # From the last to the first, so that each leaves the places before it as they were.
+    for start, end, replacement in _differences(other, text, 0, _MAX_SPLITS):
+        row, column = first = _point(other, start)
+        rows, last = _point(replacement, len(replacement))
+        new_end = (row + rows, last if rows else column + last)
+        tree.edit(start, end, start + len(replacement), first, _point(other, end), new_end)
     return tree
+
+
+def _differences(
+    old: bytes, new: bytes, offset: int, splits: int
+) -> Iterator[tuple[int, int, bytes]]:
+    """Ranges of `old`, the last first, and what replaces each. They need not be the smallest."""
+    start = _common_length(old, new)
+    end = _common_length(old[start:][::-1], new[start:][::-1])
+    old, new, offset = old[start : len(old) - end], new[start : len(new) - end], offset + start
+    for middle in (len(old) * n // 6 for n in (3, 2, 4, 1, 5) if splits and len(old) > 6 * _PROBE):
+        probe = old[middle : middle + _PROBE]
+        if (found := new.find(probe)) >= 0 and old.find(probe) == middle:
+            yield from _differences(old[middle:], new[found:], offset + middle, splits - 1)
+            yield from _differences(old[:middle], new[:found], offset, splits - 1)
+            return
+    if old or new:
+        yield offset, offset + len(old), new
 
 
 def _common_length(one: bytes, other: bytes) -> int:
