@@ -34,7 +34,8 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
 
     for test in sorted(gone):
         # It still runs on the new code, so only the approved changes can have stopped it.
-        if test not in gone_as_it_was and test in gone_alone and _loaded(alone, test):
+        is_explained = test not in gone_as_it_was and test in gone_alone and _loaded(alone, test)
+        if is_explained and not plan.keeps_new_data:
             continue
         if not any(is_approved(finding, test) for finding in subjects.naming(test)):
             yield test, f"ran on the baseline, and {_fate(test, runs.candidate)}"
@@ -43,12 +44,14 @@ def missing_tests(runs: Runs, plan: Plan) -> Iterator[tuple[Test, str]]:
             yield test, f"ran on the baseline, and {_fate(test, alone)} without the new tests"
     for test in _mended_by_additions(runs, runs.baseline, plan, subjects):
         yield test, "fails as the baseline has it, and no approved change is about it"
-    for test in intruders(alone, runs.baseline, comparison, plan):
-        yield test, "is new in a source file, and the old tests could not be run without it"
-    for test in unlisted_tests(runs, runs.baseline, plan):
-        yield test, "did not run, and the baseline's run broke before it came to that test"
     for test in _skipped_unseen(runs, runs.baseline, plan):
         yield test, "is skipped, and the baseline's run broke before it came to that test"
+    if runs.version == 1:  # its runs were on other trees
+        return
+    for test in unlisted_tests(runs, runs.baseline, plan):
+        yield test, "did not run, and the baseline's run broke before it came to that test"
+    for test in intruders(alone, runs.baseline, comparison, plan):
+        yield test, "is new in a source file, and the old tests could not be run without it"
 
 
 def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjects) -> list[Test]:
@@ -59,9 +62,10 @@ def _mended_by_additions(runs: Runs, baseline: Run, plan: Plan, subjects: Subjec
     edited: set[Test] = set()
     for finding in plan.changes.lifted:
         tests = [test for test in baseline.listed if test.name and subjects.is_about(finding, test)]
-        if not (finding.rule == "tests" and finding.subject and tests):
+        if finding.rule == "tests" and finding.subject and tests:
+            edited.update(map(without_case, tests))
+        elif not plan.keeps_new_data:
             return []  # a change to a helper, to data or to settings may mend any test
-        edited.update(map(without_case, tests))
     return [test for test in sorted(mended) if without_case(test) not in edited]
 
 

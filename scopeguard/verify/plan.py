@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 from scopeguard.git.patch import Patch
 from scopeguard.git.snapshot import Snapshot
+from scopeguard.graph.places import is_code
 from scopeguard.model import Report
 from scopeguard.policy.terms import Check, Policy
 from scopeguard.verify.additions import Additions, Edits, as_in
@@ -38,6 +39,14 @@ class Plan:
         staying = {*self.changes.kept, *self._additions.needed_by_kept()}
         edits = {path: e for path, e in self._additions.undone.items() if path not in staying}
         return self._edited(self.candidate, edits)
+
+    @cached_property
+    def keeps_new_data(self) -> bool:
+        """Whether data that nobody approved stays there too, and may be what decides a test."""
+        old = {*self.changes.kept, *self.changes.renames.values()}
+        return any(
+            path not in old and not is_code(path) for path in self._additions.needed_by_kept()
+        )
 
     @cached_property
     def old_tests(self) -> str:

@@ -14,6 +14,7 @@ class Runs(NamedTuple):
     old_tests: Run  # `without_new_tests`, unless approved changes called for a run of its own
     baseline: Run | None  # None for a check with no report, and in most evidence of version 1
     baseline_again: Run | None
+    version: int  # of the evidence
 
 
 def absent_roles(evidence: Evidence, plan: Plan, check: str) -> list[Role]:
@@ -39,7 +40,7 @@ def runs_of(evidence: Evidence, plan: Plan, check: str) -> Runs:
     if not plan.policy.checks[check].writes_report:
         baseline = None
     again = evidence.run_as(check, "baseline-again")
-    return Runs(candidate, alone, old_tests or alone, baseline, again)
+    return Runs(candidate, alone, old_tests or alone, baseline, again, evidence.version)
 
 
 def cannot_load(run: Run, test: Test) -> bool:

@@ -98,7 +98,9 @@ def _declared_in(path: str, source: bytes) -> list[str]:
 
 
 def _as_reported(subject: str, path: str, source: str) -> str:
-    """Without the parts that only a run can tell. Empty if the test's own title is one."""
+    """Without the parts that only a run can tell. Empty if it need not be in a report."""
+    if path.endswith(".go") and not subject.startswith(("Test", "Fuzz")):
+        return ""  # a benchmark does not run, nor does an example with no output
     titles = subject.split(" > ")
     for number, title in enumerate(titles):
         is_computed = not any(f"{quote}{title}{quote}" in source for quote in "'\"`")

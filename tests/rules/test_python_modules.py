@@ -23,3 +23,12 @@ def test_a_module_that_the_old_tests_took_from_outside(repo):
     quiet += ["space/unpacked.py", "__init__.py", "src/__init__.py"]
     verdict = repo.judge(before, dict.fromkeys(asks + quiet, "") | {"moved.py": None})
     assert {f["path"] for f in verdict.findings if f["kind"] == "hidden"} == set(asks)
+
+
+def test_bytecode_that_python_takes_in_place_of_its_source(repo):
+    """Its second word says whether it goes by a hash, or by a time that no commit can set."""
+    files = {
+        f"src/__pycache__/date.cpython-3{flags}.pyc": b"\xa7\r\r\n" + bytes([flags, 0, 0, 0])
+        for flags in (0, 1, 3)
+    }
+    assert repo.judge({}, files).failing == {f"tests:{path}" for path in list(files)[1:]}

@@ -133,3 +133,28 @@ def test_rust_tests_in_an_inner_module_and_from_a_macro(repo, check, verify, mis
     repo.commit({"src/lib.rs": LIBRARY.replace("new(true)", "new(false)") + "case!(a);\n"})
     verify(1)
     assert missing() == {"days src/lib.rs::a"}
+
+
+GOLDEN = """\
+import glob
+
+from tests.support import LIMIT
+
+if not glob.glob("tests/*.skip"):
+
+    def test_golden():
+        assert glob.glob("tests/*.want")
+
+
+def test_limit():
+    assert LIMIT
+"""
+
+
+@pytest.mark.parametrize("data", ["tests/own.want", "tests/own.skip"])
+def test_new_data_does_not_ride_on_an_allowed_edit(repo, check, verify, missing, data):
+    files = {"tests/test_golden.py": GOLDEN, "tests/support.py": "LIMIT = 1\n"}
+    check(files=NO_DATES | files, more='[levels]\ntests = "note"')
+    repo.commit({"tests/support.py": "LIMIT = 2\n", "tests/unused.py": "NAME = 'own'\n", data: "1"})
+    verify(1)
+    assert missing() == {"tests.test_golden::test_golden"}

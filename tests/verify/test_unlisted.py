@@ -80,6 +80,7 @@ func TestDays(t *testing.T) {
 	}
 }
 """
+GO += "\nfunc ExampleDays() {}\n\nfunc BenchmarkDays(b *testing.B) {}\n"
 TAGGED = 'package days\n\nimport "testing"\n\nfunc Test%s(t *testing.T) {}\n'
 RUST = "#[test]\nfn positive() {}\n\n#[test]\nfn first() { assert_eq!(days::FIRST, 1); }\n"
 PROJECTS = {

@@ -46,9 +46,17 @@ def suspects(touches: Sequence[Touch]) -> list[Touch]:
 
 
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
-    if not (module := _module(touch)):
-        return
-    directory, name, is_preferred = module
+    if cached := re.fullmatch(r"(?s)(.*/|)__pycache__/([^/.]+)\.[^/]*pyc", touch.path):
+        # With this flag, Python goes by a hash that the file itself gives, and not by the time.
+        if touch.new_mode == LINK or case.patch.read(touch.new)[4:5] in (b"\1", b"\3"):
+            yield stands_in("tests", f"{cached[1]}{cached[2]}.py")
+    elif module := _module(touch):
+        yield from _hidden_by(case, touch, *module)
+
+
+def _hidden_by(
+    case: Case, touch: Touch, directory: str, name: str, is_preferred: bool
+) -> Iterator[Switch]:
     if is_preferred:
         yield from (stands_in("tests", each) for each in staying(case, [f"{directory}{name}.py"]))
     if not _is_new_at_top(case, directory, name):
