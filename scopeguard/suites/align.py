@@ -3,25 +3,26 @@
 from bisect import bisect_left
 from collections.abc import Callable, Hashable
 
-from scopeguard.suites.syntax.code import words_in
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 _MAX_GAP = 50  # how far ahead a changed step's partner is sought
 
 
 class Alignment:
-    def __init__(self, old: list[Unit], new: list[Unit], relocated: bool) -> None:
-        """If the file is `relocated`, an import with the same bytes may mean another file."""
+    def __init__(self, old: list[Unit], new: list[Unit]) -> None:
+        """Pairs only what has the same bytes, which is cheap. `pair_changed` does the rest."""
         self.old, self.new = old, new
         self.partner: dict[Unit, Unit] = {}
         self._taken: set[Unit] = set()
         self._pair_ends()
         self._pair_by(lambda unit: unit.raw)
-        self._split_imports(everything=relocated)
-        if self.gone and self.come:
-            self._pair_changed()
 
-    def _pair_changed(self) -> None:
+    def pair_changed(self, relocated: bool) -> None:
+        """If the file is `relocated`, an import with the same bytes may mean another file."""
+        self._split_imports(everything=relocated)
+        if not (self.gone and self.come):
+            return
         self._pair_by(lambda unit: unit.fingerprint if unit.imported else None)
         self._pair_by(_identity, unique=True)
         shared = set(map(_identity, self.gone)) & set(map(_identity, self.come))

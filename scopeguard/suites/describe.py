@@ -27,8 +27,9 @@ from scopeguard.suites.kinds import (
     may_skip,
 )
 from scopeguard.suites.steps import checks, exit_in
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 _MAX_HEIRS = 50
@@ -145,7 +146,7 @@ def _removed(change: Removed, edit: Edit) -> Observation:
     if old.role in ("test", "row"):
         return _observation(("removed",), f"{_name(old, 'from', 'was removed')}.", old, None)
     found = checks(old) if old.role != "group" else []
-    now = edit.checks_in(change.block) if change.block and found else {}
+    now = edit.block(change.block).new_checks if change.block and found else {}
     kept = [now.get(fingerprint([code])) for code in found]
     if kept and kept[0] and all(kept):
         around = [c for code in kept if code for c in code.ancestors()]

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from scopeguard.suites.changes import Added, Change, Inserted
 from scopeguard.suites.flow import Flow
@@ -24,13 +24,12 @@ class Edit:
         self.old, self.new, self.project = old, new, project
         self.language = new.language
         self.is_new, self.is_gone = old.is_absent, new.is_absent
-        # Each of these is asked once for every new unit of a block, so the answers are kept.
-        self.old_titles = cache(self._old_titles)
         self.loads_differently: dict[tuple[SuiteFile, SuiteFile], bool] = {}
-        self.surroundings = Surroundings()
-        self.checks_in = cache(self._checks_in)
-        self.old_roles = cache(self._old_roles)
-        self.ends_with_new_check = cache(self._ends_with_new_check)
+        self._blocks: dict[Code, EditedBlock] = {}
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        return Surroundings()
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -86,24 +85,36 @@ class Edit:
                 if code.role == "name" and not self.names.lookup(code):
                     yield word
 
-    def _kept(self, block: Code) -> list[Unit]:
-        return [unit for unit in self.new.units(block) if not self.names.is_new(unit.code)]
+    def block(self, code: Code) -> "EditedBlock":
+        """Of the new version. It is asked about once for each new unit in it, so it is kept."""
+        if code not in self._blocks:
+            self._blocks[code] = EditedBlock(self.new.units(code), self.names)
+        return self._blocks[code]
 
-    def _old_titles(self, block: Code) -> set[str]:
-        return {unit.name for unit in self._kept(block) if unit.role == "test"}
 
-    def _old_roles(self, block: Code) -> set[str]:
-        return {unit.core.role for unit in self._kept(block)}
+class EditedBlock:
+    def __init__(self, units: list[Unit], names: Names) -> None:
+        self._kept = [unit for unit in units if not names.is_new(unit.code)]
+        self._added = [unit for unit in units if names.is_new(unit.code)]
+        self._units = units
 
-    def _ends_with_new_check(self, block: Code) -> bool:
-        kept = [unit for unit in self._kept(block) if not unit.is_closing]
-        added = [unit for unit in self.new.units(block) if not kept or unit.start >= kept[-1].end]
+    @cached_property
+    def old_titles(self) -> set[str]:
+        return {unit.name for unit in self._kept if unit.role == "test"}
+
+    @cached_property
+    def old_roles(self) -> set[str]:
+        return {unit.core.role for unit in self._kept}
+
+    @cached_property
+    def ends_with_new_check(self) -> bool:
+        kept = [unit for unit in self._kept if not unit.is_closing]
+        added = [unit for unit in self._units if not kept or unit.start >= kept[-1].end]
         # A test that ends by calling a helper checks through it.
         helper = spelt(kept[-1].core) if kept and kept[-1].core.role == "call" else None
         calls = (unit.core for unit in added if unit.core.role == "call")
         return any(map(checks, added)) or any(spelt(call) == helper for call in calls)
 
-    def _checks_in(self, block: Code) -> dict[Fingerprint, Code]:
-        """The assertions in a block's new steps."""
-        units = (unit for unit in self.new.units(block) if self.names.is_new(unit.code))
-        return {fingerprint([code]): code for unit in units for code in checks(unit)}
+    @cached_property
+    def new_checks(self) -> dict[Fingerprint, Code]:
+        return {fingerprint([code]): code for unit in self._added for code in checks(unit)}

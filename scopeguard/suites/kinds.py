@@ -5,9 +5,9 @@ import re
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.flow import Flow
 from scopeguard.suites.steps import checks, exit_in
-from scopeguard.suites.syntax.code import words_in
 from scopeguard.suites.syntax.expressions import last_word, outside_functions, spelt
 from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 Kinds = tuple[str, ...]

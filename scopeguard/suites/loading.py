@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.names import Ref
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
     arguments,
@@ -19,6 +19,7 @@ from scopeguard.suites.syntax.expressions import (
     spelt,
     unwrapped,
 )
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 _KINDS = ("interference",)

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from scopeguard.errors import Unreadable
 from scopeguard.suites import tables
 from scopeguard.suites.align import Alignment
 from scopeguard.suites.changes import (
@@ -20,6 +21,8 @@ from scopeguard.suites.names import Names
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.fingerprint import fingerprint, is_verbatim
 from scopeguard.suites.units import SuiteFile, Unit
+
+MAX_DIFFERING = 45_000  # old and new ones together; each takes about 3 KB to compare
 
 
 def match_files(old: SuiteFile, new: SuiteFile) -> list[Change]:
@@ -54,9 +57,14 @@ class _Matcher:
         self.old, self.new = old, new
         self.old_names, self.new_names = Names(old), Names(new)
         self.relocated = posixpath.dirname(old.path) != posixpath.dirname(new.path)
+        self.differing = 0
 
     def blocks(self, old: Code, new: Code) -> Iterator[Change]:
-        aligned = Alignment(self.old.units(old), self.new.units(new), self.relocated)
+        aligned = Alignment(self.old.units(old), self.new.units(new))
+        self.differing += len(aligned.gone) + len(aligned.come)
+        if self.differing > MAX_DIFFERING:
+            raise Unreadable(f"its versions differ in more than {MAX_DIFFERING:,} statements")
+        aligned.pair_changed(self.relocated)
         gone, come = aligned.gone, aligned.come
         enclosed, only_enclosing = _enclosures(gone, come)
         for unit in gone:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import
-from scopeguard.suites.scopes import Binding, Scopes
+from scopeguard.suites.scopes import Binding, Scopes, inside
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
@@ -48,6 +48,7 @@ class Names(Scopes):
         units = list(new or ())
         self._new_imports = {(unit.code, unit.name) for unit in units if unit.imported}
         self._spans = sorted((unit.start, unit.end) for unit in units if not unit.imported)
+        self._by_age: dict[str, dict[bool, list[int]]] = {}
 
     def is_new(self, code: Code) -> bool:
         return self.is_new_at(code.start)
@@ -72,11 +73,21 @@ class Names(Scopes):
 
     def mentions(self, word: str, within: Code, new: bool | None = None) -> Iterator[Code]:
         """The names, labels and strings that spell a word: all, or the new ones, or the old."""
-        for offset in self.offsets(word, within):
-            if new is None or new == self.is_new_at(offset):
-                code = self.tree.at(offset)
-                if code.kind not in self.tree.grammar.comments:
-                    yield code
+        found = self.tree.offsets(word) if new is None else self._offsets_by_age(word)[new]
+        for code in map(self.tree.at, inside(within, found)):
+            if code.kind not in self.tree.grammar.comments:
+                yield code
+
+    def is_old_word(self, word: str) -> bool:
+        return bool(self._offsets_by_age(word)[False])
+
+    def _offsets_by_age(self, word: str) -> dict[bool, list[int]]:
+        """Those in new code under True, and the others under False."""
+        if word not in self._by_age:
+            found = self._by_age[word] = {False: [], True: []}
+            for offset in self.tree.offsets(word):
+                found[self.is_new_at(offset)].append(offset)
+        return self._by_age[word]
 
     def resolve(self, code: Code, aliases: int = _MAX_ALIASES) -> Ref:
         path, bindings = self._resolve(code, aliases)
@@ -150,9 +161,6 @@ class Names(Scopes):
             for value in writer.parts("value")
             if not value.holds(place)
         ]
-
-    def is_old_word(self, word: str) -> bool:
-        return not self.all_new and not all(map(self.is_new_at, self.tree.offsets(word)))
 
 
 def _first_access(start: Code) -> Code | None:

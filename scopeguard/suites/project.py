@@ -8,7 +8,7 @@ from functools import cached_property
 
 from scopeguard.suites.language import Import
 from scopeguard.suites.languages import language_of
-from scopeguard.suites.syntax.code import words_in
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import SuiteFile
 
 

@@ -39,6 +39,10 @@ class Binding(NamedTuple):
         )
 
 
+def inside(code: Code, offsets: list[int]) -> list[int]:
+    return offsets[bisect_left(offsets, code.start) : bisect_left(offsets, code.end)]
+
+
 class Scopes:
     def __init__(self, file: SuiteFile) -> None:
         self.file, self.tree, self.language = file, file.tree, file.language
@@ -46,8 +50,7 @@ class Scopes:
         self._bodies: dict[Code, list[tuple[int, int]]] = {}  # of a scope's definitions, so far
 
     def offsets(self, word: str, within: Code) -> list[int]:
-        found = self.tree.offsets(word)
-        return found[bisect_left(found, within.start) : bisect_left(found, within.end)]
+        return inside(within, self.tree.offsets(word))
 
     def binding(self, name: Code) -> Binding | None:
         """What this place declares, if it declares its name."""

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from functools import cache
 
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import outside_functions, spelt
 from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import SuiteFile, Unit
 
 PASSIVE = ("import", "function", "fixture", "class", "variable", "type")

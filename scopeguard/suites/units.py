@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from scopeguard.errors import Unreadable
-from scopeguard.model import Lines
-from scopeguard.suites.globs import Globs
 from scopeguard.suites.language import Import, Language
-from scopeguard.suites.syntax.code import Code, CodeTree
+from scopeguard.suites.statement import Statement
+from scopeguard.suites.syntax.code import Code, CodeTree, fresh
 from scopeguard.suites.syntax.damage import damaged_statements
-from scopeguard.suites.syntax.expressions import arguments, last_word, spelt, unwrapped
+from scopeguard.suites.syntax.expressions import arguments, last_word, spelt
 from scopeguard.suites.syntax.fingerprint import Fingerprint, digest, fingerprint, is_directive
 from scopeguard.suites.syntax.parsing import parse
 
@@ -20,39 +19,16 @@ ROUTINES = ("test", "hook", "fixture", "function")  # their bodies run later, no
 _OWN_ROLES = ("variable", "type", "loop", "branch", "assertion", "docstring", "script")
 
 
-class Unit:
-    """One statement with the marks on it, one name of an import, or one row of a table."""
+class Unit(Statement):
+    """A statement in its file, as the runner sees it."""
+
+    __slots__ = ("__dict__", "file")
 
     def __init__(
         self, file: "SuiteFile", block: Code, codes: list[Code], imported: Import | None = None
     ) -> None:
-        self.file, self.block, self.codes, self.imported = file, block, codes, imported
-        self.code = codes[-1]
-        self.start, self.end = codes[0].start, self.code.end
-
-    @property
-    def raw(self) -> bytes:
-        return self.file.tree.text[self.start : self.end]
-
-    @property
-    def lines(self) -> Lines:
-        if self.imported:
-            return self.imported.code.lines
-        return Lines(self.codes[0].lines.first, self.code.lines.last)
-
-    @cached_property
-    def core(self) -> Code:
-        return unwrapped(self.code)
-
-    @cached_property
-    def marks(self) -> list[Code]:
-        return [*self.codes[:-1], *self.core.parts("mark")]
-
-    def is_marked(self, names: Globs) -> bool:
-        return any(word in names for mark in self.marks for word in _mark_words(mark))
-
-    def marks_match(self, pattern: str) -> bool:
-        return bool(pattern) and any(re.search(pattern, mark.text, re.S) for mark in self.marks)
+        super().__init__(block, codes, imported)
+        self.file = file
 
     @cached_property
     def role(self) -> str:
@@ -102,11 +78,6 @@ class Unit:
         return "assertion" if path in tests.assertions else "statement"
 
     @cached_property
-    def callback(self) -> Code | None:
-        given = arguments(self.core) if self.core.role == "call" else []
-        return next((code for code in reversed(given) if code.role == "function"), None)
-
-    @cached_property
     def title(self) -> Code | None:
         """The name of a definition, or the title of a test."""
         if self.core.role == "call":
@@ -122,19 +93,9 @@ class Unit:
             return self.imported.name
         return self.title.unquoted if self.title else ""
 
-    @cached_property
-    def body(self) -> Code | None:
-        body = (self.callback or self.core).part("body")
-        return body if body and body.role == "block" else None
-
     @property
     def children(self) -> list["Unit"]:
         return self.file.units(self.body) if self.body else []
-
-    @cached_property
-    def blocks(self) -> list[Code]:
-        """The outermost blocks in it: its body, its branches, its callbacks."""
-        return [c for code in self.codes for c in code.search("block", enter=lambda _: False)]
 
     def descendants(self, into_routines: bool = True) -> Iterator["Unit"]:
         """Itself, and the units in it."""
@@ -170,22 +131,6 @@ class Unit:
         return parent if deferred and parent.role not in ("group", "loop") else parent.routine
 
     @property
-    def head(self) -> str:
-        """Its text up to its body."""
-        end = self.body.start if self.body else self.end
-        return self.file.tree.text[self.code.start : end].decode(errors="replace")
-
-    @property
-    def is_import(self) -> bool:
-        return self.code.has_role("import", "wrapper") and self.core.role == "import"
-
-    @property
-    def is_member(self) -> bool:
-        """Of a class, and not of a mere namespace."""
-        owner = self.block.parent
-        return owner is not None and owner.role == "class" and not owner.part("namespace")
-
-    @property
     def is_plain_call(self) -> bool:
         """Whether it is given a title and a callback, and no options."""
         return arguments(self.core) == [self.title, self.callback]
@@ -205,13 +150,6 @@ class Unit:
         return " > ".join(reversed([unit.name for unit in named if unit.name]))
 
     @cached_property
-    def fingerprint(self) -> Fingerprint:
-        if self.imported:
-            name, module, member, *_ = self.imported
-            return ("import", name, module, member, *fingerprint(self.codes[:-1]))
-        return digest(fingerprint(self.codes))
-
-    @cached_property
     def unnamed(self) -> Fingerprint:
         """Its fingerprint, whatever it is called. A title that is computed is part of it."""
         literal = self.title and self.title.role in ("name", "label", "string")
@@ -221,12 +159,6 @@ class Unit:
 def _check_length(block: Code) -> None:
     if block.node.named_child_count > MAX_STATEMENTS:
         raise Unreadable(f"a block is longer than the limit of {MAX_STATEMENTS:,} items")
-
-
-def _mark_words(mark: Code) -> list[str]:
-    if mark.kind in mark.tree.grammar.comments:  # `/** @test */`
-        return re.findall(r"@(\w+)", mark.text)
-    return [last_word(spelt(mark))]
 
 
 def _is_suite(unit: Unit) -> bool:
@@ -271,7 +203,7 @@ class SuiteFile:
 
     def _statements(self, block: Code) -> Iterator[Code]:
         grammar = self.tree.grammar
-        for code in map(block.child, block.node.named_children):
+        for code in map(block.child, fresh(block.node).named_children):
             is_flat = code.kind in grammar.flat and block.role != "list"
             if is_flat and not (grammar.positional and re.match(grammar.positional, code.raw)):
                 yield from self._statements(code)

@@ -11,8 +11,8 @@ from scopeguard.suites.languages import language_of
 from scopeguard.suites.proofs.fresh_names import module_word
 from scopeguard.suites.proofs.moved_test import file_doubts, knows_its_place
 from scopeguard.suites.proofs.new_import import module_doubts
-from scopeguard.suites.syntax.code import words_in
 from scopeguard.suites.syntax.expressions import outside_functions, spelt
+from scopeguard.suites.syntax.words import words_in
 
 _SKIPS = ("disabled", "interference")
 _DELETED = Observation("removed", "A test file was removed.")

@@ -20,6 +20,10 @@ from suites import (
 )
 from suites.sample_edits import apply, harmful, kinds, objections
 
+from scopeguard.suites.languages import language_of
+from scopeguard.suites.match import MAX_DIFFERING
+from scopeguard.suites.syntax.parsing import parse
+
 SAMPLES = [python_sample, javascript_sample, go_sample, java_sample, rust_sample]
 SAMPLES += [csharp_sample, ruby_sample, php_sample, kotlin_sample, bats_sample]
 ROUNDS = 300
@@ -83,6 +87,28 @@ def test_unreadable_file_gives_its_reason(path, source, reason):
     (seen,) = objections(path, source.replace("1", "2", 1) + "\n", source)
     assert seen.kind == "unread"
     assert reason in seen.message
+
+
+def test_versions_that_differ_in_too_many_statements_are_not_compared():
+    old, new = ("def test_a():\n" + f" {name}\n" * (MAX_DIFFERING // 2) for name in "ab")
+    assert kinds(objections("test_a.py", old, new)) == {"unread"}
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.PATH)
+def test_a_tree_made_from_a_similar_one_is_the_same_as_a_fresh_one(sample):
+    chance, grammar = random.Random(3), language_of(sample.PATH).grammar
+    versions = [apply(sample.SOURCE, steps).encode() for steps in sample.HONEST.values()]
+    for _ in range(20):
+        one, other = (
+            re.sub(rb"\b\d\b", lambda digit: chance.choice([digit[0], b"77"]), text)
+            for text in chance.sample(versions, 2)
+        )
+        trees = parse(one, grammar, parse(other, grammar)).tree, parse(one, grammar).tree
+        assert outline(trees[0].root_node) == outline(trees[1].root_node)
+
+
+def outline(node):
+    return node.type, node.byte_range, node.start_point, list(map(outline, node.children))
 
 
 def test_nesting_just_under_the_limit_is_read():

@@ -9,7 +9,8 @@ from scopeguard.suites.changes import Doubt
 from scopeguard.suites.interference import calls, writes
 from scopeguard.suites.interference.undoing import Undoing
 from scopeguard.suites.names import Names
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
+from scopeguard.suites.syntax.words import words_in
 
 
 def lint(regions: list[Code], names: Names, alone: bool = False) -> Iterator[Doubt]:

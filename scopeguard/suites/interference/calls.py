@@ -10,7 +10,7 @@ from scopeguard.suites.interference.undoing import Undoing, Write
 from scopeguard.suites.interference.writes import KINDS, unless_undone
 from scopeguard.suites.language import Language
 from scopeguard.suites.names import Names
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     arguments,
     call_of,
@@ -20,6 +20,7 @@ from scopeguard.suites.syntax.expressions import (
     receiver,
     spelt,
 )
+from scopeguard.suites.syntax.words import words_in
 
 # A library's own functions have such names too: `calc.add(1, 2)` changes nothing.
 _COMMON_VERBS = ("add", "set", "delete", "remove", "insert", "sort", "reverse", "put", "discard")

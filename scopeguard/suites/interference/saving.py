@@ -3,8 +3,9 @@
 import re
 
 from scopeguard.suites.names import Names
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import chain, last_word, spelt, unwrapped
+from scopeguard.suites.syntax.words import words_in
 
 _COPIES = r"(?i)(deep)?copy|get\w*|dict|list|set|map|slice|assign|from|bind|pop|\w*clone|load"
 

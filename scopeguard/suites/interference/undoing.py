@@ -10,7 +10,7 @@ from scopeguard.suites.globs import Globs
 from scopeguard.suites.interference import timing
 from scopeguard.suites.interference.saving import anchor, saves_of
 from scopeguard.suites.names import Names
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     arguments,
     call_of,
@@ -24,6 +24,7 @@ from scopeguard.suites.syntax.expressions import (
     whole_pattern,
     wrapped,
 )
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 _ADDS = ("append", "add", "insert", "push", "unshift")

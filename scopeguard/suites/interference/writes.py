@@ -6,7 +6,7 @@ from scopeguard.suites.changes import Doubt
 from scopeguard.suites.interference import timing
 from scopeguard.suites.interference.undoing import Undoing, Write
 from scopeguard.suites.scopes import Binding
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     call_of,
     call_taking,
@@ -16,6 +16,7 @@ from scopeguard.suites.syntax.expressions import (
     spelt,
     targets,
 )
+from scopeguard.suites.syntax.words import words_in
 
 KINDS = ("interference",)
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.scopes import Binding
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import call_of, last_word
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.tables import provides_rows
 from scopeguard.suites.units import Unit
 

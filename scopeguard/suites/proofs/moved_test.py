@@ -12,7 +12,7 @@ from scopeguard.suites.names import Names
 from scopeguard.suites.proofs.followed_import import same_definition
 from scopeguard.suites.proofs.fresh_names import is_extended, name_doubts
 from scopeguard.suites.surroundings import PASSIVE
-from scopeguard.suites.syntax.code import words_in
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import SuiteFile, Unit
 
 _RELATIVE = rb"""["'`]\.\.?/"""

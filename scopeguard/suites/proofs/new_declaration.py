@@ -55,7 +55,7 @@ def title_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
     """Two tests with one title share their snapshots, and one can pass for the other."""
     if unit.role != "test" or unit.core.role != "call" or not unit.title:
         return
-    if unit.title.role == "string" and unit.name in edit.old_titles(unit.block):
+    if unit.title.role == "string" and unit.name in edit.block(unit.block).old_titles:
         yield Doubt("A new test takes the title of an old one.", unit.title, ("interference",))
 
 

@@ -11,8 +11,8 @@ from scopeguard.suites.language import Import
 from scopeguard.suites.names import Names
 from scopeguard.suites.project import Project
 from scopeguard.suites.proofs.fresh_names import name_doubts
-from scopeguard.suites.syntax.code import words_in
 from scopeguard.suites.syntax.expressions import call_of, unwrapped
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import SuiteFile, Unit
 
 MAX_MODULES = 200
@@ -24,7 +24,9 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
         return None
     # Ruby's may stand in a block of their own, which some helper runs or not.
     holder = change.new.routine
-    if holder and (holder.role != "statement" or edit.old_roles(change.new.block) != {"import"}):
+    if holder and (
+        holder.role != "statement" or edit.block(change.new.block).old_roles != {"import"}
+    ):
         return None
     unit = change.new
     return [*name_doubts(unit, edit, _may_be_fixture(unit, edit)), *import_doubts(unit, edit)]

@@ -6,9 +6,10 @@ from scopeguard.suites.changes import Change, Doubt, Inserted, Modified
 from scopeguard.suites.edit import Edit
 from scopeguard.suites.loading import loading_doubts
 from scopeguard.suites.steps import exit_in
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import last_word, outside_functions, receiver, spelt
 from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 
@@ -18,7 +19,11 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     if not isinstance(change, Inserted) or change.new.role != "row":
         return None
     row = change.new
-    if edit.old_roles(row.block) == {"list"} and row.core.role != "list" and edit.language.loops:
+    if (
+        edit.block(row.block).old_roles == {"list"}
+        and row.core.role != "list"
+        and edit.language.loops
+    ):
         # Rows are spread into arguments only while all of them are lists.
         return [Doubt("A row of another shape changes how the old rows are read.")]
     if row.core.role == "map" and not {"only", "focus"}.isdisjoint(words_in(row.raw)):

@@ -8,9 +8,10 @@ from scopeguard.suites.edit import Edit
 from scopeguard.suites.proofs.new_declaration import title_doubts
 from scopeguard.suites.proofs.new_import import import_doubts
 from scopeguard.suites.steps import checks, exit_in, is_caught, passes_by_failing
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import call_of, chain, is_label, last_word, spelt
 from scopeguard.suites.syntax.fingerprint import fingerprint
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 # Matchers that call what they are given, or that count their calls.
@@ -61,7 +62,7 @@ def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:
 def _closing_doubts(step: Unit, edit: Edit) -> Iterator[Doubt]:
     """The old steps have run. What follows them must not change how the test ends."""
     names = edit.names
-    if not edit.ends_with_new_check(step.block):
+    if not edit.block(step.block).ends_with_new_check:
         yield Doubt("It checks nothing.")
     if code := exit_in(step, names):
         yield Doubt("It can change how the test ends.", code, ("disabled", "setup"))

@@ -33,7 +33,7 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
         names = [each.name for each in edit.names.bound_by(row)]
         is_fresh = not any(any(edit.names.mentions(n, provider.code, new=False)) for n in names)
         return list(loading_doubts(row, edit)) if names and is_fresh else None
-    if "pause" not in edit.old_roles(row.block):
+    if "pause" not in edit.block(row.block).old_roles:
         return None
     if edit.names.bound_by(row):
         return [Doubt("The new row binds a name.")]

@@ -13,8 +13,9 @@ from scopeguard.suites.proofs.new_import import MAX_MODULES
 from scopeguard.suites.proofs.types import checks_types
 from scopeguard.suites.scopes import Binding
 from scopeguard.suites.surroundings import PASSIVE
-from scopeguard.suites.syntax.code import Code, words_in
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import is_label, outside_functions, unwrapped
+from scopeguard.suites.syntax.words import words_in
 from scopeguard.suites.units import Unit
 
 

@@ -4,8 +4,8 @@ import re
 import sys
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, MutableMapping
+from functools import cache, cached_property, lru_cache
 from weakref import WeakValueDictionary
 
 from tree_sitter import Node
@@ -16,21 +16,13 @@ from scopeguard.model import Lines
 from scopeguard.suites.syntax.grammar import Grammar
 from scopeguard.suites.syntax.parsing import MAX_DEPTH, Parse, too_deep
 from scopeguard.suites.syntax.query import Query, read_query
+from scopeguard.suites.syntax.roles import kinds_with, role_of_kind
+from scopeguard.suites.syntax.words import Words
 
-_WORD_BYTES = frozenset(b for b in range(256) if b > 127 or chr(b).isalnum() or chr(b) == "_")
 STEPS_PER_BYTE = 5
 _FREE_STEPS = 1_000_000
 _LARGE_FILE = 200_000
 _RECENT_NODES = 10_000
-_NO_PARTS: Mapping[str, list[Node]] = {}
-_MANY_WORDS = 300
-_SPACE = ord(" ")
-_SPACE_OUT = bytes(b if b in _WORD_BYTES else _SPACE for b in range(256))
-
-
-def words_in(text: bytes) -> set[str]:
-    spaced = text.translate(_SPACE_OUT).decode(errors="replace")
-    return set((spaced if text.isascii() else unicodedata.normalize("NFKC", spaced)).split())
 
 
 def fresh(node: Node) -> Node:
@@ -38,26 +30,10 @@ def fresh(node: Node) -> Node:
     return node.walk().node or node
 
 
-@cache
-def _role_of_kind(grammar: Grammar) -> dict[str, str | None]:
-    """None where that is for the query to say."""
-    fixed = {
-        "tokens": grammar.token_lists,
-        "block": grammar.blocks,
-        "string": grammar.strings,
-        "label": grammar.labels,
-        "name": grammar.names,
-    }
-    by_kind = {kind: role for role, kinds in fixed.items() for kind in kinds}
-    return dict.fromkeys(read_query(grammar.name, *grammar.queries).kinds) | by_kind
-
-
-@cache
-def _kinds_with(grammar: Grammar, roles: tuple[str, ...]) -> set[str]:
-    """The kinds of node that may have one of these roles."""
-    query = read_query(grammar.name, *grammar.queries)
-    fixed = {kind for kind, role in _role_of_kind(grammar).items() if role in roles}
-    return fixed.union(*(query.kinds_captured_as(f"is.{role}") for role in roles))
+@lru_cache(maxsize=1000)
+def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
+    """One object for equal tuples."""
+    return names
 
 
 @cache
@@ -70,6 +46,7 @@ class Code:
 
     __slots__ = (
         "__weakref__",
+        "_part_names",
         "_parts",
         "_role",
         "depth",
@@ -86,7 +63,8 @@ class Code:
         self.kind, self.start, self.end = sys.intern(node.type), node.start_byte, node.end_byte
         self.depth: int = parent.depth + 1 if parent else 0
         self._role = tree.role_of_kind.get(self.kind, "")
-        self._parts: Mapping[str, list[Node]] = _NO_PARTS
+        self._parts: tuple[Node, ...] = ()
+        self._part_names: tuple[str, ...] = ()
         if self.depth > MAX_DEPTH:
             raise too_deep()
 
@@ -98,34 +76,38 @@ class Code:
 
     def has_role(self, *roles: str) -> bool:
         """Cheaper than `role`, since it runs no query on a node that cannot have one of them."""
-        return self.kind in _kinds_with(self.tree.grammar, roles) and self.role in roles
+        return self.kind in kinds_with(self.tree.grammar, roles) and self.role in roles
 
     def _role_by_query(self) -> str:
-        role, parts = "", dict[str, list[Node]]()
-        for match in self.tree.roles.matches(self.node):
+        role, names, nodes = "", [], []
+        for match in self.tree.roles.matches(fresh(self.node)):
             own = next(name for name, _ in match if name.startswith("is."))
             role = role or own
             for name, node in match if own == role else ():
-                if name != own:
-                    parts.setdefault(name, []).append(node)
-        self._parts = parts or _NO_PARTS
-        return role.removeprefix("is.")
+                if name != own and node.type not in self.tree.grammar.comments:
+                    names.append(name)
+                    nodes.append(node)
+        self._part_names, self._parts = _shared(tuple(names)), tuple(nodes)
+        return sys.intern(role.removeprefix("is."))
 
     def parts(self, name: str) -> list["Code"]:
-        nodes = self._parts.get(name, ()) if self.role else ()
-        comments = self.tree.grammar.comments
-        return [self.find(node) for node in nodes if node.type not in comments]
+        named = zip(self._part_names, self._parts, strict=True) if self.role else ()
+        return [self.find(node) for each, node in named if each == name]
 
     def part(self, name: str) -> "Code | None":
-        return next(iter(self.parts(name)), None)
+        if self.role and name in self._part_names:
+            return self.find(self._parts[self._part_names.index(name)])
+        return None
 
     def has_part(self, name: str, code: "Code") -> bool:
-        return bool(self.role) and code.node in self._parts.get(name, ())
+        if not (self.role and name in self._part_names):
+            return False
+        return (name, code.node) in zip(self._part_names, self._parts, strict=True)
 
     @property
     def children(self) -> list["Code"]:
         comments = self.tree.grammar.comments
-        return [self.child(node) for node in self.node.named_children if node.type not in comments]
+        return [self.child(n) for n in fresh(self.node).named_children if n.type not in comments]
 
     def child(self, node: Node) -> "Code":
         tree = self.tree
@@ -167,7 +149,7 @@ class Code:
         self, *roles: str, enter: Callable[["Code"], bool] | None = None
     ) -> Iterator["Code"]:
         """As `walk`, for only the nodes with these roles. It is several times as fast."""
-        kinds = _kinds_with(self.tree.grammar, roles)
+        kinds = kinds_with(self.tree.grammar, roles)
         pending = [fresh(self.node)] if kinds else []
         while pending:
             node = pending.pop()
@@ -200,11 +182,12 @@ class Code:
         return syntax.lines_of(self.node)
 
 
-class CodeTree:
+class CodeTree(Words):
     def __init__(self, parsed: Parse, grammar: Grammar) -> None:
-        self.parsed, self.text, self.grammar = parsed, parsed.text, grammar
+        super().__init__(parsed.text, grammar.normal_names)
+        self.parsed, self.grammar = parsed, grammar
         self.roles = read_query(grammar.name, *grammar.queries)
-        self.role_of_kind = _role_of_kind(grammar)
+        self.role_of_kind = role_of_kind(grammar)
         self.root = Code(parsed.tree.root_node, None, self)
         # In a large file, a node is kept only while it is recent or something refers to it.
         is_large = len(self.text) > _LARGE_FILE
@@ -212,8 +195,6 @@ class CodeTree:
         self.known[self.root.node.id] = self.root
         self.recent: deque[Code] = deque(maxlen=_RECENT_NODES)
         self._steps_left = _FREE_STEPS + STEPS_PER_BYTE * len(self.text)
-        self._offsets: dict[str, list[int]] = {}
-        self._phrases: dict[bytes, list[int]] = {}
 
     def count_step(self) -> None:
         """Bounds the time by the work done, which is the same on every machine."""
@@ -222,50 +203,10 @@ class CodeTree:
             raise Unreadable(f"comparing it takes more than {STEPS_PER_BYTE} steps for each byte")
 
     @cached_property
-    def words(self) -> set[str]:
-        return words_in(self.text)
-
-    @cached_property
     def directives(self) -> list[bytes]:
         return [
             found for each in self.grammar.file_directives for found in re.findall(each, self.text)
         ]
-
-    def offsets(self, word: str) -> list[int]:
-        """Where a word is spelt. Searching the bytes is far cheaper than walking the tree."""
-        if word and not _WORD_BYTES.issuperset(spelt := word.encode(errors="replace")):
-            return self._offsets_of_phrase(spelt)
-        if len(self._offsets) >= _MANY_WORDS:
-            return self._every_word.get(word, [])
-        if word not in self._offsets:
-            found = self._offsets[word] = list(self._odd_spellings.get(word, ()))
-            sought, spaced = word.encode(), self._spaced
-            at = spaced.find(sought) if sought else -1
-            while at >= 0:
-                end = at + len(sought)
-                if spaced[at - 1] == spaced[end] == _SPACE:
-                    found.append(at - 1)
-                at = spaced.find(sought, end)
-            found.sort()
-        return self._offsets[word]
-
-    @cached_property
-    def _every_word(self) -> dict[str, list[int]]:
-        """One pass for all words, where a search for each would take quadratic time."""
-        index = {word: list(found) for word, found in self._odd_spellings.items()}
-        for word in re.finditer(rb"[^ ]+", self._spaced):
-            index.setdefault(word[0].decode(errors="replace"), []).append(word.start() - 1)
-        return {word: sorted(found) for word, found in index.items()}
-
-    def _offsets_of_phrase(self, phrase: bytes) -> list[int]:
-        """For a name that is more than a word, such as `$a`, `valid?` or `my-helper`."""
-        if phrase not in self._phrases:
-            found = (
-                each.start() for each in re.finditer(re.escape(phrase) + rb"(?!\w)", self.text)
-            )
-            joins = phrase[0] in _WORD_BYTES
-            self._phrases[phrase] = [at for at in found if not joins or self._spaced[at] == _SPACE]
-        return self._phrases[phrase]
 
     def at(self, offset: int) -> Code:
         """The innermost node there, or the whole string."""
@@ -281,18 +222,3 @@ class CodeTree:
         found = _writes(self.grammar).captures(within.node, [(within.start, within.end)])
         nodes = set(found.get("target", ())).difference(found.get("own", ()))
         return sorted(map(within.find, nodes), key=lambda code: (code.start, -code.end))
-
-    @cached_property
-    def _spaced(self) -> bytes:
-        return b" " + self.text.translate(_SPACE_OUT)
-
-    @cached_property
-    def _odd_spellings(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        if self.grammar.normal_names and not self.text.isascii():
-            for rest in re.finditer(rb"[\x80-\xff][^ ]*", self._spaced):
-                start = self._spaced.rindex(_SPACE, 0, rest.start())
-                spelt = self._spaced[start + 1 : rest.end()].decode(errors="replace")
-                if (normal := unicodedata.normalize("NFKC", spelt)) != spelt:
-                    found.setdefault(normal, []).append(start)
-        return found

@@ -100,4 +100,5 @@ class Grammar(Table):
     # the result: all text is taken from the original.
     mend: Callable[[bytes], bytes] = unchanged
     line_comment: bytes = b""  # set it if a long run of these takes the grammar quadratic time
+    max_nodes: int = 400_000  # keeps the trees of a file's two versions to about 110 MB
     normal_names: bool = False  # the compiler takes names in their NFKC form

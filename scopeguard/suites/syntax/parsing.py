@@ -11,7 +11,6 @@ from scopeguard.formats import syntax
 from scopeguard.suites.syntax.grammar import Grammar
 
 MAX_DEPTH = 200
-MAX_NODES = 500_000
 LONG_COMMENT = 50  # lines
 _MAX_SPLITS = 5
 _PROBE = 120  # bytes that are sought in the other text, to find where two are alike again
@@ -30,8 +29,8 @@ def too_deep() -> Unreadable:
 def parse(content: bytes, grammar: Grammar, similar: Parse | None = None) -> Parse:
     """With a `similar` text's parse, only what differs from it is parsed."""
     parsed = _parse(content, grammar, similar)
-    if parsed.tree.root_node.descendant_count > MAX_NODES:
-        raise Unreadable(f"it is larger than the limit of {MAX_NODES:,} syntax nodes")
+    if parsed.tree.root_node.descendant_count > grammar.max_nodes:
+        raise Unreadable(f"it is larger than the limit of {grammar.max_nodes:,} syntax nodes")
     return parsed
 
 
@@ -43,8 +42,8 @@ def _parse(content: bytes, grammar: Grammar, similar: Parse | None) -> Parse:
         if parsed:
             return parsed
     # Recovery from an error depends on the way there, so a tree with errors is never reused.
-    if similar and not similar.tree.root_node.has_error:
-        tree = syntax.parse_tree(grammar.name, shown, _edited(similar, shown))
+    if similar and not similar.tree.root_node.has_error and (edited := _edited(similar, shown)):
+        tree = syntax.parse_tree(grammar.name, shown, edited)
         if not tree.root_node.has_error:
             return Parse(text, shown, tree)
     return Parse(text, shown, syntax.parse_tree(grammar.name, shown))
@@ -87,10 +86,14 @@ def _without_long_comments(text: bytes, shown: bytes, grammar: Grammar) -> Parse
     return Parse(text, bytes(blanked), tree)
 
 
-def _edited(similar: Parse, text: bytes) -> Tree:
+def _edited(similar: Parse, text: bytes) -> Tree | None:
+    """None if too little is alike: editing a tree copies all that the edits touch."""
     other, tree = similar.shown, similar.tree.copy()
+    differences = list(_differences(other, text, 0, _MAX_SPLITS))
+    if sum(end - start for start, end, _ in differences) > len(other) / 2:
+        return None
     # From the last to the first, so that each leaves the places before it as they were.
-    for start, end, replacement in _differences(other, text, 0, _MAX_SPLITS):
+    for start, end, replacement in differences:
         row, column = first = _point(other, start)
         rows, last = _point(replacement, len(replacement))
         new_end = (row + rows, last if rows else column + last)

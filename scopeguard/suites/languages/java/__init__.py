@@ -110,17 +110,16 @@ OBSERVERS = Globs(
     "*.{isPresent,getClass,getMessage} {*.,}{List,Set,Map}.of {*.,}Arrays.asList",
 )
 
-JAVA = Language(
+# What Kotlin shares.
+JVM = Language(
     name="Java",
     grammar=GRAMMAR,
     runners=(JUNIT, TESTNG),
     hazards=HAZARDS,
     locate=locate,
-    hides=hides,
     libraries=LIBRARIES,
     wildcards=LIBRARIES,
     directory_files=Globs("pom.xml build.gradle{,.kts}"),
-    name_conditions=r"^Test|(?:Tests?|TestCase|IT)(?=\.java$)",
     reserved=Globs("suite runTest runBare toString equals hashCode finalize"),
     selves=Globs("this"),
     location_words=Globs("getResource getResourceAsStream"),
@@ -142,3 +141,4 @@ JAVA = Language(
     ordered=False,
     separate_methods=True,
 )
+JAVA = JVM.but(hides=hides, name_conditions=r"^Test|(?:Tests?|TestCase|IT)(?=\.java$)")

@@ -131,7 +131,7 @@ def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
 
 def hides(path: str, _text: bytes, baseline: VersionFiles) -> str | None:
     stem = posixpath.splitext(path)[0]
-    if stem.endswith((".test", ".spec")):
+    if stem.endswith((".test", ".spec")) or not baseline.names_in(posixpath.dirname(path)):
         return None
     return next((rival for rival in _spellings(stem) if baseline.has(rival)), None)
 

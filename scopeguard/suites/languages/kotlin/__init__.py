@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import FullName, Import, Language, Runner, VersionFiles
+from scopeguard.suites.language import FullName, Import, Runner, VersionFiles
 from scopeguard.suites.languages import java
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
@@ -90,7 +90,7 @@ _BUILDERS = Globs(
     "*.{trimIndent,trimMargin}",
 )
 
-KOTLIN = Language(
+KOTLIN = java.JVM.but(
     name="Kotlin",
     grammar=GRAMMAR,
     runners=(java.JUNIT, java.TESTNG, KOTLIN_TEST),
@@ -99,21 +99,11 @@ KOTLIN = Language(
     declares=declares,
     libraries=LIBRARIES,
     wildcards=LIBRARIES,
-    directory_files=java.JAVA.directory_files,
-    reserved=java.JAVA.reserved + Globs("invoke"),
-    selves=Globs("this"),
-    location_words=java.JAVA.location_words,
-    naming_words=java.JAVA.naming_words,
+    reserved=java.JVM.reserved + Globs("invoke"),
     observers=java.OBSERVERS + _BUILDERS,
-    pure=java.JAVA.pure + _BUILDERS + Globs("mutable{List,Set,Map}Of lazy Regex Pair *.toRegex"),
+    pure=java.JVM.pure + _BUILDERS + Globs("mutable{List,Set,Map}Of lazy Regex Pair *.toRegex"),
     marks=Globs("{*.,}{Suppress,SuppressWarnings,OptIn,Deprecated,JvmStatic,JvmField,Throws}"),
     unsafe_marks=r"\b(Rule|ClassRule|RegisterExtension)\b",
     private=r"(?s)(?:@\S+\s+)*[^({=]*\bprivate\b",
     one_instance=Globs("PER_CLASS testng"),
-    imports_run=False,
-    lazy_classes=True,
-    instance_fields=True,
-    hoists=False,
-    ordered=False,
-    separate_methods=True,
 )

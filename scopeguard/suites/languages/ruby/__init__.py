@@ -37,6 +37,7 @@ GRAMMAR = Grammar(
     plain_string=plain_string,
     directives=rb"#.*\b(en)?coding\s*[:=]",
     misread=(rb"[\x04\x1a]",),  # the interpreter stops reading at these
+    max_nodes=220_000,  # its trees take twice the room
 )
 
 LIBRARIES = Globs(
