@@ -3,11 +3,11 @@
 import pkgutil
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from scopeguard.formats import toml_file
 from scopeguard.git.snapshot import Snapshot
 from scopeguard.patterns import Matcher, restricting
 
@@ -57,8 +57,5 @@ def is_sample(path: str) -> bool:
 
 @cache
 def _samples() -> Matcher[str]:
-    policy = pkgutil.get_data("scopeguard.policies", "dependencies.toml") or b""
-    paths = tomllib.loads(policy.decode())["protect"]["dependencies"]["paths"]
-    return Matcher(
-        {"samples": [restricting(path[1:]) for path in paths if path.startswith("!**/")]}
-    )
+    listed = toml_file.load(pkgutil.get_data("scopeguard.policies", "samples.toml") or b"")
+    return Matcher({"samples": [restricting(path.removeprefix("!")) for path in listed["paths"]]})

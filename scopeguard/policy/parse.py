@@ -42,6 +42,9 @@ def _built_in_groups() -> tuple[dict[str, Group], dict[str, Source]]:
         for source in sources
         for name, table in source.document["protect"].items()
     }
+    sources.append(samples := Source.built_in("samples"))
+    for name in samples.document["groups"]:
+        groups[name] = _extend(groups[name], name, samples.document, samples)
     for source in sources:
         source.raise_mistakes()
     return groups, {source.name: source for source in sources}
