@@ -26,9 +26,9 @@ def is_bot(author: str) -> bool:
 def task_text(bots: Iterable[str], has_gradle_wrapper: bool) -> str:
     text = (
         "# Applies only where the host vouches that one of these authors made every push.\n"
-        'intent = "Keep actions and hooks current."\n'
+        'intent = "Keep actions, hooks and packages current."\n'
         f"authors = {json.dumps(sorted(bots))}\n"
-        'waive = ["ci.upgrade"]\n'
+        'waive = ["ci.upgrade", "dependencies.commit"]\n'
     )
     if has_gradle_wrapper:
         text += "# Gradle writes these anew at each upgrade. Its version is still judged.\n"

@@ -44,7 +44,8 @@ def doctests_of_module(data: bytes) -> list[Doctest]:
         above: list[Node] = []
         for node in holder.named_children:
             if node.type.endswith(("comment", "attribute_item")):
-                found += _included(node, conditions | _switches(above))
+                if node.type.endswith("attribute_item"):
+                    found += _included(node, conditions | _switches(above))
                 above.append(node)
                 continue
             name = _text(node.child_by_field_name("name") or node.child_by_field_name("type"))
@@ -74,13 +75,13 @@ def _text(node: Node | None) -> str:
 def _included(node: Node, conditions: frozenset[str]) -> Iterator[Doctest]:
     """A page's examples run only while an attribute includes it."""
     code = "".join(_text(node).split())
-    if node.type.endswith("attribute_item") and (page := INCLUDES.search(code)):
+    if page := INCLUDES.search(code):
         step = DoctestStep(code, "", lines_of(node), asserts=True, binds=False)
         yield Doctest(page[1], (step,), step.lines, conditions)
 
 
 def _switches(nodes: list[Node]) -> set[str]:
-    texts = ("".join(_text(node).split()) for node in nodes)
+    texts = ("".join(_text(node).split()) for node in nodes if "attribute" in node.type)
     return {text for text in texts if re.match(r"#!?\[cfg\(", text)}
 
 

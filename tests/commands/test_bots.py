@@ -19,7 +19,8 @@ def test_it_is_written_only_for_the_bots_in_use(repo):
     repo.run("init")
     task = tomllib.loads((repo.path / TASK).read_text())
     assert task["authors"] == ["dependabot[bot]", "pre-commit-ci[bot]"]
-    assert (task["waive"], "unprotect" in task) == (["ci.upgrade"], False)
+    assert task["waive"] == ["ci.upgrade", "dependencies.commit"]
+    assert "unprotect" not in task
 
 
 def test_the_gradle_wrapper_may_be_renewed_within_its_major_version(repo):

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from scopeguard.graph.places import is_test_data
 from scopeguard.graph.usage import is_own_test
@@ -106,8 +107,7 @@ def _is_new_at_top(case: Case, directory: str, name: str) -> bool:
 
 def _importers(case: Case, directory: str, name: str) -> list[str]:
     """The baseline's tests that import the name, unless they meant code of the project's own."""
-    paths = [path for path in case.graph.files.ids if path.endswith(".py")]
-    tests = list(case.protection.files_of("tests", paths))
+    paths, tests = _python_files(case)
     for path in (path for path in paths if name in path):
         own = re.fullmatch(rf"(.*/|){name}(?:/__init__)?\.py", path)
         is_sample = case.graph.product.places.of(path) == "samples"
@@ -115,9 +115,18 @@ def _importers(case: Case, directory: str, name: str) -> list[str]:
             return []
         if path.startswith(f"{directory}{name}/") and path not in tests:  # it had no __init__.py
             return []
-    statement = re.compile(IMPORT.replace("@", name))
-    texts = ((path, case.graph.files.text(path)) for path in tests if not is_test_data(path))
-    return [path for path, text in texts if name in text and statement.search(text)]
+    statement = IMPORT.replace("@", name)
+    return [path for path, text in tests.items() if name in text and re.search(statement, text)]
+
+
+@lru_cache(maxsize=1)
+def _python_files(case: Case) -> tuple[list[str], dict[str, str]]:
+    """All of the baseline's, and the text of each that is a test's code."""
+    files = case.graph.files
+    paths = [path for path in files.ids if path.endswith(".py")]
+    tests = list(case.protection.files_of("tests", paths))
+    files.repo.prefetch(files.ids[path] for path in tests)
+    return paths, {path: "" if is_test_data(path) else files.text(path) for path in tests}
 
 
 def _is_awaited(case: Case, touch: Touch, name: str, users: list[str]) -> bool:
