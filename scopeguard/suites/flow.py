@@ -3,6 +3,7 @@ whether old tests can see it too."""
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from scopeguard.suites.names import Names
 from scopeguard.suites.scopes import Binding
@@ -107,8 +108,14 @@ class Flow:
         if not (language.instance_fields and binding.binder.role == "variable"):
             return False
         is_static = owner is None or owner.part("static") or binding.binder.part("outward")
-        is_kept = not language.one_instance.last_words.isdisjoint(self.names.tree.words)
-        return not (is_static or is_kept or re.search(rb"\bstatic\b", unit.raw))
+        return not (is_static or self._has_one_instance or re.search(rb"\bstatic\b", unit.raw))
+
+    @cached_property
+    def _has_one_instance(self) -> bool:
+        """By a word that says so, or because a constructor declares the tests."""
+        language, tests = self.language, self.file.tests()
+        is_spec = language.lazy_classes and any(test.core.role == "call" for test in tests)
+        return is_spec or not language.one_instance.last_words.isdisjoint(self.names.tree.words)
 
     def _sources(self, code: Code, keys: Keys) -> Iterator[Value]:
         if code.role == "name":

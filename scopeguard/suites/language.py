@@ -146,6 +146,7 @@ class Language(Table):
     automatic: str = ""  # a fixture that tests get without asking, or under another name
     long_lived: str = ""  # a fixture or hook that outlasts one test
     unsafe_marks: str = ""  # a mark that runs text, or acts beyond what it stands on
+    unsafe_titles: str = ""  # a title that may switch its test off, or all the others
     private: str = ""  # a member that overrides nothing
 
     extension: str = ""  # the keyword that adds to an existing type, even from inside a function
@@ -163,6 +164,8 @@ class Language(Table):
     separate_methods: bool = False  # a method and a variable may share a name
     ignores_case: bool = False  # in the names of classes and functions
     bare_calls: bool = False  # a name alone may be a call
+    subtests: bool = True  # a call inside a test may declare another
+    block_results: bool = False  # a callback is a block: it runs in place, and gives its last value
     last_step_decides: bool = False  # some steps fail a test only if they are its last
     open_functions: bool = False  # running code can read a function's types, and mark it
 

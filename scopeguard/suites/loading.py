@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.edit import Edit
-from scopeguard.suites.names import Ref
+from scopeguard.suites.names import Names, Ref
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import (
     UNKNOWN,
@@ -30,6 +30,15 @@ def loading_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:
     loading = _Loading(unit, edit)
     for code in unit.codes:
         yield from loading.run(code)
+
+
+def declarer_doubts(test: Unit, names: Names) -> Iterator[Doubt]:
+    """The patch may give any function the name of one that declares tests."""
+    start, _ = chain(test.core)
+    for binding in names.lookup(start) if start.role == "name" else ():
+        member = binding.imported.member if binding.imported else UNKNOWN
+        if names.is_new_binding(binding) and member not in ("", "default", binding.name):
+            yield Doubt(f"The new {binding.name} may not declare a test.", start, _KINDS)
 
 
 class _Loading:
@@ -253,11 +262,9 @@ class _Loading:
             if not self._in_new_group(unit.core):
                 yield Doubt("A new hook runs around old tests.", unit.core, ("setup", "disabled"))
             return
-        start, _ = chain(unit.core)
-        for binding in self.names.lookup(start) if start.role == "name" else ():
-            member = binding.imported.member if binding.imported else UNKNOWN
-            if self.names.is_new_binding(binding) and member not in ("", "default", binding.name):
-                yield Doubt(f"The new {binding.name} may not declare a test.", start, _KINDS)
+        yield from declarer_doubts(unit, self.names)
+        if unit.has_unsafe_title:
+            yield Doubt("This title may leave other tests out.", unit.title, ("disabled",))
         for options in arguments(unit.core):
             if options not in (unit.title, unit.callback) and self._may_focus(options):
                 yield Doubt("These options may leave other tests out.", options, ("disabled",))

@@ -1,13 +1,16 @@
 """What a step does to its test: check something, or end it."""
 
 import re
+from collections.abc import Collection
 
 from scopeguard.suites.names import Names
 from scopeguard.suites.syntax.code import Code
-from scopeguard.suites.syntax.expressions import is_label, outside_functions, spelt
+from scopeguard.suites.syntax.expressions import chain, is_label, outside_functions, spelt
 from scopeguard.suites.units import Unit
 
 _CATCHES = r"(?i)raise|throw|warn|suppress|assert|expect|error|fail"
+_DEFERS = "lambda|proc|new|define|stub|catch|retry|eventual|wait|invalid|bad"
+_EXPECTS_FAILURE = "raise|throw|rescue|catch"
 
 
 def checks(unit: Unit, into_blocks: bool = True) -> list[Code]:
@@ -45,15 +48,33 @@ def exit_in(unit: Unit, names: Names, *allowed: str) -> Code | None:
     return None
 
 
-def is_caught(step: Unit, test: Unit) -> bool:
-    """Whether something between the step and its test may take its failure for the expected one."""
+def is_caught(step: Unit, test: Unit, plain: Collection[Code | None] = ()) -> bool:
+    """Whether something between the step and its test may take its failure for the expected one.
+
+    The `plain` callbacks are known not to.
+    """
     for code in step.code.ancestors():
         if code is test.body:
             break
         managers = code.parts("value") if code.role == "context" else []
-        if code.role in ("catch", "function") or any(re.search(_CATCHES, m.text) for m in managers):
+        if code.role in ("catch", "function") and code not in plain:
+            return True
+        if any(re.search(_CATCHES, manager.text) for manager in managers):
             return True
     return False
+
+
+def runs_its_callback(step: Unit, names: Names) -> bool:
+    """In place, as `each` or `Dir.chdir` does, and with no sign that it expects a failure."""
+    if step.role == "loop" or step.callback is None:
+        return step.callback is not None
+    if not (step.role == "statement" and names.language.block_results):
+        return False
+    start, _ = chain(step.core)
+    helpers = [each.binder.text for each in names.lookup(start)] if start.role == "name" else []
+    return not re.search(f"{_CATCHES}|{_DEFERS}", step.head) and not any(
+        re.search(_EXPECTS_FAILURE, helper) for helper in helpers
+    )
 
 
 def passes_by_failing(test: Unit, names: Names) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import outside_functions, spelt
@@ -23,7 +24,8 @@ class Surroundings:
 
     def heads(self, test: Unit) -> list[tuple[Fingerprint, list[str]]]:
         """What each enclosing group says, and why its name is collected."""
-        return [head for unit in list(test.lineage())[1:] if (head := self._head(unit))]
+        heads = (self._head(outer, inner.block) for inner, outer in pairwise(test.lineage()))
+        return list(filter(None, heads))
 
     def of(self, test: Unit) -> list[Unit]:
         """The statements that apply to a test, and the definitions that any of them names."""
@@ -50,10 +52,11 @@ def _times_named(file: SuiteFile, block: Code) -> Counter[str]:
     return Counter(unit.name for unit in file.units(block) if unit.name)
 
 
-def _head(unit: Unit) -> tuple[Fingerprint, list[str]] | None:
+def _head(unit: Unit, block: Code) -> tuple[Fingerprint, list[str]] | None:
+    """All but the block that holds the test, so that one branch does not pass for another."""
     if _is_bare(unit):
         return None
-    holes = [*unit.blocks, *filter(None, [unit.title])]
+    holes = [block, *filter(None, [unit.title])]
     return fingerprint(unit.codes, holes), unit.file.language.tests.group_names.matching(unit.name)
 
 

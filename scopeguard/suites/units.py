@@ -67,6 +67,10 @@ class Unit(Statement):
         plain = ".".join([first, *(word for word in others if word not in tests.modifiers)])
         given = arguments(self.core)
         titled = self.callback or (len(given) == 1 and given[0].role == "string")
+        if not language.subtests and self.routine:
+            return "assertion" if path in tests.assertions else "statement"
+        if self.core.part("test"):
+            return "test"
         if path in tests.hook_calls and not (self.callback and plain in tests.test_calls):
             return "hook"
         if plain in tests.group_calls and titled:
@@ -81,7 +85,8 @@ class Unit(Statement):
     def title(self) -> Code | None:
         """The name of a definition, or the title of a test."""
         if self.core.role == "call":
-            given = arguments(self.core)[:1] if self.role in ("test", "group") else []
+            declares = self.role in ("test", "group")
+            given = [*self.core.parts("title"), *arguments(self.core)] if declares else []
             return given[0] if given and given[0].role != "function" else None
         if self.core.role == "variable":
             return self.core.part("binds")
@@ -96,6 +101,12 @@ class Unit(Statement):
     @property
     def children(self) -> list["Unit"]:
         return self.file.units(self.body) if self.body else []
+
+    @property
+    def has_unsafe_title(self) -> bool:
+        pattern, title = self.file.language.unsafe_titles, self.title
+        is_call = self.core.role == "call" and self.role in ("test", "group")
+        return bool(pattern and is_call and re.match(pattern, title.text if title else ""))
 
     def descendants(self, into_routines: bool = True) -> Iterator["Unit"]:
         """Itself, and the units in it."""

@@ -97,6 +97,8 @@ def _reasons(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
     yield from file_doubts(old.file, new.file, edit)
     if any(knows_its_place(unit, new.file) for unit in (old, *edit.surroundings.of(old))):
         yield "It finds a snapshot or a file by its own name or place."
+    if any(unit.has_unsafe_title for unit in new.lineage()):
+        yield "The runner may not run it under that title."
     for was, now in zip(old.lineage(), new.lineage(), strict=False):
         if was.name == now.name or was.core.role == "call":
             continue
@@ -134,7 +136,9 @@ def _loads_differently(old: Unit, new: Unit, edit: Edit) -> bool:
         return False  # what an old file gains is judged by itself
     target = Edit(SuiteFile(new.file.path, None, new.file.language), new.file, edit.project)
     known = {each.unnamed for unit in old.file.top for each in unit.descendants(False)}
-    units = (each for unit in new.file.top for each in unit.descendants(False))
+    units = [each for unit in new.file.top for each in unit.descendants(False)]
+    if any(unit.has_unsafe_title for unit in units):
+        return True
     fresh = (u for u in units if u.role not in ("group", "hook") and u.unnamed not in known)
     return any(any(loading_doubts(unit, target)) for unit in fresh)
 

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from scopeguard.suites.changes import Change, Doubt, Inserted
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.loading import declarer_doubts
 from scopeguard.suites.proofs.new_declaration import title_doubts
 from scopeguard.suites.proofs.new_import import import_doubts
-from scopeguard.suites.steps import checks, exit_in, is_caught, passes_by_failing
+from scopeguard.suites.steps import checks, exit_in, is_caught, passes_by_failing, runs_its_callback
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import call_of, chain, is_label, last_word, spelt
 from scopeguard.suites.syntax.fingerprint import fingerprint
 from scopeguard.suites.syntax.words import words_in
-from scopeguard.suites.units import Unit
+from scopeguard.suites.units import ROUTINES, Unit
 
 # Matchers that call what they are given, or that count their calls.
 _ACTIVE = r"(?i)raise|throw|reject|resolve|warn|panic|eventual|satisf|snapshot|poll|timeout|logs"
@@ -23,6 +25,8 @@ _EFFECTS = ("variable", "assign", "binder", "function", "exit", "pause", "loop",
 
 def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     step = change.new if isinstance(change, Inserted) else None
+    if isinstance(change, Inserted) and _looks_in_a_callback(change, edit):
+        return []
     test = step and step.routine
     if not (isinstance(change, Inserted) and step and test and test.role == "test"):
         return None
@@ -41,6 +45,20 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
     return doubts
 
 
+def _looks_in_a_callback(change: Inserted, edit: Edit) -> bool:
+    """An assertion in a block that a test runs in place."""
+    step, last, names = change.new, change.last_old, edit.names
+    around = list(takewhile(lambda unit: unit.role not in ROUTINES, step.lineage()))
+    test, callers = around and around[-1].parent, [unit for unit in around[1:] if unit.callback]
+    if not (test and test.role == "test" and callers):
+        return False
+    if edit.language.block_results and not (last and (last.start > step.start or checks(last))):
+        return False  # the block would give another value
+    plain = [unit.callback for unit in callers if runs_its_callback(unit, names)]
+    is_sound = not (is_caught(step, test, plain) or passes_by_failing(test, names))
+    return is_sound and _only_looks(step, edit)
+
+
 def _is_after(step: Unit, last_old: Unit | None, edit: Edit) -> bool:
     if last_old is None or last_old.end <= step.start:
         # Where the last expression is a test's result, a step after it would discard that.
@@ -52,6 +70,7 @@ def _is_after(step: Unit, last_old: Unit | None, edit: Edit) -> bool:
 
 
 def _subtest_doubts(subtest: Unit, edit: Edit) -> Iterator[Doubt]:
+    yield from declarer_doubts(subtest, edit.names)
     for call in subtest.code.search("call"):
         start, _ = chain(call)
         ends = spelt(call) in edit.language.tests.exits and start.role == "name"

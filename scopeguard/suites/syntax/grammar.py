@@ -18,8 +18,9 @@ starts at the node that it describes. Of two roles for one node, the earlier pat
     branch, catch, cleanup, context (value*), exit, pause, assertion, docstring, script
     effect      changes something by being evaluated
 
-A function with a `test` part is a test. A class, or a member of `self`, is `static` if one value
-serves all tests. An `outward` variable assigns to one of its name further out, if there is any.
+A function or a call with a `test` part is a test. A call's `title` is one that is no argument of
+its own. A class, or a member of `self`, is `static` if one value serves all tests.
+An `outward` variable assigns to one of its name further out, if there is any.
 A pause `yields` a row, a wrapper is given `rows`, and a pair `replaces` another with its key.
 Some parts are only flags on the node: `namespace` (a class that is no type), `alias` (a type that
 is another's), `ordered` (counts only below its place), `constant` (computed by the compiler),

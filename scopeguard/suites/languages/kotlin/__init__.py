@@ -1,4 +1,4 @@
-"""Kotlin, under JUnit, TestNG or kotlin.test."""
+"""Kotlin, under JUnit, TestNG, kotlin.test, Kotest or Spek."""
 
 import re
 from collections.abc import Iterator
@@ -74,6 +74,16 @@ KOTLIN_TEST = Runner(
     exits=Globs("break continue"),
     inverted=Globs("ExpectedException"),
 )
+_CASES = "test it should {T,t}hen scenario"
+_GROUPS = "describe context {G,g}iven When `when` feature group"
+SPECS = Runner(
+    name="kotest",  # and Spek
+    test_calls=Globs(_CASES),
+    group_calls=Globs(_GROUPS),
+    hook_calls=Globs("{before,after}{Test,Each,EachTest,Group}"),
+    skips=Globs("x{test,it,should,describe,context}"),
+    pure=Globs(_CASES, _GROUPS),  # `test("a") { }` is two calls
+)
 
 HAZARDS = java.HAZARDS.but(
     constructs=Path(__file__).with_name("reach.scm"),
@@ -93,7 +103,7 @@ _BUILDERS = Globs(
 KOTLIN = java.JVM.but(
     name="Kotlin",
     grammar=GRAMMAR,
-    runners=(java.JUNIT, java.TESTNG, KOTLIN_TEST),
+    runners=(java.JUNIT, java.TESTNG, KOTLIN_TEST, SPECS),
     hazards=HAZARDS,
     locate=locate,
     declares=declares,
@@ -105,5 +115,8 @@ KOTLIN = java.JVM.but(
     marks=Globs("{*.,}{Suppress,SuppressWarnings,OptIn,Deprecated,JvmStatic,JvmField,Throws}"),
     unsafe_marks=r"\b(Rule|ClassRule|RegisterExtension)\b",
     private=r"(?s)(?:@\S+\s+)*[^({=]*\bprivate\b",
+    # To Kotest, `!` in front disables and `f:` focuses. Only a plain start is known to be neither.
+    unsafe_titles=r'(?i)(?!"(?!f[:$\\])\w)',
+    subtests=False,
     one_instance=Globs("PER_CLASS testng"),
 )

@@ -34,6 +34,8 @@
 (call_expression . (_) @callee) @is.call
 (call_expression (value_arguments) @arguments) @is.call
 (call_expression (annotated_lambda) @callback) @is.call
+(call_expression . (call_expression (value_arguments . (value_argument . (_) @title .))) (annotated_lambda)) @is.call
+(call_expression . (string_literal) @title @test (annotated_lambda)) @is.call
 (constructor_invocation . (_) @callee (value_arguments) @arguments) @is.call
 (infix_expression . (_) @object . (identifier) @name . (_) @callback) @is.call
 (navigation_expression . (_) @object (identifier) @name .) @is.member

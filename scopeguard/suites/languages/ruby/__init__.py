@@ -212,4 +212,5 @@ RUBY = Language(
     instance_fields=True,
     hoists=False,
     bare_calls=True,
+    block_results=True,
 )
