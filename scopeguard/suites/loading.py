@@ -63,6 +63,8 @@ class _Loading:
                 yield from self._bare_call(code)
             elif code.role in ("name", "member") and not is_label(code):
                 yield from self._value(code)
+            elif code.part("leaks") and not self.running:
+                yield Doubt("New code binds a name from inside an expression.", code, _KINDS)
             elif code.role == "context" or self._leaves(code):
                 yield Doubt("New code can stop this file as it loads.", code, _KINDS)
 

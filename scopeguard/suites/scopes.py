@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from scopeguard.suites.language import Import
@@ -11,6 +12,7 @@ from scopeguard.suites.units import SuiteFile, Unit
 
 _DEFINITIONS = ("function", "class", "type")
 _OPAQUE = (*_DEFINITIONS, "import")  # nothing inside one binds a name outside it
+_BINDER_DEPTH = 3  # as in `with a as (b, c)`
 _WORDS = ("name", "label")
 
 
@@ -57,10 +59,11 @@ class Scopes:
         if name.role not in _WORDS or name.parent is None:
             return None
         pattern = whole_pattern(name)
-        for binder in (pattern.parent, pattern.parent and pattern.parent.parent):
-            if binder and binder.role in _DEFINITIONS and binder.has_part("name", name):
-                return Binding(name.text, name, binder, self._scope_around(binder))
-            if binder and (binder.has_part("binds", pattern) or binder.has_part("binds", name)):
+        for binder in islice(pattern.ancestors(), _BINDER_DEPTH):
+            if binder.role in _DEFINITIONS and binder.has_part("name", name):
+                find = self._scope_of if binder.part("hoists") else self._scope_around
+                return Binding(name.text, name, binder, find(binder))
+            if binder.has_part("binds", pattern) or binder.has_part("binds", name):
                 return Binding(name.text, name, binder, self._scope_of(binder))
         return None
 

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cache
 from itertools import pairwise
 
+from scopeguard.suites.scopes import Scopes
 from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.expressions import outside_functions, spelt
 from scopeguard.suites.syntax.fingerprint import Fingerprint, fingerprint
@@ -74,13 +75,19 @@ def _is_bare(unit: Unit) -> bool:
 
 def _others(file: SuiteFile, block: Code) -> dict[Unit, bool]:
     """A block's units but for its tests, and whether each applies without being named."""
+    scopes = Scopes(file)
     is_package = file.language.package_scope and block is file.root  # its names serve every file
     return {
-        unit: _always_applies(unit) or _is_for_effect(unit)
+        unit: _always_applies(unit) or _is_for_effect(unit) or _binds_other_names(unit, scopes)
         for unit in file.split(file.units(block))
         if unit.role not in ("test", "docstring", "script")
         if not (is_package and unit.name and not unit.imported)
     }
+
+
+def _binds_other_names(unit: Unit, scopes: Scopes) -> bool:
+    """As `a, b = ...` does. A test that uses one need not spell the unit's own name."""
+    return unit.role == "variable" and any(b.name != unit.name for b in scopes.bound_by(unit))
 
 
 def _is_for_effect(unit: Unit) -> bool:

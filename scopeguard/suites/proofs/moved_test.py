@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from scopeguard.suites.changes import Change, Doubt, Moved, Renamed
 from scopeguard.suites.conditionals import conditions_at
 from scopeguard.suites.edit import Edit
+from scopeguard.suites.interference import lint
 from scopeguard.suites.loading import loading_doubts
 from scopeguard.suites.names import Names
 from scopeguard.suites.proofs.followed_import import same_definition
@@ -131,7 +132,7 @@ def _is_referred_to(unit: Unit) -> bool:
 
 
 def _loads_differently(old: Unit, new: Unit, edit: Edit) -> bool:
-    """Whether a new file does something as it loads that the test's old file did not."""
+    """Whether a new file does something that the test's old file did not."""
     if new.file.path not in edit.project.added:
         return False  # what an old file gains is judged by itself
     target = Edit(SuiteFile(new.file.path, None, new.file.language), new.file, edit.project)
@@ -139,8 +140,12 @@ def _loads_differently(old: Unit, new: Unit, edit: Edit) -> bool:
     units = [each for unit in new.file.top for each in unit.descendants(False)]
     if any(unit.has_unsafe_title for unit in units):
         return True
-    fresh = (u for u in units if u.role not in ("group", "hook") and u.unnamed not in known)
-    return any(any(loading_doubts(unit, target)) for unit in fresh)
+    fresh = {u: None for u in units if u.role not in ("group", "hook") and u.unnamed not in known}
+    if any(any(loading_doubts(unit, target)) for unit in fresh):
+        return True
+    # What has moved there is old code, which the rest of the file may not change.
+    outermost = [unit for unit in fresh if unit.parent not in fresh and not unit.imported]
+    return any(lint([unit.code for unit in outermost], Names(new.file, outermost), target.is_alone))
 
 
 def _surroundings_differ(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
@@ -153,7 +158,7 @@ def _surroundings_differ(old: Unit, new: Unit, edit: Edit) -> Iterator[str]:
     if (old.file, new.file) not in edit.loads_differently:
         edit.loads_differently[old.file, new.file] = _loads_differently(old, new, edit)
     if edit.loads_differently[old.file, new.file]:
-        yield "Its new file does more as it loads."
+        yield "Its new file does more than its old one did."
     before, after = edit.surroundings.of(old), edit.surroundings.of(new)
     imports = {unit.name: unit for unit in after if unit.imported and unit.name}
     for was in (unit for unit in before if unit.imported and unit.name):

@@ -20,7 +20,7 @@ def prove(change: Change, edit: Edit) -> list[Doubt] | None:
         return None
     unit = change.new
     doubts = [*name_doubts(unit, edit), *_extension_doubts(unit, edit), *title_doubts(unit, edit)]
-    for inner in _conditional_imports(unit):
+    for inner in _inner_imports(unit):
         doubts += import_doubts(inner, edit)
     return [*doubts, *loading_doubts(unit, edit)]
 
@@ -45,10 +45,13 @@ def _only_declares(unit: Unit, edit: Edit) -> bool:
     )
 
 
-def _conditional_imports(unit: Unit) -> Iterator[Unit]:
-    for block in unit.blocks if _is_wrapper(unit) else ():
+def _inner_imports(unit: Unit) -> Iterator[Unit]:
+    """Those inside it that are run as the file loads."""
+    language = unit.file.language
+    runs = unit.role in ("class", "group") and language.runs_at_load and language.imports_run
+    for block in unit.blocks if runs or _is_wrapper(unit) else ():
         for inner in unit.file.split(unit.file.units(block)):
-            yield from [inner] if inner.imported else _conditional_imports(inner)
+            yield from [inner] if inner.imported else _inner_imports(inner)
 
 
 def title_doubts(unit: Unit, edit: Edit) -> Iterator[Doubt]:

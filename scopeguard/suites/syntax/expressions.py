@@ -88,6 +88,8 @@ def targets(pattern: Code) -> Iterator[Code]:
     """What is assigned to in `a, (b, c.d) = ...`."""
     if pattern.kind in pattern.tree.grammar.patterns:
         inner = pattern.children
+    elif unwrapped(pattern).role == "list":  # `del (a.b, c)`
+        inner = unwrapped(pattern).children
     elif pattern.role == "pattern":
         inner = pattern.parts("inner")
     else:

@@ -27,6 +27,7 @@ is another's), `ordered` (counts only below its place), `constant` (computed by 
 `lazy` (a generator or a method reference), `throws` (an exit), `looped` (a binder that takes each
 item), `in_place` and `outer` (`+=` and `global`), `label` (a name that refers to nothing).
 A step `releases` a field of the test. A `mixin` is a class or a call that lends its members.
+A variable that `leaks` binds its name from inside an expression.
 `hoists` on a binder, or on the node around it, gives its names to the whole function. A node
 with no role is opaque: it must not change, and nothing may be added to it.
 """

@@ -22,6 +22,7 @@ GRAMMAR = Grammar(
     # An assignment right inside braces sets a member of the object that is being built.
     writes="""(assignment_expression left: (_) @target)
         (initializer_expression (assignment_expression left: (_) @own))
+        (assignment_expression left: (tuple_expression (argument (_) @target)))
         (prefix_unary_expression ["++" "--"] (_) @target)
         (postfix_unary_expression (_) @target ["++" "--"])
         (argument ["ref" "out"] [(identifier) (member_access_expression)] @target)""",

@@ -26,6 +26,7 @@ GRAMMAR = Grammar(
         (inc_statement (_) @target)
         (dec_statement (_) @target)
         (range_clause left: (_) @target "=")
+        (receive_statement left: (_) @target "=")
     """,
     names=kinds("identifier type_identifier package_identifier"),
     labels=kinds("field_identifier"),

@@ -7,7 +7,8 @@
   ; A default, a computed key or a nested pattern does more than import a name.
   (#match? @_names "^[{]?[\\w$\\s,:]*[}]?$")) @is.import
 
-(function_declaration name: (_) @name body: (_) @body) @is.function
+; Outside strict mode, even from inside a block.
+(function_declaration name: (_) @name body: (_) @body) @hoists @is.function
 (generator_function_declaration name: (_) @name body: (_) @body) @is.function
 (method_definition name: (_) @name body: (_) @body) @is.function
 (function_expression body: (_) @body) @is.function

@@ -33,6 +33,9 @@ GRAMMAR = Grammar(
     writes="""(assignment_expression left: (_) @target)
         (augmented_assignment_expression left: (_) @target)
         (reference_assignment_expression left: (_) @target)
+        (foreach_statement "as" . [(list_literal) (member_access_expression)
+          (scoped_property_access_expression) (subscript_expression)] @target)
+        (foreach_statement (pair (_) @target))
         (update_expression argument: (_) @target) (unset_statement (_) @target)""",
     names=kinds("name variable_name"),
     labels=kinds("relative_scope"),

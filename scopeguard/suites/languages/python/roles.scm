@@ -14,11 +14,12 @@
 (future_import_statement) @is.import
 
 (assignment left: (_) @binds right: (_)? @value) @is.variable
-(named_expression name: (_) @binds value: (_) @value) @is.variable
+(named_expression name: (_) @binds value: (_) @value) @leaks @is.variable
 (augmented_assignment left: (_) @binds @in_place right: (_) @value) @is.assign
 (delete_statement (_) @binds) @is.assign
 (global_statement) @outer @is.assign
 (as_pattern . (_) @value alias: (as_pattern_target (_) @binds)) @is.binder
+(as_pattern alias: (_ [(tuple (_) @binds) (list (_) @binds) (parenthesized_expression (_) @binds)])) @is.binder
 (for_in_clause left: (_) @binds right: (_) @value @looped) @is.binder
 (for_statement left: (_) @binds right: (_) @value body: (_) @body) @is.loop
 (while_statement body: (_) @body) @is.loop

@@ -47,9 +47,12 @@ GRAMMAR = Grammar(
     writes="""
         (assignment left: [(attribute) (subscript) (pattern_list) (tuple_pattern) (list_pattern)]
           @target)
-        (for_statement left: [(attribute) (subscript) (pattern_list) (tuple_pattern)] @target)
-        (for_in_clause left: [(attribute) (subscript)] @target)
-        (as_pattern_target [(attribute) (subscript) (tuple) (list)] @target)
+        (for_statement left: [(attribute) (subscript) (pattern_list) (tuple_pattern) (list_pattern)]
+          @target)
+        (for_in_clause left: [(attribute) (subscript) (pattern_list) (tuple_pattern) (list_pattern)]
+          @target)
+        (as_pattern_target [(attribute) (subscript) (tuple) (list) (parenthesized_expression)]
+          @target)
         (augmented_assignment left: (_) @target)
         (delete_statement (_) @target)
         (global_statement (_) @target)

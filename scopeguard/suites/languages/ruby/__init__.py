@@ -20,6 +20,7 @@ GRAMMAR = Grammar(
     queries=(Path(__file__).with_name("roles.scm"),),
     writes="""(assignment left: (_) @target) (operator_assignment left: (_) @target)
         (binary operator: "<<") @target
+        (for pattern: (_) @target) (exception_variable (_) @target)
         (singleton_method object: [(identifier) (constant)] @target)
         (singleton_class value: [(identifier) (constant) (scope_resolution) (call)] @target)""",
     names=kinds("identifier constant global_variable class_variable"),

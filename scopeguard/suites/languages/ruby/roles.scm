@@ -21,8 +21,8 @@
 (assignment left: (_) @writes right: (_) @value) @is.assign
 (operator_assignment) @is.assign
 (binary left: (_) @inner operator: "<<") @is.copy
-(exception_variable (_) @binds) @is.binder
-(for pattern: (_) @binds value: (in (_) @value) body: (_) @body) @is.loop
+(exception_variable (identifier) @binds) @is.binder
+(for pattern: [(identifier) (left_assignment_list)] @binds value: (in (_) @value) body: (_) @body) @is.loop
 
 (call receiver: (_)? @object method: (_) @name) @is.call
 (call arguments: (_) @arguments) @is.call
