@@ -79,8 +79,8 @@ class Statement:
     @cached_property
     def fingerprint(self) -> Fingerprint:
         if self.imported:
-            name, module, member, *_ = self.imported
-            return ("import", name, module, member, *fingerprint(self.codes[:-1]))
+            name, module, member, path, *_ = self.imported
+            return ("import", name, module, member, path, *fingerprint(self.codes[:-1]))
         return digest(fingerprint(self.codes))
 
 

@@ -214,7 +214,8 @@ class SuiteFile:
 
     def _statements(self, block: Code) -> Iterator[Code]:
         grammar = self.tree.grammar
-        for code in map(block.child, fresh(block.node).named_children):
+        nodes = (n for n in fresh(block.node).children if n.is_named or n.type in grammar.cuts)
+        for code in map(block.child, nodes):
             is_flat = code.kind in grammar.flat and block.role != "list"
             if is_flat and not (grammar.positional and re.match(grammar.positional, code.raw)):
                 yield from self._statements(code)

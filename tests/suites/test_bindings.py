@@ -1,4 +1,4 @@
-"""The less usual ways to bind a name, or to assign to what old tests share."""
+"""The less usual ways to bind a name, to assign to shared state, or to change a meaning."""
 
 import pytest
 from suites.sample_edits import kinds, objections, observe
@@ -65,3 +65,18 @@ def test_what_stands_beside_a_moved_test_in_its_new_file(beside, kind):
     staying = head + "def test_b():\n    assert m.g(ROWS)\n"
     after = {"test_a.py": staying, "test_new.py": f"{head}{beside}\n{moving}"}
     assert kinds(observe({"test_a.py": staying + moving}, after)) == {kind}
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "old", "new"),
+    [
+        ("test.bats", '@test "a" {\n  check\n}\n', "check", "check &"),
+        ("test.bats", '@test "a" {\n  check\n}\n', "check", "check &\n  [ 1 ]"),
+        ("ATest.kt", "class ATest {\n@Test fun a() {\nval n = f() - 1\n}\n}\n", " -", "\n -"),
+        ("a_test.rb", "require 'a'\nit('a') { f }\n", "require", "require_relative"),
+        ("ATest.php", "<?php\nuse function M\\f;\nit('a', fn () => f());\n", "function ", ""),
+    ],
+)
+def test_a_sign_that_changes_the_meaning_is_no_formatting(path, source, old, new):
+    assert not objections(path, source, source + "\n")
+    assert objections(path, source, source.replace(old, new))

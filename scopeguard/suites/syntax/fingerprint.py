@@ -95,6 +95,8 @@ class _Printer:
         for child in children:
             if position < child.start_byte:
                 self._add_gap(position, child.start_byte, is_spaced)
+                if child.type in self.grammar.line_starts:
+                    self.tokens += ["line"] * (b"\n" in self.text[position : child.start_byte])
             position = child.end_byte
             if not (dropped and child.id in dropped):
                 self.add(child, depth + 1)

@@ -68,6 +68,7 @@ class Grammar(Table):
     flat: Kinds = frozenset()  # in a block, their children count as the block's own
     marks: Kinds = frozenset()  # in a block, they belong to the statement that follows
     ignored: Kinds = frozenset()  # in a block, they mean nothing
+    cuts: Kinds = frozenset()  # in a block, signs that cut the statement before them loose: `&`
     patterns: Kinds = frozenset()  # every child is a target, as in `a, b = ...`
     # Nodes with children and no role that only compute a value, or name a type. A new step among
     # old ones may hold no other.
@@ -80,6 +81,7 @@ class Grammar(Table):
     singletons: Kinds = frozenset()  # a lone last comma matters, as in `(a,)`
     quoted_keys: Kinds = frozenset()  # the first child may be quoted or bare
     spaced: Kinds = frozenset()  # white space between the children matters
+    line_starts: Kinds = frozenset()  # signs that mean something else after a line break
     token_lists: Kinds = frozenset()  # left unparsed, as a macro's arguments are
     plain_string: Callable[[bytes], bytes] = unchanged  # one spelling for equal strings
     plain_number: Callable[[bytes], bytes] = unchanged

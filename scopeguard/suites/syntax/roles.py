@@ -10,6 +10,7 @@ from scopeguard.suites.syntax.query import read_query
 def role_of_kind(grammar: Grammar) -> dict[str, str | None]:
     """None where that is for the query to say."""
     fixed = {
+        "exit": grammar.cuts,
         "tokens": grammar.token_lists,
         "block": grammar.blocks,
         "string": grammar.strings,

@@ -32,6 +32,7 @@ GRAMMAR = Grammar(
     names=kinds("word variable_name"),
     labels=kinds("special_variable_name"),
     blocks=kinds("program compound_statement"),
+    cuts=kinds("&"),
     scopes=kinds("function_definition"),
     computing=Globs(
         "{binary,unary,parenthesized}_expression {,simple_}expansion subscript concatenation"

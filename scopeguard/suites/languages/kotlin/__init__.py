@@ -41,6 +41,7 @@ GRAMMAR = Grammar(
     ),
     strings=kinds("string_literal multiline_string_literal character_literal"),
     transparent=kinds("parenthesized_expression modifiers"),
+    line_starts=kinds("+ -"),
     mend=plain_names,
     inert_marks=rb"@(Suppress|SuppressWarnings|OptIn)\b",
 )

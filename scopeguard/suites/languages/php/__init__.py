@@ -64,7 +64,10 @@ def imports(statement: Code) -> Iterator[Import]:
         name, *alias = clause.children
         path = "\\".join([*prefix, name.text]).strip("\\").replace("\\", ".")
         module, _, member = path.rpartition(".")
-        yield Import(alias[0].text if alias else member, module, member, path, clause)
+        # A function or a constant is not the class of the same name.
+        signs = (node.type for code in (statement, clause) for node in code.node.children)
+        sort = "".join(f"{sign} " for sign in signs if sign in ("function", "const"))
+        yield Import(alias[0].text if alias else member, module, sort + member, path, clause)
 
 
 def _sources(name: FullName, path: str) -> Iterator[str]:

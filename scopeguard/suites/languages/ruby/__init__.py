@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
-from scopeguard.suites.language import FullName, Hazards, Import, Language, Runner, VersionFiles
+from scopeguard.suites.language import (
+    FullName,
+    Hazards,
+    Import,
+    Language,
+    Runner,
+    VersionFiles,
+    imports_by_query,
+)
+from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.grammar import Grammar, kinds
 
 
@@ -59,6 +68,12 @@ _BUILT_IN = Globs(
 
 def _package(path: str) -> str:
     return re.sub(r"(^|(?<=/))(test|spec)/.*|[^/]*$", "", path, count=1)
+
+
+def imports(statement: Code) -> Iterator[Import]:
+    """`require_relative` finds another file than `require` does."""
+    start = "./" if statement.text.startswith("require_relative") else ""
+    return (each._replace(path=start + each.path) for each in imports_by_query(statement))
 
 
 def locate(imported: Import, path: str, _files: VersionFiles) -> Iterator[str]:
@@ -183,6 +198,7 @@ RUBY = Language(
     grammar=GRAMMAR,
     runners=(MINITEST, RSPEC),
     hazards=HAZARDS,
+    imports=imports,
     locate=locate,
     hides=hides,
     declares=declares,
