@@ -5,32 +5,22 @@ A `?` stands for itself.
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
 from functools import cached_property
-
-_WILD = r"[]*[]"
 
 
 class Globs:
     def __init__(self, *lines: str) -> None:
         self._text = " ".join(lines)
-        self._answers: dict[str, bool] = {}
 
     def __add__(self, other: "Globs") -> "Globs":
         return Globs(self._text, other._text)
 
     def __contains__(self, name: str) -> bool:
-        if name not in self._answers:
-            self._answers[name] = name in self._plain or bool(self.matching(name))
-        return self._answers[name]
+        return name in self._plain or bool(self._wild and self._wild.match(name))
 
     def matching(self, name: str) -> list[str]:
-        # Most are ruled out by their ends, so that few are ever compiled: 5% of a small run.
-        return [name] * (name in self._plain) + [
-            glob
-            for start, end, glob in self._wild
-            if name.startswith(start) and name.endswith(end) and fnmatchcase(name, glob)
-        ]
+        return [glob for glob in self._globs if fnmatchcase(name, glob)]
 
     @cached_property
     def last_words(self) -> frozenset[str]:
@@ -53,13 +43,12 @@ class Globs:
 
     @cached_property
     def _plain(self) -> frozenset[str]:
-        return frozenset(glob for glob in self._globs if not re.search(_WILD, glob))
+        return frozenset(self._globs)
 
     @cached_property
-    def _wild(self) -> list[tuple[str, str, str]]:
-        """Each with the plain text at its start and at its end."""
-        wild = ((re.split(_WILD, glob), glob) for glob in self._globs if glob not in self._plain)
-        return [(texts[0], texts[-1], glob.replace("?", "[?]")) for texts, glob in wild]
+    def _wild(self) -> re.Pattern[str] | None:
+        wild = [glob.replace("?", "[?]") for glob in self._globs if "*" in glob or "[" in glob]
+        return re.compile("|".join(map(translate, wild))) if wild else None
 
 
 NOTHING = Globs()

@@ -6,7 +6,6 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from scopeguard.suites.globs import Globs
@@ -16,14 +15,11 @@ from scopeguard.suites.syntax.grammar import Grammar, kinds
 
 
 def _plain_string(text: bytes) -> bytes:
-    quote = text[:3] if text.startswith((b'"""', b"'''")) else text[:1]
-    inner = text[len(quote) : -len(quote)]
-    is_plain = quote[:1] in b"\"'" and quote not in inner and b"\\" not in inner
-    is_whole = text.endswith(quote) and not inner.endswith(quote[:1])
-    return b'"%b"' % inner if is_plain and is_whole else _parsed(text)
+    if re.fullmatch(rb"""(["'])[^"'\\\n]*\1""", text):
+        return b'"%b"' % text[1:-1]
+    return _parsed(text)
 
 
-@lru_cache(maxsize=1000)
 def _parsed(text: bytes) -> bytes:
     try:
         with warnings.catch_warnings(action="ignore"):
