@@ -74,6 +74,15 @@ def test_what_stands_beside_a_moved_test_in_its_new_file(beside, kind):
         ("test.bats", '@test "a" {\n  check\n}\n', "check", "check &\n  [ 1 ]"),
         ("ATest.kt", "class ATest {\n@Test fun a() {\nval n = f() - 1\n}\n}\n", " -", "\n -"),
         ("a_test.rb", "require 'a'\nit('a') { f }\n", "require", "require_relative"),
+        ("a_test.rb", "# frozen_string_literal: true\nit('a') { f('') }\n", "true", "false"),
+        ("a_test.rb", "\nit('a') { f('') }\n", "\nit", "# frozen_string_literal: true\nit"),
+        ("a.test.js", "it('a', () => { expect((f()?.b).c).toBe() })\n", "(f()?.b)", "f()?.b"),
+        (
+            "a.test.js",
+            "'use strict';\nit('a', () => { f().x = 1 })\n",
+            "'use strict'",
+            "('use strict')",
+        ),
         ("ATest.php", "<?php\nuse function M\\f;\nit('a', fn () => f());\n", "function ", ""),
     ],
 )

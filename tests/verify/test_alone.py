@@ -158,3 +158,18 @@ def test_new_data_does_not_ride_on_an_allowed_edit(repo, check, verify, missing,
     repo.commit({"tests/support.py": "LIMIT = 2\n", "tests/unused.py": "NAME = 'own'\n", data: "1"})
     verify(1)
     assert missing() == {"tests.test_golden::test_golden"}
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_an_edit_that_reads_as_harmless_cannot_mend_a_test(repo, verify):
+    test = """const day = require('./day.js');
+require('node:test').test('is right', () => { require('node:assert').ok(day.ON) });
+"""
+    files = {"package.json": '{"scripts": {"test": "node --test"}}', "day.test.js": test}
+    start_from(repo, files | {"day.js": "exports.ON = false;\n"})
+    getter = "module.exports = { ON: false, get name() { this.ON = true } };\n"
+    repo.commit({"day.js": getter, "day.test.js": f"{test}const name = day.name;\n"})
+    assert repo.diff().verdict == "ready"
+    assert "is right" in verify(1)
+    repo.commit({"day.js": "exports.ON = true;\n"})
+    verify(0)

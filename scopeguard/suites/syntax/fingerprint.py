@@ -70,12 +70,19 @@ class _Printer:
                 tokens.append(text)
         elif depth > MAX_DEPTH:
             raise too_deep()
-        elif kind in grammar.transparent or (not self.types and grammar.untyped.get(kind) == ""):
+        elif self._is_transparent(node, kind):
             self._add_children(node, kind, depth, True)
         else:
             tokens.append(kind if self.types else grammar.untyped.get(kind, kind))
             self._add_children(node, kind, depth, False)
             tokens.append("end")
+
+    def _is_transparent(self, node: Node, kind: str) -> bool:
+        grammar = self.grammar
+        if kind not in grammar.transparent:
+            return not self.types and grammar.untyped.get(kind) == ""
+        meant = grammar.meant_parentheses
+        return not (meant and re.match(meant, self.text[node.start_byte : node.end_byte], re.S))
 
     def _plain(self, node: Node, kind: str) -> list[bytes] | None:
         """None if it stays as it is."""

@@ -98,6 +98,7 @@ class Grammar(Table):
     inert_marks: bytes = b""  # marks that only speak to a compiler or a linter, as comments do
     positional: bytes = b""  # a flat node stays whole if it holds this: its children's places count
     verbatim: bytes = b""  # the start of a declaration in which even comments count
+    meant_parentheses: bytes = b""  # the start of a transparent node that must stay as it is
     misread: tuple[bytes, ...] = ()  # text that the compiler and the grammar read differently
 
     # Rewrites valid code that the grammar fails on, keeping every length. Only the parser sees

@@ -61,6 +61,8 @@ JAVASCRIPT = Grammar(
     strings=kinds("string"),
     numbers=kinds("number"),
     transparent=kinds("parenthesized_expression formal_parameters required_parameter"),
+    # `(a?.b).c` throws where `a?.b.c` does not, and `("use strict")` is no directive.
+    meant_parentheses=rb"""\((?:.*\?\.|\s*["']use )""",
     quoted_keys=kinds("pair"),
     spaced=kinds("template_string template_literal_type jsx_element"),
     plain_string=_plain_string,

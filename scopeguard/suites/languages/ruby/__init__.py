@@ -45,7 +45,7 @@ GRAMMAR = Grammar(
     strings=kinds("string simple_symbol delimited_symbol regex heredoc_body character bare_string"),
     spaced=kinds("uninterpreted"),
     plain_string=plain_string,
-    directives=rb"#.*\b(en)?coding\s*[:=]",
+    directives=rb"#.*\b((en)?coding|frozen.string.literal)\s*[:=]",
     misread=(rb"[\x04\x1a]",),  # the interpreter stops reading at these
     max_nodes=220_000,  # its trees take twice the room
 )
