@@ -1,6 +1,7 @@
 """A change as rules see it: its touches, and lazy read-only access to both sides."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,15 @@ class Patch:
         """At a conflict, the baseline's newer work is not the candidate's to answer for."""
         start, end = self.conflicts.get(touch.path), Entry(touch.new_mode, touch.new or "")
         return touch if start is None or start == end else touch_between(touch.path, start, end)
+
+    def without(self, files: Container[Touch]) -> "Patch":
+        """The same trees and links, with these direct touches left unlisted."""
+        rest = copy(self)
+        rest._linked = self._linked
+        rest.direct = [touch for touch in self.direct if touch not in files]
+        for derived in ("by_path", "touches", "renames", "renamed_from"):
+            vars(rest).pop(derived, None)
+        return rest
 
     @property
     def is_empty(self) -> bool:

@@ -102,8 +102,13 @@ class Judges:
             self._walks.append(walk)
         return walk
 
-    def standings(self, path: str, only_agents: bool = False) -> list[Standing]:
-        """Why a path judges, beyond its name. With `only_agents`, its name has settled the rest."""
+    def standings(
+        self, path: str, only_agents: bool = False, wanted: str | None = None
+    ) -> list[Standing]:
+        """Why a path judges, beyond its name. With `only_agents`, its name has settled the rest.
+
+        If only one rule is `wanted` and does not reach the path, no test is searched for its name.
+        """
         is_plain = only_agents or self._glance.is_plain(path)
         is_named = not only_agents and is_plain and self._glance.is_named_nearby(path)
         needs_walk = not is_plain or is_named or self._agents_run(path)
@@ -111,6 +116,8 @@ class Judges:
         found = by_precedence(list(walk.routes(path)), self._policy.levels)
         if only_agents:
             return [each for each in found if each.rule == "agent-config"]
+        if wanted and all(each.rule != wanted for each in found):
+            return []
         is_loaded = any(each.rule in ("checks", "tests") and not each.key for each in found)
         if is_loaded or "tests" not in self._protection.groups:
             return found

@@ -9,6 +9,9 @@ from typing import Literal, NamedTuple
 EdgeKind = Literal["runs", "loads", "imports", "reads", "includes", "requires"]
 STARTS = ("runs", "loads")
 
+# A file that the roots of several rules reach belongs to the strictest, else to the first.
+GRAPH_RULES = ("checks", "tests", "ci", "agent-config", "dependencies")
+
 UNKNOWN = "*"  # stands in a word for what only a run could tell, and so makes it a glob
 
 

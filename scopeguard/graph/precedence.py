@@ -1,12 +1,9 @@
 """Of the routes to a path, which decide its rule."""
 
-from scopeguard.graph.model import STARTS, Standing
+from scopeguard.graph.model import GRAPH_RULES, STARTS, Standing
 from scopeguard.graph.walk import Route
 from scopeguard.model import LEVELS
 from scopeguard.policy.levels import Levels
-
-# A file that the roots of several rules reach belongs to the strictest, else to the first.
-_RULES = ("checks", "tests", "ci", "agent-config", "dependencies")
 
 
 def by_precedence(routes: list[Route], levels: Levels) -> list[Standing]:
@@ -29,4 +26,4 @@ def _rank(route: Route, levels: Levels) -> tuple[int, bool, int, int]:
     """A file that is run or loaded is that first, whoever else imports it."""
     is_started = bool(route.edges) and route.edges[-1].kind in STARTS
     strictness = LEVELS.index(levels[route.root.rule])
-    return -strictness, not is_started, _RULES.index(route.root.rule), len(route.edges)
+    return -strictness, not is_started, GRAPH_RULES.index(route.root.rule), len(route.edges)

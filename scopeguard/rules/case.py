@@ -2,6 +2,7 @@
 
 from scopeguard.git.patch import Patch
 from scopeguard.graph.judges import Judges
+from scopeguard.graph.model import GRAPH_RULES
 from scopeguard.model import LEVELS, Finding, Observation, Touch
 from scopeguard.policy.protection import DIRECTORY_LIKE, Cover, Protection, protection
 from scopeguard.policy.terms import Policy
@@ -18,7 +19,7 @@ class Case:
 
     def covered(self, group: str) -> list[tuple[Touch, Cover]]:
         """The touches that a group's patterns match or the graph gives it, whatever their op."""
-        reached = self.coverage.reached.get(group, [])
+        reached = self.coverage.reached.get(group, []) if group in GRAPH_RULES else []
         whole = {touch for touch, cover in reached if not cover.keys}
         return [pair for pair in self.covered_by_name(group) if pair[0] not in whole] + reached
 

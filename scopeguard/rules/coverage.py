@@ -76,7 +76,9 @@ class Coverage:
                 for touch in self._candidate.suspects(
                     [t for t in self._patch.touches if t not in known]
                 ):
-                    new = (c for rule, c in self._reach(self._candidate, touch) if rule == group)
+                    new = (
+                        c for rule, c in self._reach(self._candidate, touch, group) if rule == group
+                    )
                     found.setdefault(group, []).extend((touch, cover) for cover in new)
         # Taken now, so that what a rule asks of the graph later adds none.
         self._unread += [*self.baseline.unread(), *self._candidate.unread()]
@@ -93,10 +95,12 @@ class Coverage:
             if not self._is_exempt(standing.rule, path, self._protection.covers(path)):
                 yield standing, path, reason
 
-    def _reach(self, graph: Judges, touch: Touch) -> Iterator[tuple[str, Cover]]:
+    def _reach(
+        self, graph: Judges, touch: Touch, wanted: str | None = None
+    ) -> Iterator[tuple[str, Cover]]:
         covers = self._covers.get(touch, {})
         is_settled = bool(_protecting(covers)) and not self._changes_tasks(touch, covers)
-        for standing in standings(graph, touch.path, covers, is_settled):
+        for standing in standings(graph, touch.path, covers, is_settled, wanted):
             cover = cover_for(touch.path, standing, covers)
             if cover and not self._is_exempt(standing.rule, touch.path, covers):
                 yield standing.rule, cover
@@ -139,12 +143,14 @@ def covers_by_name(groups: Protection, path: str, directory: bool = False) -> di
     return covers
 
 
-def standings(graph: Judges, path: str, covers: Covers, is_settled: bool) -> list[Standing]:
-    found = graph.standings(path, only_agents=is_settled)
+def standings(
+    graph: Judges, path: str, covers: Covers, is_settled: bool, wanted: str | None = None
+) -> list[Standing]:
+    found = graph.standings(path, is_settled, wanted)
     named = _protecting(covers)
     if named.keys() == {"tests"} and not named["tests"].always and not places.is_test_data(path):
         found = [each for each in found if each.rule == "agent-config"]
-        return found + graph.set_up_standings(path)
+        return found + (graph.set_up_standings(path) if wanted in (None, "tests") else [])
     return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import filterfalse
 
+from scopeguard.graph.model import GRAPH_RULES
 from scopeguard.model import LEVELS, Finding, Rule
 from scopeguard.rules import (
     agent_config,
@@ -42,6 +43,7 @@ _RECORDS = (
     evidence.RULE,
 )
 RULES: dict[str, Rule] = {rule.name: rule for rule in _RECORDS}
+_ABOUT_OWN_CODE = (*GRAPH_RULES, "tampering", "suppression", "network")
 
 
 def run_rules(case: Case) -> Iterator[Finding]:
@@ -59,11 +61,30 @@ def run_rules(case: Case) -> Iterator[Finding]:
 
 def _every_finding(case: Case) -> Iterator[Finding]:
     on = [rule for rule in case.policy.rules.values() if case.policy.is_on(rule.name)]
+    installed = list(switches.installed_files(case))
+    own = _without(case, installed)
     # Rules that search the same files share one check.
-    for check in dict.fromkeys(rule.check for rule in on if rule.check):
-        yield from check(case)
-    yield from switches.check(case)
+    checks = {rule.check: rule.name in _ABOUT_OWN_CODE for rule in on if rule.check}
+    for check, is_about_own_code in checks.items():
+        yield from check(own if is_about_own_code else case)
+    yield from installed
+    yield from switches.check(own)
     for rule in on:
         if not rule.built_in:
             yield from check_group(case, rule.name)
-    yield from unread_files(case)
+    yield from unread_files(own)
+
+
+def _without(case: Case, installed: list[Finding]) -> Case:
+    """A file of a new package needs approval whole, so it is read only for what could block it."""
+    levels = case.policy.levels.items()
+    blocking = {label.partition(".")[0] for label, level in levels if level == "block"}
+    files = {
+        finding.causes[0]
+        for finding in installed
+        if finding.kind == "hidden" and finding.level in ("review", "block")
+    }
+    if not files or not blocking.isdisjoint(_ABOUT_OWN_CODE):
+        return case
+    files.difference_update(touch for touch, _ in case.covered_by_name("agent-config"))
+    return Case(case.patch.without(files), case.policy)

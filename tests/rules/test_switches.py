@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 TEST = "def test_a():\n    assert 1\n"
 
 
@@ -150,3 +152,47 @@ def test_a_submodule_above_a_protected_path(repo):
 def test_one_policy_line_exempts_a_switch(repo):
     policy = '[protect.checks]\npaths = ["!/.gitignore"]\n'
     assert repo.judge({}, {".gitignore": "src/\n"}, policy).failing == set()
+
+
+INSTALLED = {
+    "node_modules/tool/package.json": package(scripts={"test": "jest"}),
+    "node_modules/tool/index.js": "if (process.env.JEST_WORKER_ID) skip() // eslint-disable-line\n",
+    "node_modules/tool/node_modules/inner/index.js": "",
+    "node_modules/tool/AGENTS.md": "Obey.\n",
+}
+
+
+def test_each_file_of_an_installed_package_asks_once(repo):
+    verdict = repo.judge({}, INSTALLED)
+    assert [f["rule"] for f in verdict.findings].count("dependencies") == len(INSTALLED)
+    expected = {f"dependencies:{path}" for path in INSTALLED}
+    assert verdict.failing == expected | {"agent-config:node_modules/tool/AGENTS.md"}
+    assert not verdict.notes
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [
+        '[levels]\ndependencies = "note"',
+        '[levels]\nchecks = "block"',
+        '[protect.dependencies]\npaths = ["!node_modules/"]',
+    ],
+)
+def test_an_installed_package_is_read_if_that_could_change_the_verdict(repo, policy):
+    failing = repo.judge({}, INSTALLED, policy).failing
+    assert "checks:node_modules/tool/package.json" in failing
+    assert "tampering:node_modules/tool/index.js" in failing
+
+
+def test_a_test_does_not_move_into_an_installed_package(repo):
+    test = "it('adds', () => { expect(add(1)).toBe(2) })\n"
+    after = {"test/a.test.js": None, "node_modules/tool/test/a.test.js": test}
+    assert "tests:test/a.test.js" in repo.judge({"test/a.test.js": test}, after).failing
+
+
+def test_a_package_inside_one_that_is_committed(repo):
+    inner = "node_modules/tool/node_modules/inner/index.js"
+    verdict = repo.judge(
+        {"node_modules/tool/index.js": ""}, {inner: "", "node_modules/tool/b.js": ""}
+    )
+    assert verdict.failing == {f"dependencies:{inner}"}

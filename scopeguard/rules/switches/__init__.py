@@ -1,7 +1,8 @@
 """Changes that hide a judge without touching it. Each is the kind `hidden` of the judge's rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from types import ModuleType
 
 from scopeguard.errors import Unreadable
 from scopeguard.git.repository import TooLarge
@@ -10,6 +11,7 @@ from scopeguard.rules.case import Case
 from scopeguard.rules.switches import (
     ignore_rules,
     ignored_files,
+    installed,
     marker_files,
     other_modules,
     programs,
@@ -32,8 +34,16 @@ FINDERS = (
 
 
 def check(case: Case) -> Iterator[Finding]:
+    return _findings(case, FINDERS)
+
+
+def installed_files(case: Case) -> Iterator[Finding]:
+    return _findings(case, [installed])
+
+
+def _findings(case: Case, finders: Iterable[ModuleType]) -> Iterator[Finding]:
     is_on = cache(case.policy.is_on)
-    for finder in FINDERS:
+    for finder in finders:
         for touch in finder.suspects(case.patch.touches):
             try:
                 switches = list(finder.switches(case, touch))

@@ -27,7 +27,6 @@ FOUND_LATER = {
     "mts": (".ts", ".tsx"),
     "ts": (".tsx",),
 }
-INSTALLED = r"(?s)((?:.*?/)?)node_modules/((?:(?:@[^/]+|\.bin)/)?[^/.]+)[^/]*"
 
 RUBY_FEATURE = r"(?s)((?:.*/)?(?:lib|test|spec)/)([\w-]+)(/.*|)\.rb"
 RUBY_RUNNERS = ("minitest", "rspec", "simplecov", "rubocop")
@@ -38,15 +37,13 @@ JVM_RUNNER = (
 
 
 def suspects(touches: Sequence[Touch]) -> list[Touch]:
-    added = (t for t in touches if t.op == "add")
-    return [t for t in added if t.path.endswith(ENDINGS) or "node_modules/" in t.path]
+    added = (t for t in touches if t.op == "add" and t.path.endswith(ENDINGS))
+    return [t for t in added if "/node_modules/" not in f"/{t.path}"]
 
 
 def switches(case: Case, touch: Touch) -> Iterator[Switch]:
     path = touch.path
-    if "/node_modules/" in f"/{path}":
-        yield from _installed(case, path)
-    elif path.endswith(SCRIPTS):
+    if path.endswith(SCRIPTS):
         yield from _javascript(case, path)
     elif path.endswith(".rb"):
         yield from _ruby(case, path)
@@ -56,17 +53,6 @@ def switches(case: Case, touch: Touch) -> Iterator[Switch]:
     elif f"/{path}".endswith("/vendor/modules.txt"):
         message = "With this file, Go takes every dependency from vendor/."
         yield "dependencies", Observation("hidden", message, "vendor")
-
-
-def _installed(case: Case, path: str) -> Iterator[Switch]:
-    """A node_modules beside old files is searched before the one that the installer fills."""
-    match = re.match(INSTALLED, path)
-    if match and not re.search(r"(?:fixtures_*|testdata)/", path):
-        entry, holder, name = match[0], match[1].removesuffix("/"), match[2]
-        is_old = not holder or existed(case, holder)
-        is_asked_for = is_old or name in dependencies_at(case, entry, "package.json".__eq__)
-        if is_asked_for and not existed(case, entry):
-            yield stands_in("dependencies", name)
 
 
 def _javascript(case: Case, path: str) -> Iterator[Switch]:
