@@ -49,6 +49,7 @@ class Names(Scopes):
         self._new_imports = {(unit.code, unit.name) for unit in units if unit.imported}
         self._spans = sorted((unit.start, unit.end) for unit in units if not unit.imported)
         self._by_age: dict[str, dict[bool, list[int]]] = {}
+        self.called_at_load: dict[tuple[Code, int], bool] = {}  # what timing.py has found
 
     def is_new(self, code: Code) -> bool:
         return self.is_new_at(code.start)

@@ -3,7 +3,7 @@
 It claims no more. What a function in another file does, when new code calls it, is for `verify`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.interference import calls, writes
@@ -13,11 +13,16 @@ from scopeguard.suites.syntax.code import Code
 from scopeguard.suites.syntax.words import words_in
 
 
-def lint(regions: list[Code], names: Names, alone: bool = False) -> Iterator[Doubt]:
-    """The file is `alone` if its runner gives it modules and globals of its own."""
+def lint(
+    regions: list[Code], names: Names, alone: bool = False, counts: Callable[[Code], bool] = bool
+) -> Iterator[Doubt]:
+    """The file is `alone` if its runner gives it modules and globals of its own.
+
+    Only a write that `counts` is followed back, which takes seconds for all of a large module's.
+    """
     undoing = Undoing(names, alone)
     for region in regions:
-        yield from writes.check(region, undoing)
+        yield from writes.check(region, undoing, counts)
         yield from calls.check(region, undoing)
     for statement in names.file.damaged:
         if any(region.holds(statement) for region in regions) and _may_hide(statement, names):

@@ -32,6 +32,12 @@ def runs_at_load(code: Code, names: Names, callers: int = _MAX_CALLERS) -> bool:
     unit = names.file.unit_at(function)
     if unit and unit.callback is function and unit.role in ("group", "loop"):
         return runs_at_load(unit.code, names, callers)
+    if (function, callers) not in names.called_at_load:  # else the time grows with each caller
+        names.called_at_load[function, callers] = _is_called_at_load(function, names, callers)
+    return names.called_at_load[function, callers]
+
+
+def _is_called_at_load(function: Code, names: Names, callers: int) -> bool:
     marks = names.tree.grammar.marks
     for use in names.references(function) if callers else ():
         call = wrapped(use) if wrapped(use).kind in marks else call_of(use)

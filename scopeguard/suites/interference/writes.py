@@ -1,6 +1,6 @@
 """Assignments and deletions that reach what old tests share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from scopeguard.suites.changes import Doubt
 from scopeguard.suites.interference import timing
@@ -21,10 +21,10 @@ from scopeguard.suites.syntax.words import words_in
 KINDS = ("interference",)
 
 
-def check(region: Code, undoing: Undoing) -> Iterator[Doubt]:
+def check(region: Code, undoing: Undoing, counts: Callable[[Code], bool]) -> Iterator[Doubt]:
     names = undoing.names
     for written in names.tree.write_targets(region):
-        for target in targets(written):
+        for target in filter(counts, targets(written)):
             is_shared = _rebinds_shared if target.role == "name" else _is_part_of_shared
             if is_shared(target, undoing):
                 yield from unless_undone(Write(target), undoing)

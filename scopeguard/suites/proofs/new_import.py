@@ -1,6 +1,7 @@
 """A new import that new code uses, of a module that does nothing to tests as it loads."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from scopeguard.errors import Unreadable
 from scopeguard.suites.changes import Added, Change, Doubt, Inserted
@@ -140,7 +141,8 @@ def _survey(path: str, edit: Edit) -> tuple[str | None, set[str]]:
     if is_new:
         if edit.language.package_scope and any(unit.role == "hook" for unit in module.top):
             return "runs code as it loads", onward
-        for doubt in lint([module.root], names):
-            if doubt.code and runs_at_load(doubt.code, names):
+        at_load = partial(runs_at_load, names=names)
+        for doubt in lint([module.root], names, counts=at_load):
+            if doubt.code and at_load(doubt.code):
                 return f"changes shared state as it loads (line {doubt.code.lines.first})", onward
     return None, onward
