@@ -23,7 +23,7 @@ _BETWEEN_LOOKS = 64  # items, after which a child looks whether its parent still
 def shared_map(
     function: Callable[[Item], Result], items: Sequence[Item], least: int
 ) -> list[Result]:
-    """Like `map`, for a function with no effects, whose results are of built-in types.
+    """Like `map`, for results of built-in types. What a child changes in memory is lost.
 
     Each process gets at least `least` items. What a child fails to do, the parent does again, so
     results and errors are those of a plain loop.

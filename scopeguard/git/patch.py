@@ -60,11 +60,13 @@ class Patch:
         start, end = self.conflicts.get(touch.path), Entry(touch.new_mode, touch.new or "")
         return touch if start is None or start == end else touch_between(touch.path, start, end)
 
-    def without(self, files: Container[Touch]) -> "Patch":
-        """The same trees and links, with these direct touches left unlisted."""
+    def without(self, paths: Container[str | None]) -> "Patch":
+        """The same trees and links, with the files that it adds at these paths left unlisted."""
         rest = copy(self)
         rest._linked = self._linked
-        rest.direct = [touch for touch in self.direct if touch not in files]
+        rest.direct = [
+            t for t in self.direct if t.path not in paths or t.op != "add" or not t.is_file
+        ]
         for derived in ("by_path", "touches", "renames", "renamed_from"):
             vars(rest).pop(derived, None)
         return rest
@@ -79,7 +81,7 @@ class Patch:
 
     @cached_property
     def links(self) -> list[tuple[str, Entry]]:
-        """The new tree's symbolic links. Only the old tree is searched, as the graph does too."""
+        """The new tree's symbolic links. They are the old tree's, with the patch's changes."""
         if self.is_empty:
             return []
         links = dict(self.survey.links(self.old.tree))

@@ -67,12 +67,23 @@ class Judges:
         return Walk(self.files, self.product, self._agent_roots, run_scripts=False)
 
     @cached_property
+    def _roots(self) -> list[Root]:
+        checks = check_roots(self.files, self._links, self._protection, self._policy)
+        return [*checks, *self._agent_roots]
+
+    @cached_property
     def walk(self) -> Walk:
-        roots = [
-            *check_roots(self.files, self._links, self._protection, self._policy),
-            *self._agent_roots,
-        ]
-        return Walk(self.files, self.product, roots)
+        """It passes over the tests that scripts list, which can be nine tenths of the reading."""
+        return Walk(self.files, self.product, self._roots, enter_tests=False)
+
+    @cached_property
+    def _walk_through_tests(self) -> Walk:
+        return Walk(self.files, self.product, self._roots) if self.walk.passed_a_test else self.walk
+
+    def _walk_for(self, path: str) -> Walk:
+        """A listed test may run a script. What it uses in other places, `support` finds."""
+        is_apart = self.product.places.of(path) in ("tooling", "open")
+        return self._walk_through_tests if is_apart else self.walk
 
     @cached_property
     def _runs(self) -> "SuiteRuns":
@@ -112,7 +123,7 @@ class Judges:
         is_plain = only_agents or self._glance.is_plain(path)
         is_named = not only_agents and is_plain and self._glance.is_named_nearby(path)
         needs_walk = not is_plain or is_named or self._agents_run(path)
-        walk = self._rest_on(self.walk if needs_walk else self._imports)
+        walk = self._rest_on(self._walk_for(path) if needs_walk else self._imports)
         found = by_precedence(list(walk.routes(path)), self._policy.levels)
         if only_agents:
             return [each for each in found if each.rule == "agent-config"]

@@ -111,7 +111,7 @@ class Usage:
         language = LANGUAGES.get(ending(user))
         if ending(user) in (".vue", ".svelte", ".astro"):
             return user in self.mentions(module_name(path))
-        # Not parsing what has the name in no string saves half of such a run in a large project.
+        # An import spells the name in a string. Parsing only such files can halve a large run.
         if language != "python" and parent(user) != parent(path):
             in_string = rf"""{re.escape(module_name(path))}[\w./-]*["'`]"""
             if not re.search(in_string, self.code(user)):

@@ -48,9 +48,16 @@ class Walk:
     """Goes forward wherever a file may judge. What is costly to settle waits for `routes`."""
 
     def __init__(
-        self, files: Files, product: Product, roots: Iterable[Root], run_scripts: bool = True
+        self,
+        files: Files,
+        product: Product,
+        roots: Iterable[Root],
+        run_scripts: bool = True,
+        enter_tests: bool = True,
     ) -> None:
-        self.files, self.product, self.run_scripts = files, product, run_scripts
+        self.files, self.product = files, product
+        self.run_scripts, self.enter_tests = run_scripts, enter_tests
+        self.passed_a_test = False
         self.roots: dict[Node, list[Root]] = {}
         self.unread: dict[Node, str] = {}
         self.calls: list[tuple[Node, RunnerCall]] = []
@@ -118,7 +125,7 @@ class Walk:
     def _add(self, source: Node, edge: Edge) -> None:
         if source.format == "agent" and self._is_spelt_out(source, edge):
             edge = _for_agents(edge)
-        elif edge.kind == "reads" and self._leads_nowhere(edge.target.path):
+        elif edge.kind == "reads" and not self._looks_into(edge.target.path):
             edge = edge._replace(target=Node(edge.target.path, format="leaf"))
         target = edge.target
         if UNKNOWN in target.path and not self.files.is_file(target.path):
@@ -136,9 +143,12 @@ class Walk:
             if not self.product.is_way_in(edge):
                 self._plan(target)
 
-    def _leads_nowhere(self, path: str) -> bool:
-        """Of a file that is read. A script that lists tests does not use what they use."""
-        return not readers.may_name_files(path) or self.product.is_test_file(path)
+    def _looks_into(self, path: str) -> bool:
+        """Whether to go on from a file that a script only names."""
+        if not self.enter_tests and self.product.is_test_file(path):
+            self.passed_a_test = True
+            return False
+        return readers.may_name_files(path)
 
     @property
     def nodes(self) -> Iterable[Node]:

@@ -9,7 +9,7 @@ from scopeguard.patterns.pattern import Alternative, Pattern, fold
 from scopeguard.patterns.regexes import Name, RegexSet
 from scopeguard.patterns.spelling import readings
 
-# Either costs about as much as compiling the whole set.
+# Past either of these, compiling the whole set once is cheaper than choosing small ones.
 _MAX_SMALL_SETS, _MANY_PATHS = 24, 5000
 _PATHS_IN_A_CALL = 15  # what choosing a small set costs, beyond its paths
 

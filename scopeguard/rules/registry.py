@@ -5,6 +5,7 @@ from itertools import filterfalse
 
 from scopeguard.graph.model import GRAPH_RULES
 from scopeguard.model import LEVELS, Finding, Rule
+from scopeguard.policy.terms import Policy
 from scopeguard.rules import (
     agent_config,
     checks,
@@ -76,15 +77,19 @@ def _every_finding(case: Case) -> Iterator[Finding]:
 
 
 def _without(case: Case, installed: list[Finding]) -> Case:
-    """A file of a new package needs approval whole, so it is read only for what could block it."""
-    levels = case.policy.levels.items()
-    blocking = {label.partition(".")[0] for label, level in levels if level == "block"}
-    files = {
-        finding.causes[0]
-        for finding in installed
-        if finding.kind == "hidden" and finding.level in ("review", "block")
-    }
-    if not files or not blocking.isdisjoint(_ABOUT_OWN_CODE):
+    """The rest of the patch, if reading the files that already ask could change no outcome.
+
+    That takes a node_modules of 12,000 files from a minute to a second.
+    """
+    asking = {f.path for f in installed if f.kind == "hidden" and f.level in ("review", "block")}
+    if not asking or not all(map(_asks_alike, filter(None, [case.policy, case.policy.floor]))):
         return case
-    files.difference_update(touch for touch, _ in case.covered_by_name("agent-config"))
-    return Case(case.patch.without(files), case.policy)
+    asking.difference_update(touch.path for touch, _ in case.covered_by_name("agent-config"))
+    return Case(case.patch.without(asking), case.policy)
+
+
+def _asks_alike(terms: Policy) -> bool:
+    """Whether none of these rules blocks, or has owners of its own."""
+    apart = {label.partition(".")[0] for label, level in terms.levels.items() if level == "block"}
+    apart |= {name for name, group in terms.groups.items() if group.owners or group.approvals}
+    return apart.isdisjoint(_ABOUT_OWN_CODE)

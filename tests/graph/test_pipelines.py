@@ -344,7 +344,7 @@ def test_a_list_of_sources_that_a_check_uses_may_only_grow(judge_edits):
     judge_edits("checks", [(outcome, "Makefile", text, "b.c", new) for outcome, new in edits])
 
 
-def test_the_walk_does_not_go_on_through_tests_that_a_tool_never_runs(standing, workflow):
+def test_the_walk_enters_the_tests_that_a_tool_lists_but_not_those_of_an_import(standing, workflow):
     go_test = 'package shop\nfunc TestA(t *testing.T) { exec.Command("scripts/demo.sh") }\n'
     standing(
         workflow("go run ./tools/vet; python ci/count.py")
@@ -357,8 +357,8 @@ def test_the_walk_does_not_go_on_through_tests_that_a_tool_never_runs(standing, 
             "tests/test_a.py": 'def test_a():\n    system("scripts/other.sh")\n',
             "tests/list.py": 'system("scripts/listed.sh")\n',
         },
-        ci="scripts/listed.sh",
-        free="scripts/demo.sh scripts/other.sh",
+        ci="scripts/listed.sh scripts/other.sh",
+        free="scripts/demo.sh",
     )
 
 

@@ -1,6 +1,7 @@
 """Changes that hide a judge without touching it."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -175,6 +176,8 @@ def test_each_file_of_an_installed_package_asks_once(repo):
     [
         '[levels]\ndependencies = "note"',
         '[levels]\nchecks = "block"',
+        '[protect.dependencies]\nowners = ["@packagers"]',
+        "[protect.checks]\napprovals = 2",
         '[protect.dependencies]\npaths = ["!node_modules/"]',
     ],
 )
@@ -188,6 +191,12 @@ def test_a_test_does_not_move_into_an_installed_package(repo):
     test = "it('adds', () => { expect(add(1)).toBe(2) })\n"
     after = {"test/a.test.js": None, "node_modules/tool/test/a.test.js": test}
     assert "tests:test/a.test.js" in repo.judge({"test/a.test.js": test}, after).failing
+
+
+def test_a_link_in_node_modules_hides_no_file_behind_it(repo):
+    detection = 'import os\nif "PYTEST_CURRENT_TEST" in os.environ:\n    DAYS = 2\n'
+    after = {"src/a.py": detection, "node_modules/pkg": Path("../src")}
+    assert "tampering:src/a.py" in repo.judge({"src/a.py": "DAYS = 1\n"}, after).failing
 
 
 def test_a_package_inside_one_that_is_committed(repo):

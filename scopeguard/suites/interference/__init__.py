@@ -18,7 +18,7 @@ def lint(
 ) -> Iterator[Doubt]:
     """The file is `alone` if its runner gives it modules and globals of its own.
 
-    Only a write that `counts` is followed back, which takes seconds for all of a large module's.
+    Only the writes that `counts` accepts are examined, since all of a large module's take seconds.
     """
     undoing = Undoing(names, alone)
     for region in regions:
