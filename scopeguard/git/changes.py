@@ -1,6 +1,5 @@
 """The direct touches between two trees. Subtrees with equal ids are never opened."""
 
-import re
 from operator import itemgetter
 
 from scopeguard.git.command import decode
@@ -14,13 +13,12 @@ from scopeguard.git.trees import (
     malformed,
     parse_entry,
     split_entries,
+    split_names,
     too_deep,
     too_many,
 )
 from scopeguard.model import ABSENT, REGULAR, TREE, Op, Touch
 from scopeguard.patterns import fold
-
-_names = re.compile(rb"[0-7]++ ([^\0]++)\0.{20}", re.DOTALL).findall
 
 
 def touch_between(path: str, old: Entry, new: Entry) -> Touch:
@@ -115,7 +113,7 @@ class Comparison:
 
     def _check_names(self, raw: bytes, entries: list[bytes], tree: str, prefix: str) -> None:
         """Refuse a tree that different programs would read differently."""
-        names = _names(raw)
+        names = split_names(raw)
         joined = decode(b"\0".join(names))
         if "/" in joined:
             name = next(name for name in joined.split("\0") if "/" in name)

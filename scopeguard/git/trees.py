@@ -14,6 +14,7 @@ MAX_PATHS = 1_000_000
 MAX_DEPTH = 200
 
 split_entries = re.compile(rb"[0-7]++ [^\0]++\0.{20}", re.DOTALL).findall
+split_names = re.compile(rb"[0-7]++ ([^\0]++)\0.{20}", re.DOTALL).findall
 
 
 class Entry(NamedTuple):
@@ -79,6 +80,10 @@ class Trees:
                 raise malformed(tree, "a duplicate or unreadable entry")
             self._entries[tree] = entries
         return self._entries[tree]
+
+    def names(self, tree: str) -> list[str]:
+        """Building no entries saves a third of a large move."""
+        return list(map(decode, split_names(self.repo.tree(tree))))
 
     def lookup(self, tree: str, path: str) -> Entry:
         """The entry at `path`, following no links."""

@@ -61,10 +61,14 @@ def source_text(path: str, data: bytes) -> SourceText:
 
 def screen(text: SourceText) -> Suspicions | None:
     """None if the file holds nothing of interest."""
-    found = _screen(text.ending).Match(text.data) if text.ending else None
-    if not found:
+    if not text.ending:
         return None
-    return Suspicions(*(index in found for index in range(len(Suspicions._fields))))
+    markers, tampering = _screens(text.ending)
+    found, may_tamper = markers.Match(text.data) or (), tampering and tampering.Match(text.data)
+    if not (found or may_tamper):
+        return None
+    suppression, network, comparison, aliases = (index in found for index in range(4))
+    return Suspicions(suppression, network, bool(may_tamper), comparison, aliases)
 
 
 def suppression_patterns(table: MarkerTable) -> tuple[str, ...]:
@@ -92,11 +96,16 @@ def expression(*patterns: str) -> Any:
 
 
 @cache
-def _screen(ending: str) -> Any:
+def _screens(ending: str) -> tuple[Any, Any]:
+    """In one set, tampering's signs would multiply the others' states: 5% of a real commit."""
     table, language = BY_ENDING[ending], signs.BY_ENDING.get(ending)
-    groups = [suppression_patterns(table), table.network]  # in the order of Suspicions
-    if language:
-        groups += [language.patterns, (signs.COMPARISON,), signs.ALIASING]
+    markers = [suppression_patterns(table), table.network]
+    if not language:
+        return _set_of(*markers), None
+    return _set_of(*markers, (signs.COMPARISON,), signs.ALIASING), _set_of(language.patterns)
+
+
+def _set_of(*groups: tuple[str, ...]) -> Any:
     patterns = re2.Set.SearchSet(_options())
     for group in groups:
         patterns.Add(_either(group))

@@ -94,15 +94,15 @@ def _module(touch: Touch) -> tuple[str, str, bool] | None:
 
 def _is_new_at_top(case: Case, directory: str, name: str) -> bool:
     """Whether an import of the bare name can find it, and found nothing there before."""
+    is_source_root = f"/{directory}".endswith(("/src/", "/lib/"))
+    if not (is_source_root or _is_searched_first(case, directory)):
+        return False
     if re.match(r"tests?$|test_", name) or existed(case, f"{directory}{name}.py"):
         return False
-    is_source_root = f"/{directory}".endswith(("/src/", "/lib/"))
     marker = f"{directory}__init__.py"
     # A marker does not take a directory off the search path, if it was on it.
     was_searched = is_source_root and existed(case, directory[:-1]) and not existed(case, marker)
-    if directory and case.patch.new.entry(marker).id and not was_searched:
-        return False
-    return is_source_root or _is_searched_first(case, directory)
+    return was_searched or not (directory and case.patch.new.entry(marker).id)
 
 
 def _importers(case: Case, directory: str, name: str) -> list[str]:
@@ -151,7 +151,7 @@ def _is_searched_first(case: Case, directory: str) -> bool:
     if not directory or f"/{directory}".endswith(TOOL_DIRECTORIES):
         return True
     entry = case.patch.old.entry(directory.removesuffix("/"))
-    names = list(case.patch.old.trees.entries(entry.id)) if entry.mode == TREE else []
+    names = case.patch.old.trees.names(entry.id) if entry.mode == TREE else []
     if any(map(MANIFEST.fullmatch, names)):
         return True
     paths = [directory + name for name in names if "test" in directory + name]
