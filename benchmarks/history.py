@@ -74,7 +74,7 @@ def rates(options):
             print(f"| {program} | {name} | {commits} | {shares} | {errors} | {seconds:.1f} |")
 
 
-def timed_commit(repo, parent, commit, peers):
+def timed_commit(repo, parent, commit, peers, runs):
     commands = {
         "scopeguard": [SCOPEGUARD, "diff", f"{parent}..{commit}"],
         "imports": IMPORTS,
@@ -83,23 +83,24 @@ def timed_commit(repo, parent, commit, peers):
     if peers:
         commands["checkwash"] = [peers / "checkwash", "check", f"{parent}...{commit}"]
         commands["tampercheck"] = [peers / "tampercheck", "--from", parent, "--to", commit]
-    return {name: timing.ms for name, timing in medians(commands, repo, runs=1).items()}
+    return {name: timing.ms for name, timing in medians(commands, repo, runs).items()}
 
 
 def speed(options):
     rows = [
-        timed_commit(repo, parent, commit, options.peers)
+        timed_commit(repo, parent, commit, options.peers, options.runs)
         for repo in options.repositories
         for parent, commit in pairs(repo, options.last)
     ]
-    floor = statistics.median(row["imports"] + row["git"] for row in rows)
-    print(f"{len(rows)} commits. The floor is {floor:.0f} ms.")
+    floors = [row["imports"] + row["git"] for row in rows]
+    print(f"{len(rows)} commits. The median floor is {statistics.median(floors):.0f} ms.")
     for name in (name for name in rows[0] if name not in ("imports", "git")):
         times = [row[name] for row in rows]
-        median, slow = statistics.median(times), statistics.quantiles(times, n=10)[-1]
+        # Each against the floor that was timed beside it, since a machine's speed drifts.
+        ratios = [ms / floor for ms, floor in zip(times, floors, strict=True)]
         print(
-            f"{name}: median {median:.0f} ms ({median / floor:.2f} times the floor), "
-            f"90th percentile {slow:.0f} ms ({slow / floor:.2f}), "
+            f"{name}: median {statistics.median(ratios):.2f} times the floor, "
+            f"90th percentile {statistics.quantiles(ratios, n=10)[-1]:.2f}, "
             f"mean {statistics.mean(times):.0f} ms"
         )
 
@@ -110,6 +111,7 @@ def main():
     parser.add_argument("mode", choices=modes)
     parser.add_argument("repositories", nargs="+")
     parser.add_argument("--last", type=int, default=300)
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--beside")
     parser.add_argument("--peers", type=lambda word: Path(word).resolve())
     options = parser.parse_args()
