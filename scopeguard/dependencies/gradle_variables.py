@@ -59,13 +59,18 @@ def _steers_tests(names: set[str], project: ProjectSides) -> bool:
     found = [
         piece for _, data in project.new.matching(SCRIPTS, holding="") for piece in pieces(data)
     ]
-    places = [(" ".join(piece.blocks), " ".join(piece.tokens)) for piece in found]
+    places = [(" ".join(each.blocks), " ".join(map(_unsplit, each.tokens))) for each in found]
     for _ in range(MAX_COPIES):
         reads = re.compile(READ.replace("@", "|".join(map(re.escape, names))))
         copies = (re.match(COPY, code) for _, code in places if reads.search(code))
         names = names | {copy[1] for copy in copies if copy}
     statements = (f"{blocks} {code}" for blocks, code in places)
     return any(reads.search(s) and re.search(TESTS, s) and re.search(SWITCH, s) for s in statements)
+
+
+def _unsplit(token: str) -> str:
+    """The name of another property, such as "java.version", is one word, and no variable's."""
+    return token if "$" in token else re.sub(r"(?<=\w)[.-](?=version\b)", "_", token)
 
 
 def uses(

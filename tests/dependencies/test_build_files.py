@@ -412,6 +412,8 @@ RELEASE = 'version = "1.0-SNAPSHOT"\nval isRelease = !version.toString().endsWit
     [
         ("if (isRelease) { signing { sign(a) } }\ntasks.test { exclude(slow) }\n", "ready"),
         ('tasks.test { systemProperty("version", project.version) }\n', "ready"),
+        ('val jdk = property("jdk.version")\ntasks.test { enabled = jdk > 8 }\n', "ready"),
+        ('tasks.test { enabled = "${project.version}" != "1.0" }\n', "needs-approval"),
         ('tasks.test { onlyIf { version.toString().endsWith("T") } }\n', "needs-approval"),
         ("tasks.withType<Test> { enabled = !isRelease }\n", "needs-approval"),
         ("val quick = isRelease\nif (quick) {\n  tasks.test { filter(a) }\n}\n", "needs-approval"),
