@@ -59,7 +59,7 @@ def _steers_tests(names: set[str], project: ProjectSides) -> bool:
     found = [
         piece for _, data in project.new.matching(SCRIPTS, holding="") for piece in pieces(data)
     ]
-    places = [(" ".join(each.blocks), " ".join(map(_unsplit, each.tokens))) for each in found]
+    places = [(" ".join(each.blocks), " ".join(map(_as_code, each.tokens))) for each in found]
     for _ in range(MAX_COPIES):
         reads = re.compile(READ.replace("@", "|".join(map(re.escape, names))))
         copies = (re.match(COPY, code) for _, code in places if reads.search(code))
@@ -68,9 +68,12 @@ def _steers_tests(names: set[str], project: ProjectSides) -> bool:
     return any(reads.search(s) and re.search(TESTS, s) and re.search(SWITCH, s) for s in statements)
 
 
-def _unsplit(token: str) -> str:
-    """The name of another property, such as "java.version", is one word, and no variable's."""
-    return token if "$" in token else re.sub(r"(?<=\w)[.-](?=version\b)", "_", token)
+def _as_code(token: str) -> str:
+    """Of a string, only what can name a variable or a test task."""
+    if not token.startswith(("'", '"')) or re.fullmatch(r".\w+.", token):
+        return token
+    kept = re.finditer(rf"{INTERPOLATION}|\b(?:\w*Test|test|check)\b", token)
+    return f'"{" ".join(each[0] for each in kept)}"'
 
 
 def uses(

@@ -414,6 +414,7 @@ RELEASE = 'version = "1.0-SNAPSHOT"\nval isRelease = !version.toString().endsWit
         ('tasks.test { systemProperty("version", project.version) }\n', "ready"),
         ('val jdk = property("jdk.version")\ntasks.test { enabled = jdk > 8 }\n', "ready"),
         ('tasks.test { enabled = "${project.version}" != "1.0" }\n', "needs-approval"),
+        ('tasks.test { doFirst { write("if (a) run({version: 1})") } }\n', "ready"),
         ('tasks.test { onlyIf { version.toString().endsWith("T") } }\n', "needs-approval"),
         ("tasks.withType<Test> { enabled = !isRelease }\n", "needs-approval"),
         ("val quick = isRelease\nif (quick) {\n  tasks.test { filter(a) }\n}\n", "needs-approval"),
